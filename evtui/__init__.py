@@ -1,0 +1,1 @@
+"""A debugger for the JavaScript event loop."""

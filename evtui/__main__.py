@@ -1,0 +1,5 @@
+import sys
+
+from evtui.cli import main
+
+sys.exit(main())

@@ -1,0 +1,40 @@
+"""What to record, and how far the recording may go."""
+
+from typing import NamedTuple
+
+from evtui.trace.events import EXIT_LIMIT, Ended, Reason, Source
+
+
+class Limits(NamedTuple):
+    iterations: int = 250_000
+    callbacks: int = 2_000_000
+    writes: int = 2_000_000
+    output: int = 100
+    seconds: int = 15
+    memory: int = 2_000
+    source: int = 5
+
+    def reached(self, name: str) -> Ended:
+        amount = f"{getattr(self, name):,} {UNITS[name]}"
+        message = f"stopped at the limit of {amount} (raise it with --limit {name}=N)"
+        return Ended(Reason.LIMIT, EXIT_LIMIT, message)
+
+
+MILLION = 1_000_000
+UNITS = {
+    "iterations": "loop iterations",
+    "callbacks": "callbacks",
+    "writes": "console writes",
+    "output": "million characters of output",
+    "seconds": "real seconds in one callback",
+    "memory": "MB of JavaScript heap",
+    "source": "MB of source",
+}
+
+
+class Launch(NamedTuple):
+    source: Source
+    path: str
+    """What the program is told its file is called."""
+    host: str = "node"
+    limits: Limits = Limits()

@@ -1,0 +1,48 @@
+"""Node's immediates."""
+
+from collections.abc import Callable
+
+from evtui.trace.events import Move, Queue
+from evtui.vm.machine import Machine
+from evtui.vm.protocol import Request
+
+
+class Immediates:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self.waiting: dict[int, bool] = {}
+        """Whether each is referenced, by job, oldest first."""
+        self.referenced = 0
+        machine.handlers[Request.SET_IMMEDIATE] = self._set
+
+    def _set(self, job: int, _time: float, _delay: float, step: int) -> None:
+        self.waiting[job] = True
+        self.referenced += 1
+        self._machine.move(Queue.IMMEDIATES, job, Move.JOIN, step)
+
+    def clear(self, job: int, step: int) -> None:
+        if job in self.waiting:
+            self._remove(job, Move.CANCEL, step)
+
+    def reference(self, job: int, is_referenced: bool, step: int) -> None:
+        if self.waiting.get(job, is_referenced) != is_referenced:
+            self.waiting[job] = is_referenced
+            self.referenced += 1 if is_referenced else -1
+            move = Move.REF if is_referenced else Move.UNREF
+            self._machine.move(Queue.IMMEDIATES, job, move, step)
+
+    def run_waiting(self, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
+        """Run those that are here now. Any that they add wait for the next iteration."""
+        machine = self._machine
+        for job in list(self.waiting):
+            if job in self.waiting:
+                self._remove(job, Move.RUN, machine.next_step)
+                if machine.run(job):
+                    drain()
+                else:
+                    on_error()
+        drain()
+
+    def _remove(self, job: int, move: Move, step: int) -> None:
+        self.referenced -= self.waiting.pop(job)
+        self._machine.move(Queue.IMMEDIATES, job, move, step)

@@ -1,0 +1,62 @@
+"""Starts a worker, and reads the chunks that it sends."""
+
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Self
+
+from evtui.launch import Launch
+from evtui.trace.events import Chunk, cannot_run
+
+
+class Recorder:
+    """The worker runs only as far ahead as its pipe holds, so not reading pauses it."""
+
+    def __init__(self, launch: Launch) -> None:
+        self.launch = launch
+        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed by close)
+        self._worker = subprocess.Popen(
+            # -P keeps Python files beside the program from being imported.
+            [sys.executable, "-P", "-m", "evtui.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._complaints,
+        )
+        assert self._worker.stdin
+        with suppress(BrokenPipeError), self._worker.stdin as pipe:
+            pickle.dump(launch, pipe)
+
+    def __iter__(self) -> Iterator[Chunk]:
+        """The last chunk always has an ending."""
+        assert self._worker.stdout
+        while True:
+            try:
+                chunk: Chunk = pickle.load(self._worker.stdout)
+            except (EOFError, pickle.UnpicklingError):
+                chunk = Chunk([], [], {}, b"", cannot_run(self._cause_of_death()).ending)
+            yield chunk
+            if chunk.ending:
+                return
+
+    def _cause_of_death(self) -> str:
+        status = self._worker.wait()
+        self._complaints.seek(0)
+        said = self._complaints.read().decode(errors="replace").splitlines()
+        lines = [line for raw in said if (line := raw.strip("# "))]
+        # V8 explains an abort on its first line of this kind, and Python an error on its last.
+        fatal = [line for line in lines if line.startswith("Fatal")]
+        cause = (fatal or lines[-1:] or [f"status {status}"])[0]
+        return f"{self.launch.source.name}: the JavaScript engine stopped: {cause}"
+
+    def close(self) -> None:
+        self._worker.kill()
+        self._worker.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,116 @@
+"""The state that the probe rules share while they walk one source from left to right."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tree_sitter import Node
+
+from evtui.source.splice import Edit, Splice
+from evtui.trace.events import Site
+
+
+class Goal(Enum):
+    """What a text is compiled as."""
+
+    COMMONJS = auto()
+    SCRIPT = auto()
+    EVAL = auto()
+
+
+@dataclass
+class Hoisted:
+    """A function declaration, with a place for code that runs where it is hoisted to."""
+
+    name: str
+    rename: Edit
+    top: Edit
+    is_async: bool
+    in_body: bool
+    """Directly in a function's body, rather than in a block or a script."""
+    in_block: bool
+
+
+@dataclass
+class Scope:
+    """One function, or the top level."""
+
+    site: int
+    is_async: bool = False
+    is_generator: bool = False
+    is_top_level: bool = False
+    in_loop: bool = False
+    has_eval: bool = False
+    variables: set[str] = field(default_factory=set)
+    function_names: Counter[str] = field(default_factory=Counter)
+    hoisted: list[Hoisted] = field(default_factory=list)
+
+
+Rule = Callable[["Rewrite", Node], None]
+
+
+class Rewrite:
+    def __init__(
+        self,
+        text: str,
+        goal: Goal,
+        source: int,
+        sites: list[Site],
+        runtime: str,
+        rules: Mapping[str, Rule],
+    ) -> None:
+        self.splice = Splice(text.encode())
+        self.goal = goal
+        self.runtime = runtime
+        self.activation = f"{runtime}a"
+        """The local that stands for one call of a generator or an async function."""
+        self.scope = Scope(len(sites), is_top_level=True)
+        self.declared_names: dict[int, Edit] = {}
+        """The name of each function declaration, by the offset of the declaration."""
+        self._source = source
+        self._sites = sites
+        self._rules = rules
+        self._is_ascii = text.isascii()
+
+    def visit(self, node: Node) -> None:
+        if rule := self._rules.get(node.type):
+            rule(self, node)
+        elif node.named_child_count:
+            self.visit_children(node)
+
+    def visit_children(self, node: Node) -> None:
+        for child in node.named_children:
+            self.visit(child)
+
+    def before(self, node: Node, text: str = "") -> Edit:
+        return self.splice.insert(node.start_byte, text)
+
+    def after(self, node: Node, text: str = "") -> Edit:
+        return self.splice.insert(node.end_byte, text)
+
+    def replace(self, node: Node, text: str = "") -> Edit:
+        return self.splice.replace(node.start_byte, node.end_byte, text)
+
+    def wrap(self, opening: str, node: Node, closing: str) -> None:
+        self.before(node, opening)
+        self.visit(node)
+        self.after(node, closing)
+
+    def site(self, first: Node, last: Node | None = None, name: str = "") -> int:
+        """Register a span of the source. One with a name is a function."""
+        last = last or first
+        index = len(self._sites)
+        row, column = first.start_point
+        end_row, end_column = last.end_point
+        if not self._is_ascii:
+            column = self._characters(first.start_byte, column)
+            end_column = self._characters(last.end_byte, end_column)
+        function = index if name else self.scope.site
+        self._sites.append(
+            Site(self._source, row + 1, column, end_row + 1, end_column, function, name)
+        )
+        return index
+
+    def _characters(self, offset: int, byte_column: int) -> int:
+        return len(self.splice.original[offset - byte_column : offset].decode())

@@ -1,0 +1,54 @@
+"""Edits to a text, made from left to right, that can be traced back to the original."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(slots=True)
+class Edit:
+    start: int
+    end: int
+    text: str
+    """May be filled in later, once the code to the right of it has been seen."""
+
+
+class Splice:
+    def __init__(self, original: bytes) -> None:
+        self.original = original
+        self._edits: list[Edit] = []
+
+    def insert(self, offset: int, text: str = "") -> Edit:
+        return self.replace(offset, offset, text)
+
+    def replace(self, start: int, end: int, text: str = "") -> Edit:
+        edit = Edit(start, end, text)
+        self._edits.append(edit)
+        return edit
+
+    def result(self) -> str:
+        pieces, done = [], 0
+        for edit in self._edits:
+            pieces += self.original[done : edit.start].decode(), edit.text
+            done = edit.end
+        return "".join(pieces) + self.original[done:].decode()
+
+    def original_offset(self, utf16_offset: int) -> int | None:
+        """The byte that a position in the result came from; None inside inserted text."""
+        index = bisect_right(self._kept, utf16_offset, key=lambda span: span[0]) - 1
+        result_start, start, end = self._kept[index]
+        kept = self.original[start:end].decode().encode("utf-16-le")
+        into = 2 * (utf16_offset - result_start)
+        if into >= len(kept):
+            return None
+        return start + len(kept[:into].decode("utf-16-le").encode())
+
+    @cached_property
+    def _kept(self) -> list[tuple[int, int, int]]:
+        spans, position, done = [], 0, 0
+        for edit in self._edits:
+            spans.append((position, done, edit.start))
+            text = self.original[done : edit.start].decode() + edit.text
+            position += len(text.encode("utf-16-le")) // 2
+            done = edit.end
+        return [*spans, (position, done, len(self.original))]

@@ -1,0 +1,196 @@
+"""Probes on statements and loops."""
+
+from itertools import takewhile
+
+from tree_sitter import Node
+
+from evtui.source import awaits
+from evtui.source.busy_wait import may_wait_for_clock
+from evtui.source.rewrite import Goal, Hoisted, Rewrite, Rule
+from evtui.source.splice import Edit
+from evtui.source.syntax import (
+    DECLARED_FUNCTIONS,
+    LOOPS,
+    identifiers,
+    is_directive,
+    part,
+    parts,
+    text,
+    token,
+)
+
+LAPS_PER_REPORT = 1024
+"""A folded loop counts its laps in a local, which stays in a register, and reports in batches."""
+
+_NO_STEP = frozenset({"empty_statement", "statement_block", "try_statement", "hash_bang_line"})
+_HEADERS = {"if_statement": "condition", "switch_statement": "value", "with_statement": "object"}
+
+
+def probe(rewrite: Rewrite, site: int) -> str:
+    runtime = rewrite.runtime
+    guarded = f"{runtime}.on&&{runtime}.at({site})"
+    if rewrite.scope.is_top_level and rewrite.goal is Goal.EVAL:
+        # A declaration leaves the value that eval returns alone.
+        return f";{{let {runtime}_={guarded}}}"
+    if rewrite.scope.is_top_level and not rewrite.scope.in_loop:
+        return f";{runtime}.once({site});"
+    return f";{guarded};"
+
+
+def split_directives(body: Node) -> tuple[int, list[Node]]:
+    """Where code may go without disabling "use strict", and the statements from there on."""
+    statements = parts(body)
+    prologue = list(takewhile(lambda s: s.type == "hash_bang_line" or is_directive(s), statements))
+    if prologue and prologue[-1].type != "hash_bang_line":
+        start = prologue[-1].end_byte
+    elif body.type == "program":
+        start = statements[len(prologue)].start_byte if statements[len(prologue) :] else 0
+    else:
+        start = body.start_byte + 1
+    return start, statements[len(prologue) :]
+
+
+def sequence(
+    rewrite: Rewrite,
+    statements: list[Node],
+    top: Edit | None,
+    in_body: bool = False,
+    in_block: bool = False,
+) -> None:
+    """Probe a list of statements. `top` is where its function declarations are hoisted to."""
+    for node in statements:
+        if node.type in DECLARED_FUNCTIONS:
+            _declaration(rewrite, node, top or rewrite.before(node), in_body, in_block)
+        else:
+            _statement(rewrite, node)
+
+
+def _declaration(rewrite: Rewrite, node: Node, top: Edit, in_body: bool, in_block: bool) -> None:
+    name = text(part(node, "name"))
+    is_async = token(node, "async") is not None and token(node, "*") is None
+    rewrite.scope.function_names[name] += 1
+    rewrite.visit(node)
+    rename = rewrite.declared_names[node.start_byte]
+    rewrite.scope.hoisted.append(Hoisted(name, rename, top, is_async, in_body, in_block))
+
+
+def _statement(rewrite: Rewrite, node: Node) -> None:
+    unlabelled = node
+    while unlabelled.type == "labeled_statement":
+        unlabelled = part(unlabelled, "body")
+    if unlabelled.type in LOOPS:
+        _loop(rewrite, node, unlabelled)
+        return
+    if unlabelled.type not in _NO_STEP:
+        header = _HEADERS.get(unlabelled.type)
+        site = rewrite.site(unlabelled, part(unlabelled, header) if header else None)
+        rewrite.before(node, probe(rewrite, site))
+    elif unlabelled.type == "statement_block":
+        rewrite.before(node, ";")  # The code before it may have been given a new ending.
+    rewrite.visit(node)
+
+
+def _lone_statement(rewrite: Rewrite, node: Node, opening: str = "") -> None:
+    """The body of an `if` or a loop, which has room for one statement only."""
+    rewrite.before(node, "{" + opening)
+    sequence(rewrite, [node], None)
+    rewrite.after(node, "}")
+
+
+def _block(rewrite: Rewrite, node: Node) -> None:
+    sequence(rewrite, parts(node), rewrite.splice.insert(node.start_byte + 1), in_block=True)
+
+
+def _with_lone_bodies(rewrite: Rewrite, node: Node) -> None:
+    head, body, *rest = parts(node)
+    rewrite.visit(head)
+    _lone_statement(rewrite, body)
+    for else_clause in rest:
+        _lone_statement(rewrite, parts(else_clause)[0])
+
+
+def _case(rewrite: Rewrite, node: Node) -> None:
+    if value := node.child_by_field_name("value"):
+        rewrite.visit(value)
+    sequence(rewrite, [s for s in node.children_by_field_name("body") if not s.is_extra], None)
+
+
+def _variables(rewrite: Rewrite, node: Node) -> None:
+    for declarator in parts(node):
+        rewrite.scope.variables |= identifiers(part(declarator, "name"))
+    rewrite.visit_children(node)
+
+
+def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
+    runtime, scope = rewrite.runtime, rewrite.scope
+    body = part(loop, "body")
+    if loop.type == "do_statement":
+        site = rewrite.site(token(loop, "while") or loop, part(loop, "condition"))
+    else:
+        site = rewrite.site(loop, body.prev_sibling)
+    may_wait = may_wait_for_clock(loop)
+    laps = f"{runtime}n"
+    report = f"{laps}={runtime}.{'waitingLap' if may_wait else 'lap'}({site},{laps})"
+    lap = f"(++{laps}>={LAPS_PER_REPORT}||{runtime}.on)&&({report})"
+
+    has_own_counter = may_wait or not scope.in_loop
+    opening = probe(rewrite, site) if loop.type.startswith("for") else ";"
+    rewrite.before(labelled, opening + (f"{{let {laps}=0;try{{" if has_own_counter else ""))
+    was_in_loop, scope.in_loop = scope.in_loop, True
+    _LOOP_RULES[loop.type](rewrite, loop, lap)
+    scope.in_loop = was_in_loop
+    if has_own_counter:
+        finish = f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
+        rewrite.after(labelled, f"}}finally{{{finish}}}}}")
+
+
+def _while(rewrite: Rewrite, loop: Node, lap: str) -> None:
+    for child in parts(loop):
+        if child == part(loop, "body"):
+            _lone_statement(rewrite, child)
+        else:
+            rewrite.wrap(f"({lap},", child, ")")
+
+
+def _for(rewrite: Rewrite, loop: Node, lap: str) -> None:
+    rewrite.visit(part(loop, "initializer"))
+    rewrite.visit(part(loop, "condition"))
+    if increment := loop.child_by_field_name("increment"):
+        rewrite.wrap(f"{lap},", increment, "")
+    else:
+        rewrite.before(token(loop, ")") or loop, lap)
+    _lone_statement(rewrite, part(loop, "body"))
+
+
+def _for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
+    if token(loop, "var"):
+        rewrite.scope.variables |= identifiers(part(loop, "left"))
+    opening = awaits.for_each_head(rewrite, loop)
+    _lone_statement(rewrite, part(loop, "body"), f"{opening}{{let {rewrite.runtime}_={lap}}}")
+
+
+def _handler(rewrite: Rewrite, clause: Node) -> None:
+    """A generator resumed by throw() or return() wakes up in a catch or finally block."""
+    if parameter := clause.child_by_field_name("parameter"):
+        rewrite.visit(parameter)
+    is_sync_generator = rewrite.scope.is_generator and not rewrite.scope.is_async
+    opening = f"{{{rewrite.activation}.back();" if is_sync_generator else "{"
+    rewrite.wrap(opening, part(clause, "body"), "}")
+
+
+_LOOP_RULES = {
+    "while_statement": _while,
+    "do_statement": _while,
+    "for_statement": _for,
+    "for_in_statement": _for_each,
+}
+RULES: dict[str, Rule] = {
+    "statement_block": _block,
+    "if_statement": _with_lone_bodies,
+    "with_statement": _with_lone_bodies,
+    "switch_case": _case,
+    "switch_default": _case,
+    "variable_declaration": _variables,
+    "catch_clause": _handler,
+    "finally_clause": _handler,
+}

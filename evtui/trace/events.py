@@ -1,0 +1,191 @@
+"""What a recorder can say: the vocabulary of a trace and the layout of its tables."""
+
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+NONE = -1
+"""In a column that refers to another row: there is no such row."""
+
+NO_SITE = 0x10FFFF
+"""The site of a step outside the program's code. Columns that are searched must hold characters."""
+
+
+class Stage(IntEnum):
+    """A phase of a loop, or a drain that happens inside whichever phase is running."""
+
+    MAIN = auto()
+    TIMERS = auto()
+    PENDING = auto()
+    IDLE_PREPARE = auto()
+    POLL = auto()
+    CHECK = auto()
+    CLOSE = auto()
+    EXIT = auto()
+    SCRIPT = auto()
+    TASK = auto()
+    TICKS = auto()
+    MICROTASKS = auto()
+
+    @property
+    def is_drain(self) -> bool:
+        return self in (Stage.TICKS, Stage.MICROTASKS)
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class StepKind(IntEnum):
+    STATEMENT = auto()
+    FOLDED_WORK = auto()
+    FOLDED_WAIT = auto()
+    CALLBACK_START = auto()
+    CALLBACK_END = auto()
+    CALLBACK_THREW = auto()
+    WAIT = auto()
+    END = auto()
+    ENTRY = auto()
+    """Stored as one code per stage, from here up, so that one column search finds any stop."""
+
+
+def entry_code(stage: Stage, has_work: bool) -> int:
+    return StepKind.ENTRY + 2 * stage + has_work
+
+
+ENTRIES = {entry_code(stage, work): (stage, work) for stage in Stage for work in (False, True)}
+
+
+class Queue(IntEnum):
+    TICKS = auto()
+    MICROTASKS = auto()
+    TIMERS = auto()
+    IMMEDIATES = auto()
+    TASKS = auto()
+
+
+class Move(IntEnum):
+    JOIN = auto()
+    RUN = auto()
+    CANCEL = auto()
+    TRANSFER = auto()
+    """Left in order to join a queue again: a refreshed timer, or a browser timer that is due."""
+    REF = auto()
+    UNREF = auto()
+
+
+class JobKind(IntEnum):
+    SCRIPT = auto()
+    TIMEOUT = auto()
+    INTERVAL = auto()
+    IMMEDIATE = auto()
+    TICK = auto()
+    MICROTASK = auto()
+    THEN = auto()
+    CATCH = auto()
+    FINALLY = auto()
+    AWAIT = auto()
+    LISTENER = auto()
+    # The rest run none of the program's functions, yet each takes a turn in its queue.
+    PASS_VALUE = auto()
+    PASS_ERROR = auto()
+    ADOPT = auto()
+    ADOPTED = auto()
+    AFTER_FINALLY = auto()
+    COMBINE = auto()
+    UNWRAP = auto()
+    GENERATOR_RETURN = auto()
+    BUILTIN_AWAIT = auto()
+    REPORT_REJECTIONS = auto()
+    AFTER_ERROR = auto()
+
+
+class Stream(IntEnum):
+    STDOUT = 1
+    STDERR = 2
+
+
+class Table(NamedTuple):
+    """Rows of doubles followed by 32-bit integers, padded so that the doubles stay aligned."""
+
+    doubles: tuple[str, ...]
+    integers: tuple[str, ...]
+
+    @property
+    def row_format(self) -> str:
+        padding = "4x" if self.doubles and len(self.integers) % 2 else ""
+        return f"={len(self.doubles)}d{len(self.integers)}i{padding}"
+
+
+# A row's `step` is the first step that shows it. Times are virtual milliseconds.
+TABLES = {
+    # `detail` is the iteration for an entry, and the timeout in milliseconds for a wait.
+    "steps": Table(("time",), ("kind", "site", "frame", "depth", "job", "detail")),
+    "frames": Table((), ("function", "parent", "call_site")),
+    "jobs": Table((), ("kind", "name", "site", "origin_frame", "origin_site", "origin_job")),
+    "moves": Table(("due",), ("step", "queue", "job", "move")),
+    "writes": Table((), ("step", "stream", "string", "job")),
+    # Where each string ends in the trace's UTF-16 text.
+    "strings": Table((), ("end",)),
+}
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+
+
+class Site(NamedTuple):
+    """A statement or a function. Lines count from 1; columns count characters from 0."""
+
+    source: int
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    function: int
+    """The site of the enclosing function; a function's or script's own site for itself."""
+    name: str = ""
+
+
+class Reason(Enum):
+    FINISHED = auto()
+    EXIT_CALLED = auto()
+    UNCAUGHT = auto()
+    UNHANDLED_REJECTION = auto()
+    SYNTAX_ERROR = auto()
+    LIMIT = auto()
+    CANNOT_RUN = auto()
+
+
+class Ending(NamedTuple):
+    reason: Reason
+    exit_code: int
+    message: str = ""
+    """What evtui itself has to say, as opposed to the program."""
+
+
+class Ended(Exception):
+    """Ends the recording from wherever the recorder is."""
+
+    def __init__(self, reason: Reason, exit_code: int, message: str = "") -> None:
+        super().__init__(message)
+        self.ending = Ending(reason, exit_code, message)
+
+
+EXIT_LIMIT = 124
+EXIT_CANNOT_RUN = 125
+
+
+def cannot_run(message: str) -> Ended:
+    return Ended(Reason.CANNOT_RUN, EXIT_CANNOT_RUN, message)
+
+
+class Chunk(NamedTuple):
+    """Everything recorded since the last chunk."""
+
+    sources: list[Source]
+    sites: list[Site]
+    rows: dict[str, bytes]
+    text: bytes
+    ending: Ending | None = None
+    end_time: float | None = None

@@ -1,0 +1,87 @@
+"""A trace in memory: a column of numbers for each field of each table."""
+
+import re
+import sys
+from array import array
+from collections.abc import Iterable
+from struct import Struct
+
+from evtui.trace.events import (
+    NO_SITE,
+    NONE,
+    TABLES,
+    Chunk,
+    Ending,
+    Site,
+    Source,
+    StepKind,
+    Table,
+)
+
+_UTF32 = f"utf-32-{sys.byteorder[0]}e"
+
+
+class Columns:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._size = Struct(table.row_format).size
+        self.doubles = {name: array("d") for name in table.doubles}
+        self.integers = {name: array("i") for name in table.integers}
+
+    def __getitem__(self, name: str) -> "array[int]":
+        return self.integers[name]
+
+    def __len__(self) -> int:
+        return len(self.integers[self._table.integers[0]])
+
+    def extend(self, rows: bytes) -> None:
+        if self.doubles:
+            doubles = array("d", rows)
+            for index, double_column in enumerate(self.doubles.values()):
+                double_column += doubles[index :: self._size // 8]
+        integers = array("i", rows)
+        for index, column in enumerate(self.integers.values(), 2 * len(self.doubles)):
+            column += integers[index :: self._size // 4]
+
+
+class Trace:
+    def __init__(self, host: str) -> None:
+        self.host = host
+        self.sources: list[Source] = []
+        self.sites: list[Site] = []
+        self.ending: Ending | None = None
+        self._tables = {name: Columns(table) for name, table in TABLES.items()}
+        self._text = bytearray()
+        self.steps, self.frames = self._tables["steps"], self._tables["frames"]
+        self.jobs, self.moves = self._tables["jobs"], self._tables["moves"]
+        self.writes = self._tables["writes"]
+        self.times = self.steps.doubles["time"]
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def add(self, chunk: Chunk) -> None:
+        self.sources += chunk.sources
+        self.sites += chunk.sites
+        self._text += chunk.text
+        for name, rows in chunk.rows.items():
+            self._tables[name].extend(rows)
+        self.ending = chunk.ending
+        if chunk.ending and self.times:
+            time = self.times[-1] if chunk.end_time is None else chunk.end_time
+            last = Struct(TABLES["steps"].row_format)
+            self.steps.extend(last.pack(time, StepKind.END, NO_SITE, NONE, 0, NONE, NONE))
+
+    def string(self, index: int) -> str:
+        ends = self._tables["strings"]["end"]
+        start = ends[index - 1] if index else 0
+        return self._text[2 * start : 2 * ends[index]].decode("utf-16-le", "replace")
+
+
+def as_text(column: "array[int]", start: int, end: int) -> str:
+    """A stretch of a column with one character per row, for `re` to search at C speed."""
+    return column[start:end].tobytes().decode(_UTF32, "surrogatepass")
+
+
+def any_of(values: Iterable[int]) -> re.Pattern[str]:
+    return re.compile(f"[{''.join(re.escape(chr(value)) for value in values)}]")

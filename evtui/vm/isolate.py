@@ -1,0 +1,93 @@
+"""The embedded V8, with our runtime loaded into it."""
+
+import json
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
+
+from evtui.trace.events import NO_SITE, JobKind, Move, Queue, StepKind, Stream
+from evtui.vm.memory import LAYOUT, TOTAL_BYTES
+from evtui.vm.protocol import Request, Signal, Slot
+
+RUNTIME = Path(__file__).with_name("js")
+RUNTIME_URL = "evtui-runtime"
+
+FLAGS = [
+    # mini-racer's default, --single-threaded, leaves long loops five times slower than in Node.
+    "--random-seed=1",
+    # Probes make frames larger. Only Linux is known to give V8's thread the stack for this.
+    *(["--stack-size=1400"] if sys.platform == "linux" else []),
+]
+ENUMS = (JobKind, Move, Queue, Request, Signal, Slot, StepKind, Stream)
+
+
+class BareRacer(MiniRacer):
+    """MiniRacer's constructor evaluates a `setTimeout` of its own, which cannot be deleted."""
+
+    _is_constructed = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_constructed = True
+
+    def eval(self, code: str, *limits: Any, **named_limits: Any) -> Any:
+        return super().eval(code, *limits, **named_limits) if self._is_constructed else None
+
+
+class Isolate:
+    def __init__(self, runtime_name: str, settings: dict[str, object], heap_bytes: int) -> None:
+        init_mini_racer(flags=FLAGS, ignore_duplicate_init=True)
+        self._racer = BareRacer()
+        self._racer.set_hard_memory_limit(heap_bytes)
+        self._name = runtime_name
+        self._thread = ThreadPoolExecutor(1)
+        self._serving: Future[None] | None = None
+        self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
+        enums = {enum.__name__: {item.name: item.value for item in enum} for enum in ENUMS}
+        self._racer.eval(_bundle(runtime_name, {**settings, **enums, "layout": LAYOUT, "NO_SITE": NO_SITE}))
+
+    def serve(self, script: str | None = None) -> None:
+        """Have the runtime wait for commands, after running a global script if one is given."""
+        self._serving = self._thread.submit(self._serve, script)
+
+    def _serve(self, script: str | None) -> None:
+        threw = None
+        if script is not None:
+            try:
+                self._racer.eval(script)
+                threw = False
+            except JSParseException:
+                raise
+            except JSEvalException:
+                threw = True
+        self._racer.eval(f"void {self._name}.serve({json.dumps(threw)})")
+
+    @property
+    def is_out_of_memory(self) -> bool:
+        return self._racer.was_hard_memory_limit_reached()
+
+    @property
+    def failure(self) -> BaseException | None:
+        return self._serving.exception() if self._serving and self._serving.done() else None
+
+    def close(self) -> None:
+        self._racer.close()
+
+
+def _bundle(runtime_name: str, settings: dict[str, object]) -> str:
+    """The runtime as one script. A module's code runs when it is first required."""
+    modules = "".join(
+        f'"/{path.relative_to(RUNTIME).as_posix()}"(require,module){{"use strict";'
+        f"{path.read_text(encoding='utf-8')}}},"
+        for path in RUNTIME.rglob("*.js")
+        if path.name != "loader.js"
+    )
+    loader = (RUNTIME / "loader.js").read_text(encoding="utf-8")
+    load = f"(module=>{{{loader};return module.exports}})({{}})"
+    return (
+        f"const {runtime_name}={load}({{{modules}}},{json.dumps(settings)});"
+        f"\n//# sourceURL={RUNTIME_URL}"
+    )

@@ -1,0 +1,79 @@
+// The browser's timer functions. When they run is decided in `loop/browser.py`.
+
+const clock = require('../clock.js');
+const { indirectEval } = require('../dynamic-code.js');
+const { Map, Math, TypeError, apply, global } = require('../intrinsics.js');
+const { Job, held, request } = require('../jobs.js');
+const { JobKind, Request } = require('../settings.js');
+const { origin } = require('../stack.js');
+
+const chargeForTimer = clock.meter('timer');
+/** @type {Map<number, InstanceType<typeof Job>>} */
+const byId = new Map();
+let lastId = 0;
+
+/** @param {unknown} self */
+function requireWindow(self) {
+  if (self !== undefined && self !== null && self !== global) throw new TypeError('Illegal invocation');
+}
+
+/** @param {number} id */
+function forget(id) {
+  const job = byId.get(id);
+  byId.delete(id);
+  if (job) held.delete(job.id);
+  return job;
+}
+
+/** @type {(repeats: boolean, handler: unknown, delay: any, given: unknown[]) => number} */
+function start(repeats, handler, delay, given) {
+  const code = typeof handler === 'function' ? '' : `${handler}`;
+  const milliseconds = Math.max(delay | 0, 0);
+  const id = ++lastId;
+  const label = typeof handler === 'function' ? handler : `"${code}"`;
+  const job = new Job(repeats ? JobKind.INTERVAL : JobKind.TIMEOUT, label, origin(), () => {
+    if (!repeats) forget(id);
+    if (typeof handler === 'function') apply(handler, global, given);
+    else indirectEval(code);
+  });
+  byId.set(id, job);
+  held.set(job.id, job);
+  request(repeats ? Request.SET_INTERVAL : Request.SET_TIMEOUT, job, milliseconds);
+  chargeForTimer();
+  return id;
+}
+
+/** @type {(self: unknown, id: any) => void} */
+function clear(self, id) {
+  requireWindow(self);
+  const job = forget(id | 0);
+  if (job) request(Request.CLEAR, job);
+}
+
+/** @type {(self: unknown, name: string, count: number) => void} */
+function checkCall(self, name, count) {
+  requireWindow(self);
+  if (count === 0) {
+    throw new TypeError(`Failed to execute '${name}' on 'Window': 1 argument required, but only 0 present.`);
+  }
+}
+
+/** @type {Record<string, (first: any, ...rest: any[]) => unknown>} */
+const functions = {
+  setTimeout(handler, delay = 0, ...given) {
+    checkCall(this, 'setTimeout', arguments.length);
+    return start(false, handler, delay, given);
+  },
+  setInterval(handler, delay = 0, ...given) {
+    checkCall(this, 'setInterval', arguments.length);
+    return start(true, handler, delay, given);
+  },
+  clearTimeout(id = 0) {
+    clear(this, id);
+  },
+  clearInterval(id = 0) {
+    clear(this, id);
+  },
+};
+
+module.exports = { checkCall, functions };

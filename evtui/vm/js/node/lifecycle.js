@@ -1,0 +1,94 @@
+// The events that Node's loop emits, and the values that go with them. `loop/node.py` decides when.
+
+const { ask } = require('../baton.js');
+const { brief } = require('../brief.js');
+const { callable } = require('../commands.js');
+const { write } = require('../console/console.js');
+const { inspect } = require('../console/format.js');
+const { lastThrown } = require('../errors.js');
+const { Error, Object, define, isObject, list } = require('../intrinsics.js');
+const { Job, held, request, uncaught } = require('../jobs.js');
+const rejections = require('../promises/rejections.js');
+const { JobKind, Request, Stream } = require('../settings.js');
+const { origin } = require('../stack.js');
+const { emitFromLoop } = require('./listeners.js');
+const { emitWarning, state } = require('./process.js');
+
+/** @type {ReturnType<typeof rejections.take>} */
+let batch = { unhandled: list(), handledLate: list() };
+
+/** @param {unknown} reason */
+function asError(reason) {
+  if (isObject(reason) && Object.hasOwn(reason, 'stack')) return reason;
+  const shown = typeof reason === 'string' ? reason : brief(reason);
+  const error = new Error(
+    'This error originated either by throwing inside of an async function without a catch block, ' +
+      'or by rejecting a promise which was not handled with .catch(). ' +
+      `The promise rejected with the reason "${shown}".`,
+  );
+  define(error, 'code', 'ERR_UNHANDLED_REJECTION', { enumerable: true });
+  define(error, 'name', 'UnhandledPromiseRejection', { enumerable: true });
+  return error;
+}
+
+Object.assign(callable, {
+  exitCode: () => state.exitCode ?? null,
+
+  emitBeforeExit: () => emitFromLoop('beforeExit', [state.exitCode ?? 0]),
+
+  /** @param {number | null} code Replaces the program's own. */
+  emitExit(code) {
+    state.exitCode = code ?? state.exitCode;
+    if (state.isExiting) return 'unheard';
+    state.isExiting = true;
+    return emitFromLoop('exit', [state.exitCode ?? 0]);
+  },
+
+  /** @param {string} from */
+  emitUncaught(from) {
+    const given = [uncaught.error, from];
+    const monitored = emitFromLoop('uncaughtExceptionMonitor', given);
+    return monitored === 'threw' ? monitored : emitFromLoop('uncaughtException', given);
+  },
+
+  /** Returns the report, so that `exit` listeners can run before it is printed. */
+  describeUncaught() {
+    const { error } = uncaught;
+    const report = typeof error === 'string' ? error : inspect(error, 5);
+    return `${ask('crashExcerpt', report, lastThrown.value === error ? lastThrown.site : -1)}${report}\n`;
+  },
+
+  /** @param {string} text */
+  printError: (text) => write(Stream.STDERR, text),
+
+  queueEmptyImmediate() {
+    const job = new Job(JobKind.AFTER_ERROR, '', origin(), () => held.delete(job.id));
+    held.set(job.id, job);
+    request(Request.SET_IMMEDIATE, job);
+  },
+
+  takeRejections() {
+    batch = rejections.take();
+    return [batch.handledLate.length, batch.unhandled.length];
+  },
+
+  /** @param {number} index */
+  emitRejectionHandled(index) {
+    const outcome = emitFromLoop('rejectionHandled', [batch.handledLate[index].promise]);
+    if (outcome === 'unheard') emitWarning('Promise rejection was handled asynchronously', 'PromiseRejectionHandledWarning');
+    return outcome;
+  },
+
+  /** @param {number} index */
+  emitUnhandledRejection(index) {
+    const cell = batch.unhandled[index];
+    if (cell.isHandled) return 'heard';
+    cell.wasReported = true;
+    const outcome = emitFromLoop('unhandledRejection', [cell.value, cell.promise]);
+    if (outcome === 'unheard') {
+      uncaught.error = lastThrown.value = asError(cell.value);
+      lastThrown.site = cell.rejectedAt.site;
+    }
+    return outcome;
+  },
+});

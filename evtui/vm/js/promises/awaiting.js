@@ -1,0 +1,54 @@
+// The specification's Await, for the runtime's own use.
+
+const { Job } = require('../jobs.js');
+const { JobKind } = require('../settings.js');
+const { origin } = require('../stack.js');
+const { cellOf } = require('./core.js');
+const { pending, promiseFor } = require('./promise.js');
+
+/** @typedef {(isFulfilled: boolean, value: any) => void} Continuation */
+
+/**
+ * Continue in a job of its own once the value has settled. Like `await`, this can throw.
+ * @param {unknown} value
+ * @param {number} kind
+ * @param {string} name
+ * @param {Continuation} continuation
+ */
+function whenSettled(value, kind, name, continuation, from = origin()) {
+  cellOf(promiseFor(value))?.subscribe({
+    next: null,
+    job: (isFulfilled, result) => new Job(kind, name, from, () => continuation(isFulfilled, result)),
+  });
+}
+
+const { next, throw: throwInto } = Object.getPrototypeOf(function* () {}).prototype;
+const { apply } = Reflect;
+
+/**
+ * Run one of the specification's async built-ins, written as a generator that yields to await.
+ * @param {string} name
+ * @param {Generator<unknown, unknown, any>} steps
+ */
+function asyncBuiltin(name, steps) {
+  const result = pending();
+  /** @type {Continuation} */
+  const resume = (isFulfilled, value) => {
+    let step;
+    try {
+      step = apply(isFulfilled ? next : throwInto, steps, [value]);
+    } catch (error) {
+      return result.reject(error);
+    }
+    if (step.done) return result.resolve(step.value);
+    try {
+      whenSettled(step.value, JobKind.BUILTIN_AWAIT, name, resume);
+    } catch (error) {
+      resume(false, error);
+    }
+  };
+  resume(true, undefined);
+  return result.promise;
+}
+
+module.exports = { asyncBuiltin, whenSettled };

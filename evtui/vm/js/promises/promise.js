@@ -1,0 +1,176 @@
+// The `Promise` that the program sees.
+
+const { brief } = require('../brief.js');
+const { Object, Proxy, Reflect, Symbol, TypeError, apply, define, global, install, isObject } =
+  require('../intrinsics.js');
+const { describe, role } = require('../jobs.js');
+const { JobKind } = require('../settings.js');
+const { Cell, Then, cellOf } = require('./core.js');
+
+/** @typedef {import('./core.js').Capability} Capability */
+
+const AFTER_FINALLY = role(JobKind.AFTER_FINALLY, '');
+
+/**
+ * @this {object}
+ * @param {unknown} executor
+ */
+function Promise(executor) {
+  if (!new.target) throw new TypeError("Promise constructor cannot be invoked without 'new'");
+  if (typeof executor !== 'function') {
+    throw new TypeError(`Promise resolver ${brief(executor)} is not a function`);
+  }
+  new Cell(this).lend(executor, undefined);
+}
+const { prototype } = Promise;
+
+/** A pending promise that only the runtime can settle. */
+const pending = () => new Cell(Object.create(prototype));
+
+/** @param {any} value */
+function isConstructor(value) {
+  try {
+    return !!Reflect.construct(new Proxy(value, CONSTRUCT_ONLY), []);
+  } catch {
+    return false;
+  }
+}
+const CONSTRUCT_ONLY = { __proto__: null, construct: () => prototype };
+
+/**
+ * A new promise of some class, with the functions that settle it.
+ * @param {any} Class
+ * @returns {{ promise: any, resolve: (value: unknown) => unknown, reject: (reason: unknown) => unknown }}
+ */
+function resolvers(Class) {
+  if (Class !== Promise && !isConstructor(Class)) throw new TypeError(`${brief(Class)} is not a constructor`);
+  /** @type {any} */
+  let resolve, reject;
+  const promise = new Class((/** @type {unknown} */ first, /** @type {unknown} */ second) => {
+    if (resolve !== undefined || reject !== undefined) {
+      throw new TypeError('Promise executor has already been invoked with non-undefined arguments');
+    }
+    resolve = first;
+    reject = second;
+  });
+  if (typeof resolve !== 'function' || typeof reject !== 'function') {
+    throw new TypeError('Promise resolve or reject function is not callable');
+  }
+  return { promise, resolve, reject };
+}
+
+/**
+ * @param {any} Class
+ * @returns {Capability}
+ */
+function capability(Class) {
+  if (Class === Promise) return pending();
+  const { promise, resolve, reject } = resolvers(Class);
+  return { promise, resolve: (value) => resolve(value), reject: (reason) => reject(reason) };
+}
+
+/** @param {any} promise */
+function speciesOf(promise) {
+  const Class = promise.constructor;
+  if (Class === undefined) return Promise;
+  if (!isObject(Class)) throw new TypeError('The .constructor property is not an object');
+  const Species = Class[Symbol.species] ?? Promise;
+  if (Species === Promise || isConstructor(Species)) return Species;
+  throw new TypeError('object.constructor[Symbol.species] is not a constructor');
+}
+
+/**
+ * @param {any} value
+ * @param {any} Class
+ */
+function promiseFor(value, Class = Promise) {
+  if (cellOf(value) && value.constructor === Class) return value;
+  const result = capability(Class);
+  result.resolve(value);
+  return result.promise;
+}
+
+/**
+ * @param {unknown} self
+ * @param {string} method
+ */
+function requireObject(self, method) {
+  if (!isObject(self)) throw new TypeError(`${method} called on non-object`);
+  return self;
+}
+
+install(prototype, {
+  /** @type {(onFulfilled: unknown, onRejected: unknown) => unknown} */
+  then(onFulfilled, onRejected) {
+    const cell = cellOf(this);
+    if (!cell) {
+      throw new TypeError(`Method Promise.prototype.then called on incompatible receiver ${brief(this)}`);
+    }
+    const result = capability(speciesOf(this));
+    cell.subscribe(new Then(onFulfilled, onRejected, result));
+    return result.promise;
+  },
+
+  /** @param {unknown} onRejected */
+  catch(onRejected) {
+    return this.then(undefined, onRejected);
+  },
+
+  /** @param {unknown} onFinally */
+  finally(onFinally) {
+    const Class = speciesOf(requireObject(this, 'Promise.prototype.finally'));
+    if (typeof onFinally !== 'function') return this.then(onFinally, onFinally);
+    const shown = role(JobKind.FINALLY, '', onFinally);
+    /** @param {() => unknown} carryOn */
+    const cleanUp = (carryOn) => promiseFor(onFinally(), Class).then(describe(carryOn, AFTER_FINALLY));
+    return this.then(
+      describe((/** @type {unknown} */ value) => cleanUp(() => value), shown),
+      describe((/** @type {unknown} */ reason) => cleanUp(() => {
+        throw reason;
+      }), shown),
+    );
+  },
+});
+
+install(Promise, {
+  /** @param {unknown} value */
+  resolve(value) {
+    return promiseFor(value, requireObject(this, 'PromiseResolve'));
+  },
+
+  /** @param {unknown} reason */
+  reject(reason) {
+    const result = capability(requireObject(this, 'PromiseReject'));
+    result.reject(reason);
+    return result.promise;
+  },
+
+  withResolvers() {
+    return resolvers(requireObject(this, 'Promise.withResolvers'));
+  },
+
+  /** @type {(callback: unknown, ...given: unknown[]) => unknown} */
+  try(callback, ...given) {
+    const result = capability(requireObject(this, 'Promise.try'));
+    let returned;
+    try {
+      if (typeof callback !== 'function') throw new TypeError(`${brief(callback)} is not a function`);
+      returned = apply(callback, undefined, given);
+    } catch (error) {
+      result.reject(error);
+      return result.promise;
+    }
+    result.resolve(returned);
+    return result.promise;
+  },
+
+  get [Symbol.species]() {
+    return this;
+  },
+});
+
+define(prototype, Symbol.toStringTag, 'Promise', { writable: false });
+Reflect.defineProperty(Promise, 'prototype', { writable: false });
+define(global, 'Promise', Promise);
+
+module.exports = { Promise, pending, promiseFor, requireObject, resolvers, isConstructor };

@@ -1,0 +1,23 @@
+// Filled in by the loader, with what `isolate.py` sends.
+
+/**
+ * @typedef {Record<string, number>} Enum
+ * @typedef {{ offset: number, rows: number, size: number, cell: number }} RingPlan
+ * @typedef {{ first: number, cold: number, warm: number, cold_uses: number }} Cost
+ * @typedef {object} Settings
+ * @property {string} host
+ * @property {string} path
+ * @property {Record<string, Cost>} costs
+ * @property {{ cells: number, clock: number, mailbox: number, rings: Record<string, RingPlan> }} layout
+ * @property {number} NO_SITE
+ * @property {Enum} JobKind
+ * @property {Enum} Move
+ * @property {Enum} Queue
+ * @property {Enum} Request
+ * @property {Enum} Signal
+ * @property {Enum} Slot
+ * @property {Enum} StepKind
+ * @property {Enum} Stream
+ */
+
+module.exports = /** @type {Settings} */ ({});

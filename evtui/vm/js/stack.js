@@ -1,0 +1,73 @@
+// The program's call stack. A frame gets a row only once a step or a job refers to it.
+
+const probes = require('./probes.js');
+const { addFrame } = require('./tables.js');
+
+/** @typedef {{ frame: number, site: number, job: number }} Origin Where something was scheduled. */
+
+const NONE = -1;
+const MAX_DEPTH = 1 << 17;
+const functionAt = new Int32Array(MAX_DEPTH);
+const frameAt = new Int32Array(MAX_DEPTH).fill(NONE);
+const siteAt = new Int32Array(MAX_DEPTH).fill(NONE);
+/** @type {Origin} */
+const NOWHERE = { frame: NONE, site: NONE, job: NONE };
+const running = { job: NONE };
+
+/**
+ * Push a frame. Returns the depth to go back to.
+ * @param {number} fn
+ */
+function enter(fn) {
+  const depth = ++probes.depth;
+  functionAt[depth] = siteAt[depth] = fn;
+  frameAt[depth] = NONE;
+  probes.work++;
+  return depth - 1;
+}
+
+function currentFrame() {
+  const depth = probes.depth;
+  let known = depth;
+  while (known > 0 && frameAt[known] === NONE) known--;
+  for (; known < depth; known++) {
+    frameAt[known + 1] = addFrame(functionAt[known + 1], frameAt[known], siteAt[known]);
+  }
+  return frameAt[depth];
+}
+
+/** While steps are folded, all that is known is the function. */
+const currentSite = () => (probes.on || probes.depth === 0 ? siteAt : functionAt)[probes.depth];
+
+/** @returns {Origin} */
+const origin = (site = currentSite()) => ({ frame: currentFrame(), site, job: running.job });
+
+/** One call of a generator, whose frame leaves the stack at each `yield`. */
+class GeneratorCall {
+  fn;
+  depthBelow = NONE;
+
+  /** @param {number} fn */
+  constructor(fn) {
+    this.fn = fn;
+    this.back();
+  }
+
+  /** @param {unknown} [value] */
+  back(value) {
+    if (this.depthBelow === NONE) this.depthBelow = enter(this.fn);
+    return value;
+  }
+
+  /** @param {unknown} [value] */
+  away(value) {
+    if (this.depthBelow !== NONE) probes.depth = this.depthBelow;
+    this.depthBelow = NONE;
+    return value;
+  }
+}
+
+probes.enter = enter;
+probes.generator = (/** @type {number} */ fn) => new GeneratorCall(fn);
+
+module.exports = { NONE, NOWHERE, GeneratorCall, currentFrame, currentSite, enter, origin, running, siteAt };

@@ -1,0 +1,127 @@
+// Writes the rows of the trace. `trace/events.py` names the columns.
+
+const { interrupt } = require('./baton.js');
+const { Map, string } = require('./intrinsics.js');
+const { cells, doubles, integers, units } = require('./memory.js');
+const { layout, Signal } = require('./settings.js');
+
+const { charCodeAt } = string;
+
+class Ring {
+  /** @param {string} name */
+  constructor(name) {
+    const { offset, rows, size, cell } = layout.rings[name];
+    this.offset = offset;
+    this.rows = rows;
+    this.size = size;
+    this.cell = cell;
+  }
+
+  /** The byte at which the next row goes. It counts once the ring's cell is raised. */
+  next() {
+    const written = cells[this.cell];
+    if (written - cells[this.cell + 1] === this.rows) interrupt(Signal.FULL);
+    return this.offset + (written & (this.rows - 1)) * this.size;
+  }
+}
+
+const steps = new Ring('steps');
+const frames = new Ring('frames');
+const jobs = new Ring('jobs');
+const moves = new Ring('moves');
+const writes = new Ring('writes');
+const strings = new Ring('strings');
+const text = new Ring('text');
+const requests = new Ring('requests');
+
+/** @type {(time: number, kind: number, site: number, frame: number, depth: number, job: number) => void} */
+const addStep = (time, kind, site, frame, depth, job) => {
+  const at = steps.next() >> 2;
+  doubles[at >> 1] = time;
+  integers[at + 2] = kind;
+  integers[at + 3] = site;
+  integers[at + 4] = frame;
+  integers[at + 5] = depth;
+  integers[at + 6] = job;
+  integers[at + 7] = -1;
+  cells[steps.cell]++;
+};
+
+/** @type {(fn: number, parent: number, callSite: number) => number} */
+const addFrame = (fn, parent, callSite) => {
+  const at = frames.next() >> 2;
+  integers[at] = fn;
+  integers[at + 1] = parent;
+  integers[at + 2] = callSite;
+  return cells[frames.cell]++;
+};
+
+/** @type {(kind: number, name: number, site: number, origin: import('./stack.js').Origin) => number} */
+const addJob = (kind, name, site, origin) => {
+  const at = jobs.next() >> 2;
+  integers[at] = kind;
+  integers[at + 1] = name;
+  integers[at + 2] = site;
+  integers[at + 3] = origin.frame;
+  integers[at + 4] = origin.site;
+  integers[at + 5] = origin.job;
+  return cells[jobs.cell]++;
+};
+
+/** @type {(queue: number, job: number, move: number) => void} */
+const addMove = (queue, job, move) => {
+  const at = moves.next() >> 2;
+  doubles[at >> 1] = 0;
+  integers[at + 2] = cells[steps.cell];
+  integers[at + 3] = queue;
+  integers[at + 4] = job;
+  integers[at + 5] = move;
+  cells[moves.cell]++;
+};
+
+/** @type {(time: number, delay: number, request: number, job: number) => void} */
+const addRequest = (time, delay, request, job) => {
+  const at = requests.next() >> 2;
+  doubles[at >> 1] = time;
+  doubles[(at >> 1) + 1] = delay;
+  integers[at + 4] = cells[steps.cell];
+  integers[at + 5] = request;
+  integers[at + 6] = job;
+  cells[requests.cell]++;
+};
+
+/** @param {string} value */
+function addString(value) {
+  for (let i = 0; i < value.length; i++) {
+    units[text.next() >> 1] = charCodeAt(value, i);
+    cells[text.cell]++;
+  }
+  integers[strings.next() >> 2] = cells[text.cell];
+  return cells[strings.cell]++;
+}
+
+/** @type {(stream: number, value: string, job: number) => void} */
+const addWrite = (stream, value, job) => {
+  const id = addString(value);
+  const at = writes.next() >> 2;
+  integers[at] = cells[steps.cell];
+  integers[at + 1] = stream;
+  integers[at + 2] = id;
+  integers[at + 3] = job;
+  cells[writes.cell]++;
+};
+
+/** @type {Map<string, number>} */
+const names = new Map();
+
+/** @param {string} name */
+function intern(name) {
+  let id = names.get(name);
+  if (id === undefined) names.set(name, (id = addString(name)));
+  return id;
+}
+
+/** A number that grows whenever the program prints or schedules something. */
+const effectCount = () => cells[writes.cell] + cells[moves.cell] + cells[requests.cell];
+
+module.exports = { addFrame, addJob, addMove, addRequest, addStep, addWrite, effectCount, intern };

@@ -1,0 +1,35 @@
+// The edge of the model. Touching what lies past it ends the run, where no `catch` can help.
+
+const { ask } = require('./baton.js');
+const { currentFrames } = require('./errors.js');
+const { Object, Reflect, define, string } = require('./intrinsics.js');
+const { currentSite } = require('./stack.js');
+
+/**
+ * @param {string} what
+ * @returns {never}
+ */
+function refuse(what) {
+  return /** @type {never} */ (ask('refuse', what, currentSite(), currentFrames()));
+}
+
+/**
+ * Reading one of these properties refuses. A program may still put its own value there, unless
+ * the assignment is itself the feature, as with `onload`.
+ * @param {object} target
+ * @param {string} prefix
+ * @param {string} names Separated by white space.
+ */
+function unmodelled(target, prefix, names, isAssignable = true) {
+  const keys = string.match(names, /\S+/g);
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i];
+    if (Object.hasOwn(target, key)) continue;
+    const get = () => refuse(prefix + key);
+    /** @param {unknown} value */
+    const set = (value) => define(target, key, value, { enumerable: true });
+    Reflect.defineProperty(target, key, { get, set: isAssignable ? set : get, configurable: true });
+  }
+}
+
+module.exports = { refuse, unmodelled };

@@ -1,0 +1,191 @@
+"""A running program, as an event loop sees it: callbacks to run, requests to hear, a clock."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from evtui.launch import MILLION, Launch
+from evtui.source.probes import COMMONJS_PARAMETERS, Program
+from evtui.source.rewrite import Goal
+from evtui.trace.events import (
+    NO_SITE,
+    NONE,
+    Chunk,
+    Ending,
+    Stage,
+    StepKind,
+    cannot_run,
+    entry_code,
+)
+from evtui.vm import syntax_errors
+from evtui.vm.baton import Baton
+from evtui.vm.isolate import Isolate
+from evtui.vm.memory import Memory
+from evtui.vm.outlet import Outlet
+from evtui.vm.protocol import Signal, Slot
+from evtui.vm.services import services
+
+SHOW_PROGRESS_AFTER_S = 0.05
+SETTLE_S = 0.0005
+"""A running thread's count of rows may become visible to us before the rows do."""
+
+RequestHandler = Callable[[int, float, float, int], None]
+"""Takes the job, the time of the request, the delay asked for, and the step that shows it."""
+
+_RETURNED, _THREW = int(Signal.RETURNED), int(Signal.THREW)
+
+
+class Machine:
+    def __init__(
+        self, launch: Launch, costs: dict[str, object], send: Callable[[Chunk], None]
+    ) -> None:
+        self.limits = launch.limits
+        self.handlers: dict[int, RequestHandler] = {}
+        self._source = launch.source
+        self._program = Program(launch.source)
+        self.services = services(self._program, launch.path)
+        settings: dict[str, object] = {"host": launch.host, "path": launch.path, "costs": costs}
+        self._isolate = Isolate(self._program.runtime, settings, self.limits.memory * MILLION)
+
+        memory = Memory(self._isolate.memory, self._flush)
+        self._cells, self._clock = memory.cells, memory.clock
+        self._steps, self._requests = memory.rings["steps"], memory.rings["requests"]
+        self._outlet = Outlet(memory.rings, self._program, self.limits, send)
+        self._baton = Baton(memory, self._while_waiting)
+        self.move = self._outlet.add_move
+        self._callback, self._callback_seen = NONE, 0.0
+        self._unreported = 0.0
+        self._isolate.serve()
+
+    @property
+    def now(self) -> float:
+        return self._clock[0]
+
+    @now.setter
+    def now(self, value: float) -> None:
+        self._clock[0] = value
+
+    @property
+    def ticks(self) -> int:
+        return self._cells[Slot.TICKS]
+
+    @property
+    def microtasks(self) -> int:
+        return self._cells[Slot.MICROTASKS]
+
+    @property
+    def has_rejections(self) -> bool:
+        return self._cells[Slot.REJECTIONS] > 0
+
+    @property
+    def next_step(self) -> int:
+        return self._steps.written
+
+    # Running code. Each returns False if the code threw.
+
+    def load(self, goal: Goal) -> Callable[[], bool]:
+        """Compile the file, and return what runs it."""
+        parameters = COMMONJS_PARAMETERS if goal is Goal.COMMONJS else ""
+        is_valid = self.call("compiles", self._source.text, parameters)
+        if not is_valid and (ended := syntax_errors.reject(self._source, goal)):
+            raise ended
+        code, site = self._program.add(self._source, goal)
+        if goal is Goal.COMMONJS:
+            return lambda: bool(self.call("runModule", code, site))
+        return lambda: self._run_script(code, site)
+
+    def _run_script(self, code: str, site: int) -> bool:
+        """Only a script of its own puts `let` and `class` in the global scope; eval would not."""
+        self.call("beginScript", site)
+        self._baton.give(Signal.LEAVE)
+        self._until_done()
+        self._baton.give(Signal.ANSWER)
+        self._isolate.serve(code)
+        return self._until_done()
+
+    def run(self, job: int) -> bool:
+        self._baton.give(Signal.RUN_JOB, job)
+        return self._until_done()
+
+    def run_ticks(self) -> bool:
+        self._baton.give(Signal.RUN_TICKS)
+        return self._until_done()
+
+    def run_microtasks(self) -> bool:
+        self._baton.give(Signal.RUN_MICROTASKS)
+        return self._until_done()
+
+    def call(self, name: str, *arguments: object) -> Any:
+        """Call one of the runtime's functions."""
+        self._baton.write([name, arguments])
+        self._baton.give(Signal.CALL)
+        returned = self._until_done()
+        result = self._baton.read()
+        if not returned:
+            raise cannot_run(f"{self._source.name}: evtui's runtime failed: {result}")
+        return result
+
+    # Writing the loop's part of the trace.
+
+    def enter(self, stage: Stage, has_work: bool, iteration: int) -> None:
+        self.step(entry_code(stage, has_work), iteration)
+
+    def step(self, kind: int, detail: int = NONE) -> None:
+        self._steps.append(self._clock[0], kind, NO_SITE, NONE, 0, NONE, detail)
+
+    def finish(self, ending: Ending) -> None:
+        self._flush(ending)
+
+    def close(self) -> None:
+        self._isolate.close()
+
+    # Waiting for JavaScript.
+
+    def _until_done(self) -> bool:
+        while (signal := self._baton.take()) not in (_RETURNED, _THREW):
+            if signal == Signal.ASK:
+                name, *arguments = self._baton.read()
+                self._baton.write(self.services[name](*arguments))
+            else:
+                self._flush_within_limits()
+            self._check_callback_time()
+            self._baton.give(Signal.ANSWER)
+        if self._requests.has_rows:
+            self._hear_requests(self._requests.written)
+        return signal == _RETURNED
+
+    def _while_waiting(self, nap: float) -> None:
+        self._unreported += nap
+        if self._unreported < SHOW_PROGRESS_AFTER_S:
+            return
+        if self._isolate.is_out_of_memory:
+            raise self.limits.reached("memory")
+        if failure := self._isolate.failure:
+            cause = str(failure).partition("\n")[0]
+            raise cannot_run(f"{self._source.name}: evtui's probes failed on this code: {cause}")
+        self._flush_within_limits()
+        self._check_callback_time()
+
+    def _check_callback_time(self) -> None:
+        now = time.monotonic() - self._outlet.seconds_blocked
+        if self._callback != self._cells[Slot.CALLBACKS_STARTED]:
+            self._callback, self._callback_seen = self._cells[Slot.CALLBACKS_STARTED], now
+        elif now - self._callback_seen > self.limits.seconds:
+            raise self.limits.reached("seconds")
+
+    def _hear_requests(self, up_to: int) -> None:
+        rows = self._requests.row.iter_unpack(self._requests.take(up_to))
+        for when, delay, step, request, job in rows:
+            self.handlers[request](job, when, delay, step)
+
+    def _flush(self, ending: Ending | None = None) -> None:
+        counts = self._outlet.counts()
+        if self._cells[Slot.TURN]:
+            time.sleep(SETTLE_S)
+        self._hear_requests(counts["requests"])
+        self._outlet.flush(counts, ending, self.now)
+        self._unreported = 0.0
+
+    def _flush_within_limits(self) -> None:
+        self._flush()
+        self._outlet.check_limits()

@@ -1,0 +1,61 @@
+"""Empties the shared rings into chunks, and stops a recording that has grown too large."""
+
+import time
+from collections.abc import Callable
+
+from evtui.launch import MILLION, Limits
+from evtui.source.probes import Program
+from evtui.trace.events import TABLES, Chunk, Ending, Move, Queue
+from evtui.vm.memory import Ring
+
+Counts = dict[str, int]
+
+
+class Outlet:
+    def __init__(
+        self,
+        rings: dict[str, Ring],
+        program: Program,
+        limits: Limits,
+        send: Callable[[Chunk], None],
+    ) -> None:
+        self._rings = rings
+        self._program = program
+        self._limits = limits
+        self._send = send
+        self._sources_sent = self._sites_sent = 0
+        # Not in the ring, which a running callback may be writing to. No queue has two writers.
+        self._loop_moves = bytearray()
+        self._pack_move = rings["moves"].row.pack
+        self.seconds_blocked = 0.0
+        """How long the reader has kept us waiting, as it does while the user is far behind."""
+
+    def add_move(self, queue: Queue, job: int, move: Move, step: int, due: float = 0.0) -> None:
+        self._loop_moves += self._pack_move(due, step, queue, job, move)
+
+    def counts(self) -> Counts:
+        """Read so that a row's references are covered even while JavaScript is writing."""
+        order = ("steps", "moves", "requests", "writes", "jobs", "frames", "strings", "text")
+        return {name: self._rings[name].written for name in order}
+
+    def flush(self, counts: Counts, ending: Ending | None, now: float) -> None:
+        sources, sites = self._program.sources, self._program.sites
+        rows = {name: self._rings[name].take(counts[name]) for name in TABLES}
+        rows["moves"] += self._loop_moves
+        self._loop_moves.clear()
+        text = self._rings["text"].take(counts["text"])
+        began = time.monotonic()
+        self._send(
+            Chunk(sources[self._sources_sent :], sites[self._sites_sent :], rows, text, ending, now)
+        )
+        self.seconds_blocked += time.monotonic() - began
+        self._sources_sent, self._sites_sent = len(sources), len(sites)
+
+    def check_limits(self) -> None:
+        limits, counts = self._limits, self.counts()
+        if counts["jobs"] > limits.callbacks:
+            raise limits.reached("callbacks")
+        if counts["writes"] > limits.writes:
+            raise limits.reached("writes")
+        if counts["text"] > limits.output * MILLION:
+            raise limits.reached("output")

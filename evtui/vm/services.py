@@ -1,0 +1,43 @@
+"""What the JavaScript runtime may ask of Python. None of it reaches a file or the network."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from evtui.source.probes import Program
+from evtui.source.rewrite import Goal
+from evtui.trace.events import Ended, Reason, Source, cannot_run
+from evtui.vm import layout, stacks
+
+Service = Callable[..., Any]
+
+
+def services(program: Program, path: str) -> dict[str, Service]:
+    probed_evals: dict[str, str] = {}
+
+    def place(site: int) -> str:
+        return program.place_of(site) if site >= 0 else program.sources[0].name
+
+    def probe_eval(code: str, site: int) -> str:
+        if code not in probed_evals:
+            text = code.encode(errors="replace").decode()
+            source = Source(f"eval at {place(site)}", text)
+            probed_evals[code] = program.add(source, Goal.EVAL).code
+        return probed_evals[code]
+
+    def refuse(what: str, site: int, frames: list[tuple[str, str, int]]) -> NoReturn:
+        where = stacks.innermost_place(program, frames) or place(site)
+        raise cannot_run(f"{where}: {what} is not in evtui's model")
+
+    def exit_process(code: int) -> NoReturn:
+        raise Ended(Reason.EXIT_CALLED, code & 0xFF)
+
+    return {
+        "probeEval": probe_eval,
+        "sourceText": program.text_of,
+        "stackLines": lambda frames: stacks.stack_lines(program, path, frames),
+        "crashExcerpt": lambda report, site: stacks.crash_excerpt(program, path, report, site),
+        "layOut": layout.lay_out,
+        "table": layout.table,
+        "refuse": refuse,
+        "exit": exit_process,
+    }

@@ -1,0 +1,56 @@
+"""Stack traces and crash reports that point at the program's own lines."""
+
+import re
+
+from evtui.source.probes import SOURCE_URL, Position, Program
+
+_SCRIPT_PLACE = re.compile(rf"{SOURCE_URL}\d+:\d+:\d+")
+
+
+def stack_lines(program: Program, path: str, frames: list[tuple[str, str, int]]) -> str:
+    """Each frame is V8's own text for it, its script's name and its offset there."""
+    lines = []
+    for description, script, offset in frames:
+        if not script.startswith(SOURCE_URL):
+            if not script:  # A built-in such as Array.forEach; any other script is the runtime.
+                lines.append(description)
+            continue
+        position = program.position(int(script.removeprefix(SOURCE_URL)), offset)
+        if position is not None:
+            lines.append(_describe(program, path, description, position))
+    while lines and lines[-1].endswith("(<anonymous>)"):
+        lines.pop()
+    return "".join(f"\n    at {line}" for line in lines)
+
+
+def innermost_place(program: Program, frames: list[tuple[str, str, int]]) -> str | None:
+    for _, script, offset in frames:
+        if script == f"{SOURCE_URL}0" and (position := program.position(0, offset)):
+            return f"{program.sources[0].name}:{position.line}"
+    return None
+
+
+def _describe(program: Program, path: str, description: str, position: Position) -> str:
+    file = program.sources[position.source].name if position.source else path
+    place = f"{file}:{position.line}:{position.column + 1}"
+    name = _SCRIPT_PLACE.sub("", description).removesuffix(" ()")
+    if name in ("", "eval") or name.endswith(".eval"):
+        # The body of an async function is nameless, and V8 calls nameless code in a module eval.
+        function = program.function_at(position).name
+        owner = name.removesuffix("eval")
+        is_named = function.isidentifier()
+        name = owner + (function if is_named else "<anonymous>" if owner else "")
+    return f"{name} ({place})" if name else place
+
+
+def crash_excerpt(program: Program, path: str, report: str, last_site: int) -> str:
+    """The line that Node quotes above an uncaught error."""
+    if found := re.search(rf"{re.escape(path)}:(\d+):(\d+)\)?(?: {{)?$", report, re.MULTILINE):
+        source, line, column = 0, int(found[1]), int(found[2]) - 1
+    elif last_site >= 0:
+        source, line, column, *_ = program.sites[last_site]
+    else:
+        return ""
+    code = "".join(program.sources[source].text.split("\n")[line - 1 : line]).replace("\t", " ")
+    name = program.sources[source].name if source else path
+    return f"{name}:{line}\n{code}\n{' ' * column}^\n\n"
