@@ -13,7 +13,7 @@ LOOPS: dict[str, type[NodeLoop | BrowserLoop]] = {"node": NodeLoop, "browser": B
 
 
 def record(launch: Launch, send: Callable[[Chunk], None]) -> Machine:
-    """Send the whole trace. The machine is returned still open, as closing it takes time."""
+    """Send the whole trace. Keep the machine until the process exits: V8 is still inside it."""
     timing = Timing(launch.host)
     machine = Machine(launch, {name: cost._asdict() for name, cost in timing.costs.items()}, send)
     try:

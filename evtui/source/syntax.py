@@ -1,5 +1,6 @@
 """Questions about a tree-sitter syntax tree."""
 
+import re
 from collections.abc import Iterator
 
 import tree_sitter_javascript
@@ -20,11 +21,15 @@ _NAME_FIELDS = {
     "assignment_pattern": "left",
     "object_assignment_pattern": "left",
 }
+_BROKEN_ESCAPE = re.compile(rb"\\(?:x(?![0-9a-f]{2})|u(?![0-9a-f]{4}|{[0-9a-f]+}))", re.IGNORECASE)
 _parser = Parser(Language(tree_sitter_javascript.language()))
 
 
 def parse(source: bytes) -> Node:
-    return _parser.parse(source).root_node
+    root = _parser.parse(source).root_node
+    if root.has_error:  # A tagged template may hold escapes that the grammar rejects.
+        root = _parser.parse(_BROKEN_ESCAPE.sub(rb"\\n", source)).root_node
+    return root
 
 
 def text(node: Node) -> str:

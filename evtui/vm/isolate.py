@@ -2,8 +2,8 @@
 
 import json
 import sys
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
@@ -43,38 +43,34 @@ class Isolate:
         self._racer = BareRacer()
         self._racer.set_hard_memory_limit(heap_bytes)
         self._name = runtime_name
-        self._thread = ThreadPoolExecutor(1)
-        self._serving: Future[None] | None = None
+        self.failure: Exception | None = None
         self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
         enums = {enum.__name__: {item.name: item.value for item in enum} for enum in ENUMS}
         self._racer.eval(_bundle(runtime_name, {**settings, **enums, "layout": LAYOUT, "NO_SITE": NO_SITE}))
 
     def serve(self, script: str | None = None) -> None:
         """Have the runtime wait for commands, after running a global script if one is given."""
-        self._serving = self._thread.submit(self._serve, script)
+        Thread(target=self._serve, args=[script], daemon=True).start()
 
     def _serve(self, script: str | None) -> None:
-        threw = None
-        if script is not None:
-            try:
-                self._racer.eval(script)
-                threw = False
-            except JSParseException:
-                raise
-            except JSEvalException:
-                threw = True
-        self._racer.eval(f"void {self._name}.serve({json.dumps(threw)})")
+        try:
+            threw = None if script is None else self._throws(script)
+            self._racer.eval(f"void {self._name}.serve({json.dumps(threw)})")
+        except Exception as error:
+            self.failure = error
+
+    def _throws(self, script: str) -> bool:
+        try:
+            self._racer.eval(script)
+        except JSParseException:
+            raise
+        except JSEvalException:
+            return True
+        return False
 
     @property
     def is_out_of_memory(self) -> bool:
         return self._racer.was_hard_memory_limit_reached()
-
-    @property
-    def failure(self) -> BaseException | None:
-        return self._serving.exception() if self._serving and self._serving.done() else None
-
-    def close(self) -> None:
-        self._racer.close()
 
 
 def _bundle(runtime_name: str, settings: dict[str, object]) -> str:

@@ -136,9 +136,6 @@ class Machine:
     def finish(self, ending: Ending) -> None:
         self._flush(ending)
 
-    def close(self) -> None:
-        self._isolate.close()
-
     # Waiting for JavaScript.
 
     def _until_done(self) -> bool:
@@ -161,8 +158,11 @@ class Machine:
         if self._isolate.is_out_of_memory:
             raise self.limits.reached("memory")
         if failure := self._isolate.failure:
+            # A top-level `return` passes the check in `load`, which compiles a function.
             cause = str(failure).partition("\n")[0]
-            raise cannot_run(f"{self._source.name}: evtui's probes failed on this code: {cause}")
+            raise syntax_errors.reject(self._source, Goal.SCRIPT) or cannot_run(
+                f"{self._source.name}: evtui's probes failed on this code: {cause}"
+            )
         self._flush_within_limits()
         self._check_callback_time()
 
