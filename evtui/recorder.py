@@ -29,17 +29,19 @@ class Recorder:
         with suppress(BrokenPipeError), self._worker.stdin as pipe:
             pickle.dump(launch, pipe)
 
-    def __iter__(self) -> Iterator[Chunk]:
+    def read(self) -> Chunk:
         """The last chunk always has an ending."""
         assert self._worker.stdout
-        while True:
-            try:
-                chunk: Chunk = pickle.load(self._worker.stdout)
-            except (EOFError, pickle.UnpicklingError):
-                chunk = Chunk([], [], {}, b"", cannot_run(self._cause_of_death()).ending)
+        try:
+            chunk: Chunk = pickle.load(self._worker.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            chunk = Chunk([], [], {}, b"", cannot_run(self._cause_of_death()).ending)
+        return chunk
+
+    def __iter__(self) -> Iterator[Chunk]:
+        while not (chunk := self.read()).ending:
             yield chunk
-            if chunk.ending:
-                return
+        yield chunk
 
     def _cause_of_death(self) -> str:
         status = self._worker.wait()

@@ -37,7 +37,9 @@ class BrowserLoop:
         self._iteration = 0
         machine.handlers[Request.SET_TIMEOUT] = self._set_timeout
         machine.handlers[Request.SET_INTERVAL] = self._set_interval
-        machine.handlers[Request.QUEUE_TASK] = lambda job, _t, _d, step: self._queue(Task(job), step)
+        machine.handlers[Request.QUEUE_TASK] = lambda job, _t, _d, step: self._queue(
+            Task(job), step
+        )
         machine.handlers[Request.CLEAR] = self._clear
 
     def run(self) -> Ending:

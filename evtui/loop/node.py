@@ -23,7 +23,9 @@ class NodeLoop:
         self._iteration = 0
         machine.handlers[Request.CLEAR] = self._clear
         machine.handlers[Request.REF] = lambda job, _t, _d, step: self._reference(job, True, step)
-        machine.handlers[Request.UNREF] = lambda job, _t, _d, step: self._reference(job, False, step)
+        machine.handlers[Request.UNREF] = lambda job, _t, _d, step: self._reference(
+            job, False, step
+        )
         machine.services["firstTimer"] = self._first_timer
 
     def run(self) -> Ending:

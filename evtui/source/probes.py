@@ -106,7 +106,9 @@ class Program:
             raise cannot_run(f"{source.name}: the code is nested too deeply") from None
         functions.hoist(rewrite, set())
         closing = "\n})" if goal is Goal.COMMONJS else ""
-        return Probed(f"{rewrite.splice.result()}{closing}\n//# sourceURL={SOURCE_URL}{index}", site)
+        return Probed(
+            f"{rewrite.splice.result()}{closing}\n//# sourceURL={SOURCE_URL}{index}", site
+        )
 
     def position(self, source: int, probed_offset: int) -> Position | None:
         """Where a place in the probed code is in the source; None if it is in a probe."""

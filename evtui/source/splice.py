@@ -27,7 +27,8 @@ class Splice:
         return edit
 
     def result(self) -> str:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for edit in self._edits:
             pieces += self.original[done : edit.start].decode(), edit.text
             done = edit.end

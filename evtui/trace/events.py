@@ -172,8 +172,13 @@ class Ended(Exception):
         self.ending = Ending(reason, exit_code, message)
 
 
+EXIT_USAGE = 2
 EXIT_LIMIT = 124
 EXIT_CANNOT_RUN = 125
+
+
+def misuse(message: str) -> Ended:
+    return Ended(Reason.CANNOT_RUN, EXIT_USAGE, message)
 
 
 def cannot_run(message: str) -> Ended:

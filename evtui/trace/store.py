@@ -1,9 +1,7 @@
 """A trace in memory: a column of numbers for each field of each table."""
 
-import re
-import sys
 from array import array
-from collections.abc import Iterable
+from bisect import bisect_left
 from struct import Struct
 
 from evtui.trace.events import (
@@ -17,8 +15,6 @@ from evtui.trace.events import (
     StepKind,
     Table,
 )
-
-_UTF32 = f"utf-32-{sys.byteorder[0]}e"
 
 
 class Columns:
@@ -49,6 +45,7 @@ class Trace:
         self.host = host
         self.sources: list[Source] = []
         self.sites: list[Site] = []
+        self._sites_in_order: list[int] = []
         self.ending: Ending | None = None
         self._tables = {name: Columns(table) for name, table in TABLES.items()}
         self._text = bytearray()
@@ -72,16 +69,14 @@ class Trace:
             last = Struct(TABLES["steps"].row_format)
             self.steps.extend(last.pack(time, StepKind.END, NO_SITE, NONE, 0, NONE, NONE))
 
+    def sites_from(self, line: tuple[int, int]) -> list[int]:
+        """The sites from a line of a source onwards, in the order of the text."""
+        if len(self._sites_in_order) != len(self.sites):
+            self._sites_in_order = sorted(range(len(self.sites)), key=self.sites.__getitem__)
+        first = bisect_left(self._sites_in_order, line, key=lambda i: self.sites[i][:2])
+        return self._sites_in_order[first:]
+
     def string(self, index: int) -> str:
         ends = self._tables["strings"]["end"]
         start = ends[index - 1] if index else 0
         return self._text[2 * start : 2 * ends[index]].decode("utf-16-le", "replace")
-
-
-def as_text(column: "array[int]", start: int, end: int) -> str:
-    """A stretch of a column with one character per row, for `re` to search at C speed."""
-    return column[start:end].tobytes().decode(_UTF32, "surrogatepass")
-
-
-def any_of(values: Iterable[int]) -> re.Pattern[str]:
-    return re.compile(f"[{''.join(re.escape(chr(value)) for value in values)}]")

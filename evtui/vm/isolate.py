@@ -46,7 +46,9 @@ class Isolate:
         self.failure: Exception | None = None
         self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
         enums = {enum.__name__: {item.name: item.value for item in enum} for enum in ENUMS}
-        self._racer.eval(_bundle(runtime_name, {**settings, **enums, "layout": LAYOUT, "NO_SITE": NO_SITE}))
+        self._racer.eval(
+            _bundle(runtime_name, {**settings, **enums, "layout": LAYOUT, "NO_SITE": NO_SITE})
+        )
 
     def serve(self, script: str | None = None) -> None:
         """Have the runtime wait for commands, after running a global script if one is given."""

@@ -13,7 +13,6 @@ from evtui.trace.events import (
     Chunk,
     Ending,
     Stage,
-    StepKind,
     cannot_run,
     entry_code,
 )

@@ -6,7 +6,7 @@ const { Map, Stamp, apply } = require('./intrinsics.js');
 const loops = require('./loops.js');
 const { cells } = require('./memory.js');
 const probes = require('./probes.js');
-const { Move, Queue, Slot, StepKind } = require('./settings.js');
+const { JobKind, Move, Queue, Slot, StepKind } = require('./settings.js');
 const { NONE, origin, running, siteAt } = require('./stack.js');
 const steps = require('./steps.js');
 const { addJob, addMove, addRequest, intern } = require('./tables.js');
@@ -66,7 +66,7 @@ class Job {
   constructor(kind, label, from, run) {
     const known = typeof label === 'function' ? Described.roleOf(label) : undefined;
     if (known) {
-      kind = known.kind ?? kind;
+      if (kind === JobKind.THEN || kind === JobKind.CATCH) kind = known.kind ?? kind;
       label = known.shownAs ?? known.name;
     }
     const own = typeof label === 'function' ? identify(label) : NONE;

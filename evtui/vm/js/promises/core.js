@@ -18,7 +18,8 @@ const FULFILLED = 1;
 const REJECTED = 2;
 const RESOLVE = role(undefined, 'resolve');
 const REJECT = role(undefined, 'reject');
-const ADOPTED = role(JobKind.ADOPTED, '');
+const ADOPTED = role(JobKind.ADOPTED, 'resolve');
+const ADOPTED_ERROR = role(JobKind.ADOPTED, 'reject');
 
 /** A promise's hidden state, and also the capability to settle it. */
 class Cell {
@@ -52,7 +53,7 @@ class Cell {
       return this.reject(error);
     }
     if (typeof then !== 'function') return this.settle(FULFILLED, value);
-    const adopt = () => this.lend(then, value, ADOPTED, ADOPTED);
+    const adopt = () => this.lend(then, value, ADOPTED, ADOPTED_ERROR);
     microtasks.push(new Job(JobKind.ADOPT, cellOf(value) ? '' : 'thenable', origin(), adopt));
   }
 

@@ -1,0 +1,100 @@
+"""The command line's grammar."""
+
+import argparse
+
+from evtui import __version__
+from evtui.hosts import HOSTS
+from evtui.launch import UNITS, Limits
+from evtui.trace.events import Stage
+
+_COMMANDS = {
+    "run": "Print what the program prints, and exit with its exit code.",
+    "trace": "List the callbacks in the order in which they ran.",
+}
+_ALIASES = {
+    "idle": "idle-prepare",
+    "prepare": "idle-prepare",
+    "nexttick": "ticks",
+    "tasks": "task",
+}
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    command = words[0] if words and words[0] in _COMMANDS else None
+    parser = _headless_parser(command) if command else _debugger_parser()
+    parser.add_argument("--host", choices=HOSTS, default="node", help="whose loop (default: node)")
+    defaults = ", ".join(f"{name}={value}" for name, value in Limits()._asdict().items())
+    parser.add_argument(
+        "--limit",
+        action="append",
+        default=[],
+        type=_limit,
+        metavar="NAME=N",
+        help=f"change a limit: {defaults}",
+    )
+    args = parser.parse_args(words[1:] if command else words)
+    args.command, args.limits = command, Limits(**dict(args.limit))
+    if command is None:
+        try:
+            args.breaks = [_breakpoint(text, args.host) for text in args.breaks]
+        except ValueError as error:
+            parser.error(str(error))
+    return args
+
+
+def _debugger_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "evtui",
+        description="Step through the JavaScript event loop, forwards and backwards.",
+        epilog="without a screen:\n"
+        + "".join(f"  evtui {f'{name} FILE':<15} {text}\n" for name, text in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a program, a scenario's name, or - for standard input; omit it to list the scenarios",
+    )
+    parser.add_argument(
+        "--break",
+        dest="breaks",
+        action="append",
+        default=[],
+        metavar="WHERE",
+        help="a line, a phase such as poll, PHASE:work (only if it has work), ticks or microtasks",
+    )
+    parser.add_argument("--theme", choices=["dark", "light"], default="dark")
+    parser.add_argument("--version", action="version", version=f"evtui {__version__}")
+    return parser
+
+
+def _headless_parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(f"evtui {command}", description=_COMMANDS[command])
+    parser.add_argument(
+        "file", metavar="FILE", help="a program, a scenario's name, or - for standard input"
+    )
+    if command == "trace":
+        parser.add_argument("--json", action="store_true", help="one JSON object per line")
+    return parser
+
+
+def _limit(text: str) -> tuple[str, int]:
+    name, _, amount = text.partition("=")
+    if name not in UNITS or not amount.isdecimal() or not 0 < int(amount) < 2**31:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not NAME=N, with a positive N and one of: {', '.join(UNITS)}"
+        )
+    return name, int(amount)
+
+
+def _breakpoint(text: str, host: str) -> int | tuple[Stage, bool]:
+    """A line, or a stage and whether it must have work."""
+    if text.isdecimal():
+        return int(text)
+    stages = {stage.slug: stage for stage in HOSTS[host].stages}
+    name = text.lower().removesuffix(":work")
+    stage = stages.get(_ALIASES.get(name, name))
+    if stage is None:
+        raise ValueError(f"--break {text!r}: on {host}, give a line or one of: {', '.join(stages)}")
+    return stage, name != text.lower()

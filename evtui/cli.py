@@ -1,0 +1,53 @@
+"""The `evtui` command. Each path imports only what it needs, and only once the worker is off."""
+
+import argparse
+import os
+import sys
+
+from evtui import arguments
+from evtui.launch import Launch
+from evtui.recorder import Recorder
+from evtui.source.files import read_program, scenarios
+from evtui.trace.events import Ended
+
+EXIT_INTERRUPTED = 130
+EXIT_PIPE_CLOSED = 141
+
+
+def main() -> int:
+    args = arguments.parse(sys.argv[1:])
+    try:
+        return _list_scenarios() if args.file is None else _open(args)
+    except Ended as ended:
+        from evtui.headless import report
+
+        return report(ended.ending)
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
+        return EXIT_PIPE_CLOSED
+
+
+def _open(args: argparse.Namespace) -> int:
+    launch = Launch(*read_program(args.file, args.limits), args.host, args.limits)
+    with Recorder(launch) as recorder:
+        if args.command is None:
+            from evtui.ui.start import debug
+
+            return debug(recorder, args.breaks, args.theme)
+
+        from evtui import headless
+        from evtui.trace.replay import Replay
+
+        if args.command == "run":
+            return headless.run(Replay(args.host), recorder)
+        return headless.trace(Replay(args.host), recorder, args.json)
+
+
+def _list_scenarios() -> int:
+    print("Open a program with `evtui FILE`, or one of these scenarios with `evtui NAME`:\n")
+    for name, path in scenarios().items():
+        title = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("// ")
+        print(f"  {name:<18} {title}")
+    return 0

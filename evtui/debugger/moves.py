@@ -1,0 +1,60 @@
+"""Where each way of stepping stops."""
+
+from collections.abc import Set
+from enum import Enum, auto
+from typing import NamedTuple
+
+from evtui.trace.events import ENTRIES, StepKind
+from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES, Moment
+from evtui.trace.search import windows
+from evtui.trace.store import Trace
+
+_EMPTY_PHASES = {code for code, (_, has_work) in ENTRIES.items() if not has_work}
+_EVENTFUL = frozenset({*StepKind, *ENTRIES} - _EMPTY_PHASES)
+
+
+class Stride(Enum):
+    STEP = auto()
+    OVER = auto()
+    OUT = auto()
+    CALLBACK = auto()
+    PHASE = auto()
+    CONTINUE = auto()
+
+
+class Stops(NamedTuple):
+    """A step is a stop if it has one of the kinds or sites, or is no deeper than the depth."""
+
+    kinds: Set[int] = frozenset()
+    sites: Set[int] = frozenset()
+    depth: int | None = None
+
+    def nearest(self, trace: Trace, start: int, end: int, backwards: bool) -> int | None:
+        steps = trace.steps
+        for window in windows(start, end, backwards):
+            found = [
+                window.nearest(steps["kind"], self.kinds),
+                window.nearest(steps["site"], self.sites),
+                None if self.depth is None else window.nearest_at_most(steps["depth"], self.depth),
+            ]
+            if stops := [step for step in found if step is not None]:
+                return max(stops) if backwards else min(stops)
+        return None
+
+
+def stops_for(stride: Stride, moment: Moment, backwards: bool) -> Stops:
+    match stride:
+        case Stride.OVER if moment.depth > 0:
+            return Stops(depth=moment.depth)
+        case Stride.OUT if moment.depth > 0:
+            return Stops(depth=moment.depth - 1)
+        case Stride.OUT if moment.job and backwards == (moment.kind in CALLBACK_ENDS):
+            return Stops(depth=0)  # From one edge of a callback to the other.
+        case Stride.CALLBACK:
+            return Stops({StepKind.CALLBACK_START})
+        case Stride.PHASE:
+            return Stops(PHASE_ENTRIES)
+        case Stride.CONTINUE:
+            return Stops()
+        case _:
+            return Stops(_EVENTFUL)

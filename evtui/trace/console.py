@@ -1,0 +1,48 @@
+"""What the program has printed by a given step."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evtui.trace.events import Stream
+from evtui.trace.store import Trace
+
+LONGEST_LINE = 2_000
+
+
+class ConsoleLine(NamedTuple):
+    text: str
+    """Of a very long line, only the end."""
+    stream: Stream
+    step: int
+    """The step that added to it last."""
+
+
+def writes_by(trace: Trace, step: int) -> int:
+    return bisect_right(trace.writes["step"], step)
+
+
+def newest_first(trace: Trace, step: int) -> Iterator[ConsoleLine]:
+    """Both streams share the lines, as in a terminal."""
+    writes, line = trace.writes, None
+    for index in reversed(range(writes_by(trace, step))):
+        text = trace.string(writes["string"][index])
+        blank = ConsoleLine("", Stream(writes["stream"][index]), writes["step"][index])
+        if line is None and text:
+            line, text = blank, text.removesuffix("\n")
+        if line is None:
+            continue
+        end = len(text)
+        while True:
+            start = text.rfind("\n", 0, end) + 1
+            if len(line.text) <= LONGEST_LINE:
+                line = line._replace(text=text[start:end] + line.text)
+                if len(line.text) > LONGEST_LINE:
+                    yield line._replace(text=f"…{line.text[-LONGEST_LINE:]}")
+            if start == 0:
+                break
+            if len(line.text) <= LONGEST_LINE:
+                yield line
+            line, end = blank, start - 1
+    if line and len(line.text) <= LONGEST_LINE:
+        yield line

@@ -1,0 +1,161 @@
+"""What a queue holds at any step, in the order in which it will run.
+
+Each time that a job joins a queue is a stay. Stays are sorted by a rank: the due time, raised
+with hindsight for a timer that ran after one due later, as happens in Node once the loop is late.
+"""
+
+import heapq
+import math
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, compress
+from typing import NamedTuple
+
+from evtui.trace.events import Move, Queue
+from evtui.trace.jobs import Job
+from evtui.trace.store import Trace
+
+BLOCK = 512
+STILL_THERE = 2**31 - 1
+
+_JOIN, _RUN, _REF, _UNREF = map(int, (Move.JOIN, Move.RUN, Move.REF, Move.UNREF))
+
+
+class Stay(NamedTuple):
+    job: Job
+    joined: int
+    due: float
+    is_referenced: bool
+
+
+class _Block(NamedTuple):
+    by_rank: list[int]
+    all_left_by: list[int]
+    """For each place in `by_rank`, the step by which the stays up to it have left."""
+
+
+class QueueHistory:
+    def __init__(self, trace: Trace, queue: Queue) -> None:
+        self._trace, self._queue = trace, queue
+        self._moves_read = 0
+        # By stay.
+        self._jobs, self._joined, self._left = array("i"), array("i"), array("i")
+        self._due, self._rank = array("d"), array("d")
+        self._references: dict[int, list[tuple[int, bool]]] = {}
+        # By departure.
+        self._leavers, self._left_at, self._left_how = array("i"), array("i"), array("b")
+        # By block of stays, so that a query can skip most of them.
+        self._lowest_rank: list[float] = []
+        self._last_left: list[int] = []
+        self._blocks: dict[int, _Block] = {}
+        self._present: dict[int, int] = {}
+        self._highest_run = (-math.inf, 0)
+        self.peak = 0
+        """The most that it has held at once."""
+
+    def catch_up(self) -> None:
+        moves, start = self._trace.moves, self._moves_read
+        self._moves_read = len(moves)
+        if start == self._moves_read or self._queue not in moves["queue"][start:]:
+            return
+        columns = (moves["move"], moves["job"], moves["step"], moves.doubles["due"])
+        rows = zip(*(column[start:] for column in columns), strict=True)
+        present, changed = self._present, set()
+        is_ours = map(int(self._queue).__eq__, moves["queue"][start:])
+        for move, job, step, due in compress(rows, is_ours):
+            if move == _JOIN:
+                stay = present[job] = len(self._jobs)
+                self._jobs.append(job)
+                self._joined.append(step)
+                self._left.append(STILL_THERE)
+                self._due.append(due)
+                self._rank.append(due)
+                if len(present) > self.peak:
+                    self.peak = len(present)
+            elif move in (_REF, _UNREF):
+                stay = present[job]
+                self._references.setdefault(stay, []).append((step, move == _REF))
+            else:
+                stay = present.pop(job)
+                self._leave(stay, move, step)
+            changed.add(stay // BLOCK)
+        for block in sorted(changed):
+            self._summarise(block)
+
+    def _leave(self, stay: int, move: int, step: int) -> None:
+        self._left[stay] = step
+        self._leavers.append(stay)
+        self._left_at.append(step)
+        self._left_how.append(move)
+        if move == _RUN:
+            if (self._rank[stay], stay) < self._highest_run:
+                self._rank[stay] = math.nextafter(self._highest_run[0], math.inf)
+            self._highest_run = (self._rank[stay], stay)
+
+    def _summarise(self, block: int) -> None:
+        stays = slice(block * BLOCK, (block + 1) * BLOCK)
+        self._blocks.pop(block, None)
+        left = self._left[stays]
+        self._last_left[block : block + 1] = [STILL_THERE if STILL_THERE in left else max(left)]
+        if block >= len(self._lowest_rank) - 1:  # Ranks only rise, so an old bound stays one.
+            self._lowest_rank[block : block + 1] = [min(self._rank[stays])]
+
+    def length_at(self, step: int) -> int:
+        return bisect_right(self._joined, step) - bisect_right(self._left_at, step)
+
+    def waiting_at(self, step: int) -> Iterator[Stay]:
+        """Lazy, so the first few of a million cost little."""
+        begun = math.ceil(bisect_right(self._joined, step) / BLOCK)
+        # A block is opened only when its lowest rank comes up.
+        heap: list[tuple[float, int, Iterator[int] | None]] = [
+            (self._lowest_rank[block], block * BLOCK, None)
+            for block in range(begun)
+            if self._last_left[block] > step
+        ]
+        heapq.heapify(heap)
+        while heap:
+            _, stay, rest = heapq.heappop(heap)
+            if rest is None:
+                rest = self._waiting_in(stay // BLOCK, step)
+            else:
+                yield self._stay(stay, step)
+            if (following := next(rest, None)) is not None:
+                heapq.heappush(heap, (self._rank[following], following, rest))
+
+    def _waiting_in(self, block: int, step: int) -> Iterator[int]:
+        if block not in self._blocks:
+            stays = range(len(self._jobs))[block * BLOCK : (block + 1) * BLOCK]
+            by_rank = sorted(stays, key=self._rank.__getitem__)
+            left = map(self._left.__getitem__, by_rank)
+            self._blocks[block] = _Block(by_rank, list(accumulate(left, max)))
+        by_rank, all_left_by = self._blocks[block]
+        for stay in by_rank[bisect_right(all_left_by, step) :]:
+            if self._joined[stay] <= step < self._left[stay]:
+                yield stay
+
+    def joined_at(self, step: int) -> Iterator[Stay]:
+        """Those that the step adds, and that are still there at its end."""
+        stays = range(bisect_right(self._joined, step - 1), bisect_right(self._joined, step))
+        return (self._stay(stay, step) for stay in stays if self._left[stay] > step)
+
+    def count_joined_at(self, step: int) -> int:
+        return bisect_right(self._joined, step) - bisect_right(self._joined, step - 1)
+
+    def left_at(self, step: int, how: Move) -> Iterator[Stay]:
+        first, end = bisect_right(self._left_at, step - 1), bisect_right(self._left_at, step)
+        leavers = compress(self._leavers[first:end], map(how.__eq__, self._left_how[first:end]))
+        return (self._stay(stay, step) for stay in leavers)
+
+    def first_run_from(self, step: int) -> int:
+        """The step at which the queue next starts a job."""
+        try:
+            return self._left_at[self._left_how.index(_RUN, bisect_right(self._left_at, step - 1))]
+        except ValueError:
+            return STILL_THERE
+
+    def _stay(self, stay: int, step: int) -> Stay:
+        changes = self._references.get(stay, ())
+        is_referenced = next((is_ref for at, is_ref in reversed(changes) if at <= step), True)
+        job = Job(self._trace, self._jobs[stay])
+        return Stay(job, self._joined[stay], self._due[stay], is_referenced)

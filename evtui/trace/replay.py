@@ -1,0 +1,115 @@
+"""The state at any step, worked out from the trace alone. Nothing depends on how one got there."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evtui.trace.events import ENTRIES, NO_SITE, Chunk, Queue, Site, Stage, StepKind
+from evtui.trace.jobs import Call, Job, job_at, stack
+from evtui.trace.queues import QueueHistory, Stay
+from evtui.trace.search import Window
+from evtui.trace.store import Trace
+
+PHASE_ENTRIES = frozenset(code for code, (stage, _) in ENTRIES.items() if not stage.is_drain)
+CALLBACK_ENDS = (StepKind.CALLBACK_END, StepKind.CALLBACK_THREW)
+DRAINS = {Queue.TICKS: Stage.TICKS, Queue.MICROTASKS: Stage.MICROTASKS}
+
+
+class Phase(NamedTuple):
+    stage: Stage
+    iteration: int
+    entered: int
+
+
+class Replay:
+    def __init__(self, host: str) -> None:
+        self.trace = Trace(host)
+        self._queues = {queue: QueueHistory(self.trace, queue) for queue in Queue}
+        self._phase_entries = array("i")
+
+    def __len__(self) -> int:
+        """The steps that are final. The loop may yet add to the end of a callback."""
+        kinds = self.trace.steps["kind"]
+        return len(kinds) - bool(kinds and kinds[-1] in CALLBACK_ENDS)
+
+    def add(self, chunk: Chunk) -> None:
+        known = len(self.trace)
+        self.trace.add(chunk)
+        new = Window(known, len(self.trace))
+        self._phase_entries.extend(new.every(self.trace.steps["kind"], PHASE_ENTRIES))
+
+    def queue(self, queue: Queue) -> QueueHistory:
+        history = self._queues[queue]
+        history.catch_up()
+        return history
+
+    def phase_at(self, step: int) -> Phase:
+        entered = self._phase_entries[bisect_right(self._phase_entries, step) - 1]
+        steps = self.trace.steps
+        return Phase(ENTRIES[steps["kind"][entered]][0], steps["detail"][entered], entered)
+
+    def stage_at(self, step: int) -> Stage:
+        """The drain that is going on, or else the phase."""
+        steps = self.trace.steps
+        if entry := ENTRIES.get(steps["kind"][step]):
+            return entry[0]
+        job = job_at(self.trace, steps["job"][step])
+        queue = job.queue if job else None
+        return DRAINS[queue] if queue in DRAINS else self.phase_at(step).stage
+
+    def at(self, step: int) -> "Moment":
+        return Moment(self, step)
+
+
+class Moment:
+    """One step. A statement's step comes before it runs, so its effects show at the next."""
+
+    def __init__(self, replay: Replay, step: int) -> None:
+        self.replay, self.trace, self.step = replay, replay.trace, step
+        steps = self.trace.steps
+        code = steps["kind"][step]
+        self.kind = StepKind(min(code, StepKind.ENTRY))
+        self.has_work = code in ENTRIES and ENTRIES[code][1]
+        self.time = self.trace.times[step]
+        self.depth = steps["depth"][step]
+        self.detail = steps["detail"][step]
+        self.job = job_at(self.trace, steps["job"][step])
+        self.phase = replay.phase_at(step)
+        self.stage = replay.stage_at(step)
+
+    @property
+    def site(self) -> Site | None:
+        index = self.trace.steps["site"][self.step]
+        return None if index == NO_SITE else self.trace.sites[index]
+
+    @property
+    def running(self) -> Job | None:
+        return None if self.kind in CALLBACK_ENDS else self.job
+
+    @property
+    def is_between_stages(self) -> bool:
+        """Node waits inside a phase; a browser waits between tasks."""
+        is_asleep = self.kind is StepKind.WAIT and self.trace.host == "browser"
+        return is_asleep or self.kind is StepKind.END
+
+    def stack(self) -> Iterator[Call]:
+        steps = self.trace.steps
+        return stack(self.trace, steps["frame"][self.step], steps["site"][self.step])
+
+    def waiting(self, queue: Queue) -> Iterator[Stay]:
+        return self.replay.queue(queue).waiting_at(self.step)
+
+    def length(self, queue: Queue) -> int:
+        return self.replay.queue(queue).length_at(self.step)
+
+    def time_until(self, timer: Stay) -> float:
+        """Zero or less once it is due. libuv's clock counts whole milliseconds."""
+        return timer.due - (self.time if self.trace.host == "browser" else int(self.time))
+
+    def waits_a_turn(self, immediate: Stay) -> bool:
+        """Whether the check phase has begun without it. Its opening drain can still add some."""
+        if self.phase.stage is not Stage.CHECK:
+            return False
+        first_run = self.replay.queue(Queue.IMMEDIATES).first_run_from(self.phase.entered)
+        return first_run < immediate.joined

@@ -1,0 +1,93 @@
+"""Every action, once. The keys, the help, the palette and the control bar all come from here."""
+
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+from evtui.trace.events import Stage
+
+STAGE_KEYS = {
+    Stage.TIMERS: "1",
+    Stage.PENDING: "2",
+    Stage.IDLE_PREPARE: "3",
+    Stage.POLL: "4",
+    Stage.CHECK: "5",
+    Stage.CLOSE: "6",
+    Stage.TICKS: "7",
+    Stage.MICROTASKS: "8",
+    Stage.TASK: "1",
+}
+_KEY_NAMES = {
+    "right": "→",
+    "left": "←",
+    "question_mark": "?",
+    "less_than_sign": "<",
+    "plus": "+",
+    "minus": "-",
+    "escape": "Esc",
+}
+
+
+class Action(NamedTuple):
+    call: str
+    keys: str
+    name: str
+    help: str
+
+    @property
+    def shown_keys(self) -> list[str]:
+        keys = self.keys.split(",")
+        return [_KEY_NAMES.get(key, key if len(key) == 1 else key.title()) for key in keys]
+
+
+class Travel(NamedTuple):
+    """An action and its mirror image."""
+
+    forward: Action
+    back: Action
+
+
+def _travel(name: str, call: str, keys: str, back_keys: str, help: str) -> Travel:
+    forward = Action(call.format(False), keys, name, help)
+    return Travel(forward, Action(call.format(True), back_keys, f"{name} backwards", help))
+
+
+def _stride(name: str, keys: str, back_keys: str, help: str) -> Travel:
+    return _travel(name, f"move('{name.upper()}', {{}})", keys, back_keys, help)
+
+
+STRIDES = [
+    _stride("Step", "s,right,f11", "S,left", "One statement, callback, busy phase or wait"),
+    _stride("Over", "n,f10", "N", "One statement, without entering its calls"),
+    _stride("Out", "f,shift+f11", "F", "Out of this function"),
+    _stride("Callback", "a", "A", "To the start of a callback"),
+    _stride("Phase", "p", "P", "To a phase, even an empty one"),
+    _stride("Continue", "c,f5", "C", "To a breakpoint, or as far as it goes"),
+]
+TO_CURSOR = _travel("To cursor", "to_cursor({})", "t", "T", "To the line that ↑ and ↓ select")
+PLAY = _travel("Play", "play({})", "space", "less_than_sign", "Step by itself, or pause")
+TO_END = _travel("To the end", "to_end({})", "end", "home", "To the last or first step")
+TRAVELS = [*STRIDES, TO_CURSOR, PLAY, TO_END]
+
+LINE_BREAK = Action("toggle_line", "b", "Line break", "Breakpoint on the selected line")
+PHASE_BREAKS = Action("choose_stages", "B", "Phase breaks", "Breakpoints on phases and drains")
+HELP = Action("help", "question_mark", "Help", "Keys and symbols")
+QUIT = Action("quit", "q", "Quit", "Leave")
+OTHERS = [
+    LINE_BREAK,
+    PHASE_BREAKS,
+    Action("pace(0.5)", "plus", "Faster", "Play faster"),
+    Action("pace(2)", "minus", "Slower", "Play slower"),
+    Action("halt", "escape", "Stop", "Stop playing or running"),
+    Action("focus_next", "tab", "Next pane", "Next pane; ↑ ↓ PgUp PgDn scroll it"),
+    Action("zoom", "z", "Zoom", "Zoom the pane in or out"),
+    Action("switch_theme", "d", "Theme", "Dark or light"),
+    HELP,
+    QUIT,
+]
+ALL = [*(action for travel in TRAVELS for action in travel), *OTHERS]
+
+
+def bindings() -> list[BindingType]:
+    digits = [Binding(key, f"toggle_digit('{key}')") for key in set(STAGE_KEYS.values())]
+    return [*(Binding(action.keys, action.call, action.name) for action in ALL), *digits]

@@ -1,0 +1,138 @@
+"""Arranges the panes to fill any terminal. The queues that a program uses get the most rows."""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+from textual.app import ComposeResult
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.widget import Widget
+
+from evtui.hosts import HOSTS
+from evtui.ui.canvas import View
+from evtui.ui.console_pane import ConsolePane
+from evtui.ui.pane import Pane
+from evtui.ui.source_pane import SourcePane
+from evtui.ui.stack_pane import StackPane
+from evtui.ui.stage_pane import StagePane
+
+THREE_COLUMNS_FROM = 110
+BOXES_FROM = 28
+MOST_ROWS_WANTED = 16
+STACK_ROWS_WANTED = 9
+
+Placements = Iterator[tuple[Pane, Region]]
+
+
+class Board(Widget):
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self._view = view
+        host_name = view.moment.trace.host
+        host = HOSTS[host_name]
+        self.source = SourcePane(view)
+        self._stack_pane, self._console_pane = (
+            StackPane(view, "stack"),
+            ConsolePane(view, "console"),
+        )
+        self._drains = [StagePane(view, stage) for stage in host.drains]
+        waiting_timers = [None] * (host_name == "browser")
+        self._phases = [StagePane(view, stage) for stage in (*waiting_timers, *host.phases)]
+        self.panes = [
+            self.source,
+            self._stack_pane,
+            self._console_pane,
+            *self._drains,
+            *self._phases,
+        ]
+        self._zoomed: Pane | None = None
+        self._wanted = self._rows_wanted()
+        self._board_layout = _BoardLayout()
+
+    def compose(self) -> ComposeResult:
+        yield from self.panes
+
+    @property
+    def layout(self) -> Layout:
+        return self._board_layout
+
+    @property
+    def zoomed(self) -> Pane | None:
+        return self._zoomed
+
+    def zoom(self, pane: Pane | None) -> None:
+        self._zoomed = pane
+        self.refresh(layout=True)
+
+    def fit_queues(self) -> None:
+        """More has been recorded, and a queue may have turned out longer."""
+        before, self._wanted = self._wanted, self._rows_wanted()
+        if self._wanted != before:
+            self.refresh(layout=True)
+
+    def _rows_wanted(self) -> dict[Pane, int]:
+        """From the whole run, so that nothing moves while the user steps."""
+        replay = self._view.cursor.replay
+        wanted: dict[Pane, int] = {self._stack_pane: STACK_ROWS_WANTED}
+        for pane in self._drains + self._phases:
+            if pane.queue:
+                peak = replay.queue(pane.queue).peak
+                wanted[pane] = min(peak + 1, MOST_ROWS_WANTED)
+        return wanted
+
+    def place_panes(self, size: Size) -> Placements:
+        width, height = size
+        is_boxed = height >= BOXES_FROM
+        for pane in self.panes:
+            pane.is_boxed = is_boxed
+        if self._zoomed:
+            yield self._zoomed, size.region
+            return
+        is_wide = width >= THREE_COLUMNS_FROM
+        column = min(width * 4 // 15, 50) if is_wide else width * 3 // 8
+        left, right = size.region.split_vertical(width - column)
+        if is_wide:
+            left, middle = left.split_vertical(left.width - column)
+        source, console = left.split_horizontal(height - max(6, height * 3 // 10))
+        if is_wide:
+            yield from self._column([self._stack_pane, *self._drains], middle, is_boxed)
+            yield from self._column([*self._phases], right, is_boxed)
+        else:
+            stack, console = console.split_vertical(console.width * 9 // 20)
+            yield self._stack_pane, stack
+            yield from self._column([*self._drains, *self._phases], right, is_boxed)
+        yield self.source, source
+        yield self._console_pane, console
+
+    def _column(self, panes: list[Pane], region: Region, is_boxed: bool) -> Placements:
+        """Each pane gets the least it needs; then a row in turn to those that want more."""
+        rows = {pane: int(is_boxed or pane in self._wanted) for pane in panes}
+        edges = 1 + is_boxed
+        growing = [pane for pane in panes if pane in self._wanted]
+        turns = [
+            pane
+            for level in range(1, MOST_ROWS_WANTED)
+            for pane in growing
+            if self._wanted[pane] > level
+        ]
+        spare = region.height - sum(rows.values()) - edges * len(panes)
+        rest = cycle(growing)
+        for turn in range(spare):
+            rows[turns[turn] if turn < len(turns) else next(rest)] += 1
+        y = region.y
+        for pane in panes:
+            yield pane, Region(region.x, y, region.width, rows[pane] + edges)
+            y += rows[pane] + edges
+
+
+class _BoardLayout(Layout):
+    name = "board"
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> ArrangeResult:
+        assert isinstance(parent, Board)
+        return [
+            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, pane)
+            for pane, region in parent.place_panes(size)
+        ]

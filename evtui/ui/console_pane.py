@@ -1,0 +1,45 @@
+"""What the program has printed so far, each line with the phase that printed it."""
+
+from collections.abc import Iterator
+
+from evtui.debugger.endings import ending_sentence
+from evtui.trace.console import ConsoleLine, newest_first
+from evtui.trace.events import StepKind, Stream
+from evtui.ui.palette import STAGE_ROLES
+from evtui.ui.pane import Heading, Pane
+from evtui.ui.rows import Row, fit, width_of, wrap
+
+
+class ConsolePane(Pane):
+    """Its rows count from the bottom."""
+
+    def heading(self) -> Heading:
+        return Heading(((" Console ", "strong"),))
+
+    def content(self, width: int) -> Iterator[Row]:
+        moment = self.view.moment
+        ending = moment.trace.ending
+        if moment.kind is StepKind.END and ending and ending.message:
+            for text in reversed(wrap(ending_sentence(moment), width - 1)):
+                yield fit([(f" {text}", "alarm aside")], width)
+        for line in newest_first(moment.trace, moment.step):
+            yield from reversed(self._rows_of(line, width))
+
+    def _rows_of(self, line: ConsoleLine, width: int) -> list[Row]:
+        moment = self.view.moment
+        fresh = "fresh" * (line.step == moment.step)
+        roles = f"{'alarm' * (line.stream is Stream.STDERR)} {fresh}"
+        texts = [((f" {text}", roles),) for text in wrap(line.text, width - 1)]
+        stage = moment.replay.stage_at(line.step - 1)
+        origin = ((f" {stage.slug} ", f"{STAGE_ROLES[stage]} {fresh}"),)
+        has_room = len(texts) == 1 and width_of((*texts[0], *origin)) <= width
+        return [fit(text, width, origin if has_room else (), (" ", fresh)) for text in texts]
+
+    def visible_rows(self, width: int, height: int) -> list[Row]:
+        return super().visible_rows(width, height)[::-1]
+
+    def scroll_hint(self) -> str:
+        return "↑" * self.has_more + "↓" * (self.skipped > 0)
+
+    def scroll_by(self, rows: int) -> None:
+        super().scroll_by(-rows)

@@ -1,0 +1,38 @@
+"""The top row: the program, its host, where the loop is, and the clock."""
+
+from evtui.hosts import HOSTS, STAGE_TITLES
+from evtui.text import one_row
+from evtui.trace.events import Stage, StepKind
+from evtui.trace.replay import Moment
+from evtui.ui.canvas import Canvas
+from evtui.ui.palette import STAGE_ROLES
+from evtui.ui.rows import Row, Span, fit, width_of
+
+
+class Header(Canvas):
+    def draw(self, width: int, height: int) -> list[Row]:
+        moment, cursor = self.view.moment, self.view.cursor
+        total = f"{cursor.last + 1:,}{'+' * (moment.trace.ending is None)}"
+        right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
+        left: list[Span] = [(f" {HOSTS[moment.trace.host].title} ", "bar")]
+        extras = [
+            (0, (" evtui ", "script lit")),
+            (2, ("(model) ", "bar dim")),
+            (3, (f" {one_row(moment.trace.sources[0].name)} ", "bar strong")),
+        ]
+        for index, span in extras:
+            if width_of((*left, span, *right)) < width:
+                left.insert(index, span)
+        return [fit(left, width, right, (" ", "bar"))]
+
+
+def _whereabouts(moment: Moment) -> list[Span]:
+    stage, iteration, _ = moment.phase
+    name = "task" if stage is Stage.TASK else STAGE_TITLES[stage]
+    if moment.is_between_stages:
+        name = "waiting" if moment.kind is StepKind.WAIT else "ended"
+    return [
+        (f"iteration {iteration:,} · ", "bar"),
+        (name, f"bar strong {STAGE_ROLES[stage] * (not moment.is_between_stages)}"),
+        (f" · {moment.time * 10 // 1 / 10:,.1f} ms", "bar"),  # Rounding up would look due.
+    ]

@@ -1,0 +1,50 @@
+"""The keys and the symbols."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from evtui.ui import actions
+
+_MORE_KEYS = [
+    ("1 to 8", "Breakpoint on a panel's phase or drain; or click the panel"),
+    ("Ctrl+P", "Command palette"),
+]
+_SYMBOLS = [
+    ("◷ ↻", "A timeout; an interval"),
+    ("» ▪", "An immediate; a nextTick callback"),
+    ("◆ ◇", "A microtask; a hidden job, which runs none of your code"),
+    ("▶ + ✕", "Running; queued by this step; cleared by this step"),
+    ("● ◐", "A breakpoint; one that stops only if the phase has work"),
+    ("ƒ", "A function with no name, shown by the start of its code"),
+]
+
+
+def _keys(action: actions.Action) -> str:
+    return " ".join(action.shown_keys)
+
+
+def _table(heading: str, rows: list[tuple[str, str]], key_width: int) -> Static:
+    lines = [Content.assemble((key.ljust(key_width), "bold $primary"), text) for key, text in rows]
+    return Static(Content("\n").join([Content.styled(heading, "bold"), *lines]))
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss")]
+
+    def compose(self) -> ComposeResult:
+        travels = [
+            (f"{_keys(forward):<13}{_keys(back)}", f"{forward.help}")
+            for forward, back in actions.TRAVELS
+        ]
+        others = [(_keys(action), action.help) for action in actions.OTHERS]
+        with VerticalScroll(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = "Help", "↑ ↓ scroll · Esc closes"
+            yield _table("Forward      Back   Moves", travels, 20)
+            yield _table("Other keys", [*others[:2], *_MORE_KEYS, *others[2:]], 9)
+            yield _table("Symbols", _SYMBOLS, 9)

@@ -1,0 +1,20 @@
+"""Says what the step did, or answers the key that was just pressed."""
+
+from evtui.debugger.narration import narrate
+from evtui.ui.canvas import Canvas
+from evtui.ui.rows import Row, fit, wrap
+
+
+class Sentence(Canvas):
+    def draw(self, width: int, height: int) -> list[Row]:
+        view = self.view
+        if view.cursor.is_seeking:
+            text, roles = "Recording ahead… Esc stops here.", "key"
+        else:
+            text, roles = (view.notice, "key") if view.notice else (narrate(view.moment), "")
+        is_stop = not view.notice and view.cursor.breakpoints.stops_at(view.moment.step)
+        lead = (" ● " if is_stop else " ", "alarm")
+        texts = wrap(text, width - len(lead[0]) - 1)
+        texts[height - 1 :] = ["".join(texts[height - 1 :])]
+        leads = [lead, *[(" " * len(lead[0]), "")] * height]
+        return [fit([lead, (text, roles)], width) for lead, text in zip(leads, texts, strict=False)]

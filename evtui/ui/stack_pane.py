@@ -1,0 +1,37 @@
+"""The call stack, and under it the chain of callbacks that scheduled the running one."""
+
+from collections.abc import Iterator
+
+from evtui.text import one_row
+from evtui.trace.events import Site
+from evtui.trace.jobs import Job
+from evtui.ui.palette import QUEUE_ROLES
+from evtui.ui.pane import Heading, Pane
+from evtui.ui.rows import Row, fit
+
+
+class StackPane(Pane):
+    def heading(self) -> Heading:
+        depth = self.view.moment.depth
+        return Heading(((f" Call stack{f' · {depth:,}' if depth > 1 else ''} ", "strong"),))
+
+    def content(self, width: int) -> Iterator[Row]:
+        moment = self.view.moment
+        job: Job | None = moment.running
+        if job is None:
+            yield fit([(" empty", "dim aside")], width)
+            return
+        role = QUEUE_ROLES[job.queue]
+        if moment.depth == 0:
+            yield _row(job.label, job.site, f"{role} strong", width)
+        for index, call in enumerate(moment.stack()):
+            yield _row(call.name, call.site, role if index else f"{role} strong", width)
+        while scheduler := job.scheduler:
+            yield fit([(" ╌ scheduled by ", "dim")], width, ((" ", ""),), ("╌", "frame"))
+            for call in job.scheduling_stack():
+                yield _row(call.name, call.site, "dim", width)
+            job = scheduler
+
+
+def _row(name: str, site: Site | None, roles: str, width: int) -> Row:
+    return fit([(f" {one_row(name)}", roles)], width, ((f" :{site.line} " if site else "", "dim"),))

@@ -1,0 +1,116 @@
+"""A phase or a drain, with the queue that it serves."""
+
+from collections.abc import Iterator
+
+from textual import events
+
+from evtui.debugger.breakpoints import When
+from evtui.hosts import STAGE_TITLES
+from evtui.text import duration, one_row
+from evtui.trace.events import JobKind, Move, Queue, Stage, StepKind
+from evtui.trace.jobs import Job
+from evtui.trace.queues import Stay
+from evtui.ui.actions import STAGE_KEYS
+from evtui.ui.canvas import View
+from evtui.ui.palette import QUEUE_ROLES, STAGE_ROLES
+from evtui.ui.pane import Heading, Pane
+from evtui.ui.rows import Row, Span, cut, fit, width_of
+
+BREAKPOINT_MARKS = {When.ALWAYS: "●", When.WITH_WORK: "◐"}
+
+_QUEUES = {
+    Stage.TIMERS: Queue.TIMERS,
+    Stage.CHECK: Queue.IMMEDIATES,
+    Stage.TASK: Queue.TASKS,
+    Stage.TICKS: Queue.TICKS,
+    Stage.MICROTASKS: Queue.MICROTASKS,
+    None: Queue.TIMERS,
+}
+_HINTS = {
+    Stage.TIMERS: "timeouts, intervals",
+    Stage.PENDING: "deferred I/O callbacks",
+    Stage.IDLE_PREPARE: "Node's own work",
+    Stage.POLL: "I/O, and waiting",
+    Stage.CHECK: "setImmediate",
+    Stage.CLOSE: "'close' events",
+    Stage.TASK: "timers that are due",
+    Stage.TICKS: "process.nextTick",
+    Stage.MICROTASKS: "then, catch and await",
+    None: "timers not yet due",
+}
+_GLYPHS = {
+    JobKind.TIMEOUT: "◷",
+    JobKind.INTERVAL: "↻",
+    JobKind.IMMEDIATE: "»",
+    JobKind.TICK: "▪",
+}
+
+
+class StagePane(Pane):
+    """With no stage, it shows the browser's waiting timers, which belong to no phase."""
+
+    def __init__(self, view: View, stage: Stage | None) -> None:
+        super().__init__(view, stage.slug if stage else "web-apis")
+        self.stage = stage
+        self.queue = _QUEUES.get(stage)
+        self._role = STAGE_ROLES[stage] if stage else QUEUE_ROLES[Queue.TIMERS]
+
+    def heading(self) -> Heading:
+        moment, stage, role = self.view.moment, self.stage, self._role
+        is_waiting = moment.kind is StepKind.WAIT and stage in (Stage.POLL, None)
+        is_lit = is_waiting or (stage is moment.stage and not moment.is_between_stages)
+        is_active = is_lit or (stage is moment.phase.stage and not moment.is_between_stages)
+        name = f"[{STAGE_KEYS[stage]}] {STAGE_TITLES[stage]}" if stage else "Web APIs"
+        length = moment.length(self.queue) if self.queue else 0
+        text = f" {'▶ ' * is_active}{name}{f' · {length:,}' if length else ''} "
+        title: list[Span] = [(text, f"{role} lit" if is_lit else role)]
+        if stage and (when := self.view.cursor.breakpoints.stages.get(stage)):
+            title.append((f"{' ' * is_lit}{BREAKPOINT_MARKS[when]} ", "alarm"))
+        note = ((f" waits {duration(moment.detail)} ", role),) if is_waiting else ()
+        return Heading(tuple(title), note, role if is_active else "")
+
+    def content(self, width: int) -> Iterator[Row]:
+        is_empty = True
+        for row in self._entries(width):
+            is_empty = False
+            yield row
+        if is_empty:
+            yield fit([(f" for {_HINTS[self.stage]}", "frame aside")], width)
+
+    def _entries(self, width: int) -> Iterator[Row]:
+        moment, queue = self.view.moment, self.queue
+        if queue is None:
+            return
+        if (running := moment.running) and running.queue is queue:
+            yield self._row("▶", running, "running", "strong", width)
+        for stay in moment.waiting(queue):
+            is_new = stay.joined == moment.step
+            yield self._row(" +"[is_new], stay.job, self._tag(stay), "fresh" * is_new, width)
+        for stay in moment.replay.queue(queue).left_at(moment.step, Move.CANCEL):
+            yield self._row("✕", stay.job, "cleared", "dim", width)
+
+    def _tag(self, stay: Stay) -> str:
+        moment, words = self.view.moment, ["unref"] * (not stay.is_referenced)
+        if self.queue is Queue.TIMERS:
+            wait = moment.time_until(stay)
+            words.append(f"in {duration(wait)}" if wait > 0 else "due")
+        elif self.queue is Queue.IMMEDIATES and moment.waits_a_turn(stay):
+            words.append("next turn")
+        return " ".join(words)
+
+    def _row(self, mark: str, job: Job, tag: str, roles: str, width: int) -> Row:
+        glyph = "◇" if job.is_hidden else _GLYPHS.get(job.kind, "◆")
+        head = ((f"{mark}{glyph} ", f"{self._role} {roles}"),)
+        place = ((f" :{job.site.line}" if job.site else "", f"dim {roles}"),)
+        if tag == "running" and width < 40:
+            tag = ""
+        tag_role = f"{self._role} strong" if tag == "due" else "dim"
+        right = ((f" {tag} " if tag else "", f"{tag_role} {roles}"),)
+        label_roles = f"{roles}{' aside' * job.is_hidden}{' gone' * (mark == '✕')}"
+        room = width - width_of((*head, *place, *right))
+        label = cut([(one_row(job.label), label_roles)], room)
+        return fit((*head, *label, *place), width, right, (" ", roles))
+
+    async def on_click(self, _: events.Click) -> None:
+        if self.stage:
+            await self.app.run_action(f"toggle_stage('{self.stage.name}')")
