@@ -164,7 +164,8 @@ def _statement(moment: Moment) -> str:
     if 0 < before.depth < moment.depth:
         return f"{name} was called, and went on top of the stack; line {site.line} is next."
     if before.depth > moment.depth > 0:
-        return f"{_quoted(next(before.stack()).name)} left the stack; {name} goes on at line {site.line}."
+        callee = _quoted(next(before.stack()).name)
+        return f"{callee} left the stack; {name} goes on at line {site.line}."
     return f"Line {site.line} of {name} is next."
 
 

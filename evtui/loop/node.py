@@ -137,7 +137,8 @@ class NodeLoop:
         origin = "uncaughtException" if reason is Reason.UNCAUGHT else "unhandledRejection"
         outcome = machine.call("emitUncaught", origin)
         if outcome == "heard":
-            machine.call("queueEmptyImmediate")  # So that the loop turns, and drains, once more.
+            # So that the loop turns, and drains, once more. It shows as the listener ends.
+            self._immediates.add(machine.call("emptyImmediate"), machine.next_step - 1)
         elif outcome == "threw":
             self._crash(Reason.UNCAUGHT, machine.call("describeUncaught"), EXIT_HANDLER_FAILED)
         else:

@@ -1,5 +1,6 @@
 """Node's immediates."""
 
+from collections import deque
 from collections.abc import Callable
 
 from evtui.trace.events import Move, Queue
@@ -13,9 +14,9 @@ class Immediates:
         self.waiting: dict[int, bool] = {}
         """Whether each is referenced, by job, oldest first."""
         self.referenced = 0
-        machine.handlers[Request.SET_IMMEDIATE] = self._set
+        machine.handlers[Request.SET_IMMEDIATE] = lambda job, _t, _d, step: self.add(job, step)
 
-    def _set(self, job: int, _time: float, _delay: float, step: int) -> None:
+    def add(self, job: int, step: int) -> None:
         self.waiting[job] = True
         self.referenced += 1
         self._machine.move(Queue.IMMEDIATES, job, Move.JOIN, step)
@@ -33,14 +34,19 @@ class Immediates:
 
     def run_waiting(self, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
         """Run those that are here now. Any that they add wait for the next iteration."""
-        machine = self._machine
-        for job in list(self.waiting):
-            if job in self.waiting:
-                self._remove(job, Move.RUN, machine.next_step)
-                if machine.run(job):
-                    drain()
-                else:
-                    on_error()
+        machine, batch = self._machine, deque(self.waiting)
+        while batch:
+            job = batch.popleft()
+            if job not in self.waiting:
+                continue
+            self._remove(job, Move.RUN, machine.next_step)
+            if machine.run(job):
+                drain()
+                continue
+            was_last = not any(later in self.waiting for later in batch)
+            on_error()
+            if was_last:  # Node starts again to finish the batch, and finds the next one instead.
+                batch = deque(self.waiting)
         drain()
 
     def _remove(self, job: int, move: Move, step: int) -> None:

@@ -21,6 +21,14 @@ def _await(rewrite: Rewrite, node: Node) -> None:
     rewrite.wrap(f" {activation}.wait(", parts(node)[0], f",{rewrite.site(node)}){closing}")
 
 
+def _unary(rewrite: Rewrite, node: Node) -> None:
+    """The parser is shown some awaits as `void`."""
+    if text(node.children[0]).startswith("awai"):
+        _await(rewrite, node)
+    else:
+        rewrite.visit_children(node)
+
+
 def _unnamed_call(node: Node, function: str) -> tuple[str, str]:
     """A call that V8's error messages spell "(intermediate value)", as they do `await`."""
     parent = node.parent
@@ -120,6 +128,7 @@ def _spelling(node: Node) -> str:
 
 RULES: dict[str, Rule] = {
     "await_expression": _await,
+    "unary_expression": _unary,
     "yield_expression": _yield,
     "return_statement": _return,
     "using_declaration": _using,

@@ -17,6 +17,7 @@ from evtui.source.syntax import (
     FUNCTIONS,
     identifiers,
     label,
+    last_token,
     naming_node,
     part,
     parts,
@@ -120,7 +121,7 @@ def _body(
         start, rest = statements.split_directives(body)
         head = rewrite.splice.insert(start, ";")
         statements.sequence(rewrite, rest, rewrite.splice.insert(start), in_body=True)
-        tail = rewrite.splice.insert(body.end_byte - 1)
+        tail = rewrite.before(last_token(body))
         last = ""
     else:
         head = rewrite.before(body, "{")
@@ -211,7 +212,7 @@ def _class(rewrite: Rewrite, node: Node) -> None:
         rewrite.visit(member)
         if member.type == "field_definition":
             rewrite.after(member, ";")
-    rewrite.splice.insert(body.end_byte - 1, _mark(site))
+    rewrite.before(last_token(body), _mark(site))
 
 
 def _static_block(rewrite: Rewrite, node: Node) -> None:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from evtui.source import awaits, functions, statements
+from evtui.source.parser import parse
 from evtui.source.rewrite import Goal, Rewrite, Rule
 from evtui.source.splice import Splice
-from evtui.source.syntax import first_error, parse, part, parts, text
+from evtui.source.syntax import first_error, part, parts, text
 from evtui.trace.events import Site, Source, cannot_run
 
 COMMONJS_PARAMETERS = "exports, require, module, __filename, __dirname"
@@ -87,8 +88,8 @@ class Program:
     def add(self, source: Source, goal: Goal) -> Probed:
         """Probe a source that V8 has accepted."""
         index = len(self.sources)
-        rewrite = Rewrite(source.text, goal, index, self.sites, self.runtime, _RULES)
-        root = parse(rewrite.splice.original)
+        code, root = parse(source.text.encode())
+        rewrite = Rewrite(code, goal, index, self.sites, self.runtime, _RULES)
         if root.has_error:
             line = first_error(root).start_point.row + 1
             raise cannot_run(f"{source.name}:{line}: evtui's parser cannot read this syntax")

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from tree_sitter import Node
 
 from evtui.source.splice import Edit, Splice
+from evtui.source.syntax import last_token
 from evtui.trace.events import Site
 
 
@@ -53,14 +54,14 @@ Rule = Callable[["Rewrite", Node], None]
 class Rewrite:
     def __init__(
         self,
-        text: str,
+        code: bytes,
         goal: Goal,
         source: int,
         sites: list[Site],
         runtime: str,
         rules: Mapping[str, Rule],
     ) -> None:
-        self.splice = Splice(text.encode())
+        self.splice = Splice(code)
         self.goal = goal
         self.runtime = runtime
         self.activation = f"{runtime}a"
@@ -71,7 +72,7 @@ class Rewrite:
         self._source = source
         self._sites = sites
         self._rules = rules
-        self._is_ascii = text.isascii()
+        self._is_ascii = code.isascii()
 
     def visit(self, node: Node) -> None:
         if rule := self._rules.get(node.type):
@@ -87,7 +88,7 @@ class Rewrite:
         return self.splice.insert(node.start_byte, text)
 
     def after(self, node: Node, text: str = "") -> Edit:
-        return self.splice.insert(node.end_byte, text)
+        return self.splice.insert(last_token(node).end_byte, text)
 
     def replace(self, node: Node, text: str = "") -> Edit:
         return self.splice.replace(node.start_byte, node.end_byte, text)
@@ -99,7 +100,7 @@ class Rewrite:
 
     def site(self, first: Node, last: Node | None = None, name: str = "") -> int:
         """Register a span of the source. One with a name is a function."""
-        last = last or first
+        last = last_token(last or first)
         index = len(self._sites)
         row, column = first.start_point
         end_row, end_column = last.end_point

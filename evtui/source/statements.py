@@ -13,6 +13,7 @@ from evtui.source.syntax import (
     LOOPS,
     identifiers,
     is_directive,
+    last_token,
     part,
     parts,
     text,
@@ -42,7 +43,7 @@ def split_directives(body: Node) -> tuple[int, list[Node]]:
     statements = parts(body)
     prologue = list(takewhile(lambda s: s.type == "hash_bang_line" or is_directive(s), statements))
     if prologue and prologue[-1].type != "hash_bang_line":
-        start = prologue[-1].end_byte
+        start = last_token(prologue[-1]).end_byte
     elif body.type == "program":
         start = statements[len(prologue)].start_byte if statements[len(prologue) :] else 0
     else:

@@ -1,10 +1,8 @@
 """Questions about a tree-sitter syntax tree."""
 
-import re
 from collections.abc import Iterator
 
-import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 ANONYMOUS_FUNCTIONS = frozenset({"function_expression", "generator_function", "arrow_function"})
 DECLARED_FUNCTIONS = frozenset({"function_declaration", "generator_function_declaration"})
@@ -21,15 +19,6 @@ _NAME_FIELDS = {
     "assignment_pattern": "left",
     "object_assignment_pattern": "left",
 }
-_BROKEN_ESCAPE = re.compile(rb"\\(?:x(?![0-9a-f]{2})|u(?![0-9a-f]{4}|{[0-9a-f]+}))", re.IGNORECASE)
-_parser = Parser(Language(tree_sitter_javascript.language()))
-
-
-def parse(source: bytes) -> Node:
-    root = _parser.parse(source).root_node
-    if root.has_error:  # A tagged template may hold escapes that the grammar rejects.
-        root = _parser.parse(_BROKEN_ESCAPE.sub(rb"\\n", source)).root_node
-    return root
 
 
 def text(node: Node) -> str:
@@ -49,6 +38,17 @@ def parts(node: Node) -> list[Node]:
 
 def token(node: Node, word: str) -> Node | None:
     return next((child for child in node.children if child.type == word), None)
+
+
+def last_token(node: Node) -> Node:
+    """A statement with no semicolon can swallow the comment that follows it."""
+    while count := node.child_count:
+        while count and (child := node.child(count - 1)) and child.is_extra:
+            count -= 1
+        if not count or child is None:
+            break
+        node = child
+    return node
 
 
 def descendants(node: Node) -> Iterator[Node]:

@@ -25,6 +25,7 @@ _JOIN, _RUN, _REF, _UNREF = map(int, (Move.JOIN, Move.RUN, Move.REF, Move.UNREF)
 class Stay(NamedTuple):
     job: Job
     joined: int
+    left: int
     due: float
     is_referenced: bool
 
@@ -158,4 +159,4 @@ class QueueHistory:
         changes = self._references.get(stay, ())
         is_referenced = next((is_ref for at, is_ref in reversed(changes) if at <= step), True)
         job = Job(self._trace, self._jobs[stay])
-        return Stay(job, self._joined[stay], self._due[stay], is_referenced)
+        return Stay(job, self._joined[stay], self._left[stay], self._due[stay], is_referenced)

@@ -112,4 +112,9 @@ class Moment:
         if self.phase.stage is not Stage.CHECK:
             return False
         first_run = self.replay.queue(Queue.IMMEDIATES).first_run_from(self.phase.entered)
-        return first_run < immediate.joined
+        # After an error in the last of a batch, Node runs newer ones in the same phase.
+        is_early = immediate.left < len(self.trace) and (
+            self.replay.phase_at(immediate.left) == self.phase
+            and self.trace.steps["job"][immediate.left] == immediate.job.id
+        )
+        return first_run < immediate.joined and not is_early

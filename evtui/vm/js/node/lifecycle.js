@@ -7,9 +7,9 @@ const { write } = require('../console/console.js');
 const { inspect } = require('../console/format.js');
 const { lastThrown } = require('../errors.js');
 const { Error, Object, define, isObject, list } = require('../intrinsics.js');
-const { Job, held, request, uncaught } = require('../jobs.js');
+const { Job, held, uncaught } = require('../jobs.js');
 const rejections = require('../promises/rejections.js');
-const { JobKind, Request, Stream } = require('../settings.js');
+const { JobKind, Stream } = require('../settings.js');
 const { origin } = require('../stack.js');
 const { emitFromLoop } = require('./listeners.js');
 const { emitWarning, state } = require('./process.js');
@@ -61,10 +61,10 @@ Object.assign(callable, {
   /** @param {string} text */
   printError: (text) => write(Stream.STDERR, text),
 
-  queueEmptyImmediate() {
+  emptyImmediate() {
     const job = new Job(JobKind.AFTER_ERROR, '', origin(), () => held.delete(job.id));
     held.set(job.id, job);
-    request(Request.SET_IMMEDIATE, job);
+    return job.id;
   },
 
   takeRejections() {

@@ -21,6 +21,7 @@ class AsyncGeneratorCall extends Coroutine {
   requests = list();
   isBusy = true;
   isFinished = false;
+  isDelegating = false;
   yieldSite = -1;
   /** @type {unknown} */
   yielded = undefined;
@@ -74,7 +75,9 @@ class AsyncGeneratorCall extends Coroutine {
       this.wake(this.yieldSite);
       this.returning = value;
       if (isFulfilled) this.returns(value);
-      this.resume(isFulfilled ? 'return' : 'throw', isFulfilled ? undefined : value);
+      // Inside `yield*`, V8 hands the error to `next`, where the specification has `throw`.
+      if (isFulfilled) this.resume('return', undefined);
+      else this.resume(this.isDelegating ? 'next' : 'throw', value);
     };
     try {
       whenSettled(awaited, JobKind.GENERATOR_RETURN, '', carryOn);
@@ -115,8 +118,9 @@ class AsyncGeneratorCall extends Coroutine {
 
   // The rest is called by probes.
 
-  /** @type {(site: number) => void} */
-  yields(site) {
+  /** @type {(site: number, awaited?: unknown, isDelegating?: boolean) => void} */
+  yields(site, _awaited, isDelegating = false) {
+    this.isDelegating = isDelegating;
     this.yieldSite = site;
     this.yielded = this.received;
   }
@@ -145,7 +149,7 @@ class AsyncGeneratorCall extends Coroutine {
         const step = iteratorResult(result);
         if (step.done) return whenDone(step.value);
         this.received = step.value;
-        return stepResult(false, this.yields(site));
+        return stepResult(false, this.yields(site, undefined, true));
       });
     const standIn = {
       next: (/** @type {unknown} */ value) => forward(next, value, finishWith),

@@ -23,7 +23,7 @@ function iteratorResult(result) {
   return result;
 }
 
-const missingThrow = () => new TypeError("The iterator does not provide a 'throw' method");
+const missingThrow = () => new TypeError("The iterator does not provide a 'throw' method.");
 
 /** @param {any} iterator */
 function closeQuietly(iterator) {
@@ -61,12 +61,16 @@ class FromSync {
 
   /** @param {unknown[]} given */
   throw(...given) {
-    return this.#step(true, () => {
+    return this.#step(true, (result) => {
       const method = methodOf(this.#iterator, 'throw');
       if (method) return iteratorResult(apply(method, this.#iterator, given));
-      const close = methodOf(this.#iterator, 'return');
-      if (close) iteratorResult(apply(close, this.#iterator, []));
-      throw missingThrow();
+      try {
+        const close = methodOf(this.#iterator, 'return');
+        if (close) iteratorResult(apply(close, this.#iterator, []));
+        throw missingThrow();
+      } catch (error) {
+        return void result.reject(error);
+      }
     });
   }
 
@@ -76,7 +80,8 @@ class FromSync {
    */
   #step(closesOnRejection, advance) {
     const result = pending();
-    let mustClose = false;
+    // The specification does not close an iterator whose own method failed, but V8 does.
+    let mustClose = closesOnRejection;
     /** @param {unknown} error */
     const fail = (error) => {
       if (mustClose) closeQuietly(this.#iterator);

@@ -29,19 +29,20 @@ function* collect(Class, items, mapper, self) {
     target = new Target();
     const iterator = open(items, asyncMethod, syncMethod);
     const next = iterator.next;
-    for (let step; !(step = iteratorResult(yield apply(next, iterator, []))).done; index++) {
-      const value = step.value;
-      try {
+    // The specification does not close an iterator whose own `next` failed, but V8 does.
+    try {
+      for (let step; !(step = iteratorResult(yield apply(next, iterator, []))).done; index++) {
+        const value = step.value;
         append(target, index, mapper ? yield apply(mapper, self, [value, index]) : value);
-      } catch (error) {
-        try {
-          const close = methodOf(iterator, 'return');
-          if (close) yield apply(close, iterator, []);
-        } catch {
-          // The first error is the one to report.
-        }
-        throw error;
       }
+    } catch (error) {
+      try {
+        const close = methodOf(iterator, 'return');
+        if (close) yield apply(close, iterator, []);
+      } catch {
+        // The first error is the one to report.
+      }
+      throw error;
     }
   } else {
     const length = Math.min(Math.max(Math.trunc(+items.length) || 0, 0), LONGEST);

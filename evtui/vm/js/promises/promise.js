@@ -4,7 +4,7 @@ const { brief } = require('../brief.js');
 const { Object, Proxy, Reflect, Symbol, TypeError, apply, define, global, install, isObject } =
   require('../intrinsics.js');
 const { describe, role } = require('../jobs.js');
-const { JobKind } = require('../settings.js');
+const { JobKind, host } = require('../settings.js');
 const { Cell, Then, cellOf } = require('./core.js');
 
 /** @typedef {import('./core.js').Capability} Capability */
@@ -151,15 +151,19 @@ install(Promise, {
 
   /** @type {(callback: unknown, ...given: unknown[]) => unknown} */
   try(callback, ...given) {
-    const result = capability(requireObject(this, 'Promise.try'));
+    const Class = requireObject(this, 'Promise.try');
     let returned;
     try {
       if (typeof callback !== 'function') throw new TypeError(`${brief(callback)} is not a function`);
       returned = apply(callback, undefined, given);
     } catch (error) {
+      const result = capability(Class);
       result.reject(error);
       return result.promise;
     }
+    // Chromium hands back a promise as it is. Node 24 still wraps it, which takes two more jobs.
+    if (host === 'browser') return promiseFor(returned, Class);
+    const result = capability(Class);
     result.resolve(returned);
     return result.promise;
   },

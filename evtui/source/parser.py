@@ -1,0 +1,67 @@
+"""Parses JavaScript that V8 has accepted, steering tree-sitter round what it gets wrong."""
+
+import re
+
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser
+
+_GAP = rb"(?:\s|/\*(?:(?!\*/).)*\*/|//[^\n]*\n)*+"
+_LINE_GAP = rb"(?=(?:[ \t]|/\*[^\n]*?\*/)*+(?:\n|//|/\*))" + _GAP
+_WORD_START = rb"(?<![\w$#\x80-\xff])"
+
+# Each mask is as long as what it hides. A match with a first group is left alone.
+_MASKS = {
+    # It reads `await (f)()` and `await [a].map(f)` as uses of a variable named await.
+    rb"(\bfor%b)?%bawait(?=%b[(\[])" % (_GAP, _WORD_START, _GAP): b"void ",
+    # It rejects these escapes, which templates allow.
+    rb"(\\\\)|\\(?:\d|x(?![0-9a-fA-F]{2})|u(?![0-9a-fA-F]{4}|{[0-9a-fA-F]+}))": b"\\n",
+    # It ends the statement at a `let` that ends its line.
+    rb"(\.)?%blet(?=%b)" % (_WORD_START, _LINE_GAP): b"var",
+    # At the start of a line, it takes a name such as `in_use` for the operator.
+    rb"(\\)?%bin(?=(?:stanceof)?[_$\d\x80-\xff])" % _WORD_START: b"xn",
+}
+# It joins the next line to these, though it cannot continue them.
+_OPEN_ENDS = (
+    rb"(?:}|\b(?:return|yield|break|continue|debugger|(?:let|var)\s+[\w$]+(?:\s*,\s*[\w$]+)*))"
+    rb"(?=%b[-+/(\[`])|(?:\+\+|--)(?=%b[(\[`])" % (_LINE_GAP, _LINE_GAP)
+)
+
+_parser = Parser(Language(tree_sitter_javascript.language()))
+
+
+def parse(source: bytes) -> tuple[bytes, Node]:
+    """The source, with a semicolon at the end of any line that needed one, and its tree."""
+    root = _parse_masked(source)
+
+    def closed(found: re.Match[bytes]) -> bytes:
+        return found[0] + b";" * _ends_statement(root, found.end())
+
+    repaired = re.sub(_OPEN_ENDS, closed, source, flags=re.DOTALL)
+    return repaired, root if repaired == source else _parse_masked(repaired)
+
+
+def _ends_statement(root: Node, offset: int) -> bool:
+    last = root.descendant_for_byte_range(offset - 1, offset)
+    if last is None or last.parent is None:
+        return False
+    if last.type == "}":
+        before = last.parent.prev_sibling
+        while before is not None and before.is_extra:
+            before = before.prev_sibling
+        return before is not None and before.type == "=>"
+    if last.type in ("++", "--"):
+        return last.prev_sibling is not None
+    return last.type in ("identifier", "return", "yield", "break", "continue", "debugger")
+
+
+def _parse_masked(source: bytes) -> Node:
+    masked = bytearray(source)
+    for pattern, mask in _MASKS.items():
+        for found in re.finditer(pattern, source, re.DOTALL):
+            if found[1] is None:
+                masked[found.start() : found.end()] = mask
+    root = _parser.parse(masked).root_node
+    masked[:] = source  # Nodes read their text from here.
+    if root.has_error and not (plain := _parser.parse(source).root_node).has_error:
+        return plain
+    return root

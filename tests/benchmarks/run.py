@@ -1,0 +1,143 @@
+"""Measures the three speed goals, through the commands and the terminal that users have.
+
+    python -m tests.benchmarks.run [start] [keys] [recording]
+
+Needs a pty, and Node 24 on PATH for `recording`. Prints Markdown tables.
+"""
+
+import compileall
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import evtui
+from tests.support.model import EVTUI
+from tests.support.terminal import Terminal
+
+SIZE = (120, 40)
+RUNS = 7
+PRESSES = 20
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("step 1/")
+Empty().run()
+"""
+PROGRAMS = {
+    "a short puzzle": "setTimeout(() => console.log(1)); Promise.resolve(2).then(console.log)",
+    "5,000 lines": "".join(
+        f"function f{n}(a) {{\n  const b = `${{a}}!`; // a note\n  return b;\n}}\nf{n}({n});\n"
+        for n in range(1000)
+    ),
+    "an endless interval": "setInterval(() => console.log('beat'), 1000)",
+    "a million statements": "let sum = 0;\nfor (let i = 0; i < 5e5; i++) {\n  sum += i;\n}",
+    "100,000 timers": "for (let i = 0; i < 1e5; i++) setTimeout(() => {}, (i * 7919) % 50)",
+    "100,000 immediates in a row": "let n = 0; (function f() { if (++n < 1e5) setImmediate(f) })()",
+    "100,000 ticks": "let n = 0; (function f() { if (++n < 1e5) process.nextTick(f) })()",
+    "100,000 awaits": "(async () => { for (let i = 0; i < 1e5; i++) await i })()",
+    "a chain of 100,000 thens": "let p = Promise.resolve(0)\n"
+    "for (let i = 0; i < 1e5; i++) p = p.then((n) => n + 1)",
+    "100,000 console lines": "for (let i = 0; i < 1e5; i++) console.log('line', i)",
+    "10,000 logged objects": "for (let i = 0; i < 1e4; i++) console.log({ i, list: [i, 'a'] })",
+    "fib(32)": "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(32)",
+    "a loop to 1e9": "for (let i = 0; i < 1e9; i++) {}",
+    "a mixed million steps": """let n = 0
+async function job(id) {
+  for (let i = 0; i < 1000; i++) {
+    await (i % 2 ? null : new Promise((done) => setTimeout(done, id % 3)))
+    if (++n % 10 === 0) console.log('job', id, i)
+  }
+}
+for (let id = 0; id < 130; id++) job(id)""",
+}
+OPENED = ["a short puzzle", "5,000 lines", "an endless interval", "a million statements"]
+STEPPED = ["a short puzzle", "a million statements", "100,000 timers", "a mixed million steps"]
+HOME, END = "\x1b[H", "\x1b[F"
+MIDDLE = "\x1b[<0;45;39M\x1b[<0;45;39m"
+"""A click on the timeline."""
+KEYS = "sSnNfFaApP"
+
+
+def table(*headings):
+    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    return lambda *cells: print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def first_screen(command):
+    with Terminal(command, SIZE) as terminal:
+        return terminal.wait_for("step 1/", quiet=0.1)
+
+
+def start(files):
+    row = table("First screen", "Empty Textual app", "evtui", "Ratio")
+    for name in OPENED:
+        commands = [sys.executable, "-c", EMPTY_APP], [*EVTUI, files[name]]
+        empty, ours = medians(first_screen, commands)
+        row(name, f"{empty * 1e3:.0f} ms", f"{ours * 1e3:.0f} ms", f"{ours / empty:.2f}")
+
+
+def press(terminal, key):
+    """Until the last byte of the repaint. None if the key changed nothing."""
+    terminal.send(key)
+    try:
+        pieces = terminal.burst(quiet=0.04, timeout=0.5)
+    except AssertionError:
+        return None
+    return pieces[-1][0]
+
+
+def keys(files):
+    row = table("Keys", "Median", "95th percentile", "Slowest")
+    for name in STEPPED:
+        with Terminal([*EVTUI, files[name]], SIZE) as terminal:
+            terminal.wait_for("step 1/")
+            terminal.send(END)
+            terminal.wait_for("has ended")
+            # A breakpoint that is never met makes c and C search the whole trace.
+            sequence = [HOME, MIDDLE, *(key for key in KEYS for _ in range(3)), *"8cC8", END]
+            sequence += [MIDDLE, *"s" * PRESSES, *"S" * PRESSES, *"7cCcC7", HOME, *"s" * PRESSES]
+            times = sorted(filter(None, (press(terminal, key) for key in sequence)))
+        figures = median(times), times[len(times) * 95 // 100], times[-1]
+        row(name, *(f"{seconds * 1e3:.1f} ms" for seconds in figures))
+
+
+def elapsed(command):
+    began = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - began
+
+
+def recording(files):
+    row = table("Recording", "`node`", "`evtui run`", "Ratio", "`evtui trace --json`", "Ratio")
+    for name, path in files.items():
+        if "endless" not in name:
+            commands = ["node", path], [*EVTUI, "run", path], [*EVTUI, "trace", "--json", path]
+            node, *ours = medians(elapsed, commands)
+            cells = (cell for t in ours for cell in (f"{t * 1e3:.0f} ms", f"{t / node:.1f}"))
+            row(name, f"{node * 1e3:.0f} ms", *cells)
+
+
+def medians(measure, commands):
+    """In turns, so that a busy moment of the machine falls on all alike."""
+    runs = [[measure(command) for command in commands] for _ in range(RUNS)]
+    return [median(times) for times in zip(*runs, strict=True)]
+
+
+def main():
+    compileall.compile_dir(Path(evtui.__file__).parent, quiet=1)
+    parts = {part.__name__: part for part in (start, keys, recording)}
+    with tempfile.TemporaryDirectory() as folder:
+        files = {name: Path(folder, f"{index}.js") for index, name in enumerate(PROGRAMS)}
+        for name, path in files.items():
+            path.write_text(PROGRAMS[name], encoding="utf-8")
+        for name in sys.argv[1:] or parts:
+            parts[name](files)
+
+
+if __name__ == "__main__":
+    main()

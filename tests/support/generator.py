@@ -1,0 +1,156 @@
+"""Random programs about the event loop. Each callback logs a label of its own."""
+
+import random
+import re
+from itertools import count
+
+# A hole is filled by its rule: $b a body, $a an async body, $g an async generator's body,
+# $f a callback, $p a promise, $v any value, $i an async iterable, $n a fresh label.
+SHARED = {
+    "statement": [
+        "queueMicrotask($f);",
+        "$p;",
+        "$p.then($f).then($f);",
+        "$p.then($f, $f);",
+        "$p.catch($f).finally($f);",
+        "$p.then((value) => log($n, value), (error) => log($n, 'error', error));",
+        "(async () => { $a })();",
+        "{ const p = $p; p.then($f); p.then($f); }",
+        "{ const { promise, resolve } = Promise.withResolvers(); promise.then($f);"
+        " later(() => resolve($v)); }",
+        "{ const it = $i; it.next().then($f, $f); it.next().then($f, $f); it.next().then($f); }",
+        "{ const it = $i; it.next().then($f, $f); it.return($v).then($f, $f); }",
+        "{ const it = $i; it.throw($n).then($f, $f); it.next().then($f); }",
+        "{ const it = $i; it.next().then(() => it.throw($n)).then($f, $f); }",
+        "later($f);",
+    ],
+    "async": [
+        "await $v;",
+        "log($n, await $p);",
+        "await (async () => { $a })();",
+        "try { $a await $v; } catch (error) { log($n, error); } finally { $a }",
+        "for await (const item of $i) { log($n, item); $a }",
+        "for await (const item of $i) { log($n, item); break; }",
+        "for await (const item of [$v, $v]) log($n, item);",
+        "for (const item of [$v, $v]) await item;",
+        "{ await using it = { async [Symbol.asyncDispose]() { $a } }; $a }",
+        "{ await using it = { [Symbol.dispose]() { log($n); } }; }",
+        "if (await $v) return $v;",
+    ],
+    "generator": [
+        "yield $v;",
+        "log($n, yield $v);",
+        "yield* $i;",
+        "yield* [$v, $v];",
+        "try { yield $v; $g } finally { $g }",
+        "try { yield* $i; } catch (error) { log($n, error); }",
+    ],
+    "f": [
+        "() => { $b }",
+        "function () { $b return $v; }",
+        "async () => { $a }",
+        "async function () { $a return $v; }",
+        "(value) => log($n, value)",
+    ],
+    "p": [
+        "Promise.resolve($v)",
+        "Promise.reject($n)",
+        "new Promise((resolve) => { $b resolve($v); })",
+        "new Promise((resolve) => later(() => resolve($v)))",
+        "new Promise((_, reject) => later(() => reject($n)))",
+        "(async () => $v)()",
+        "(async () => { $a throw $n; })()",
+        "({ async method() { $a return $v; } }).method()",
+        "$p.then($f)",
+        "$p.then()",
+        "$p.then(() => { throw $n; })",
+        "$p.catch($f)",
+        "$p.finally($f)",
+        "Promise.all([$v, $v])",
+        "Promise.allSettled([$v, $v]).then((all) => all.map((each) => each.status))",
+        "Promise.race([$v, $v])",
+        "Promise.any([$v, $v]).catch((error) => error.errors)",
+        "Promise.try($f)",
+        "Array.fromAsync($i)",
+        "Array.fromAsync([$v, $v], $f)",
+        "Subclass.resolve($v)",
+    ],
+    "v": [
+        "$n",
+        "$p",
+        "$p",
+        "({ then(resolve) { log($n); resolve($v); } })",
+        "({ then(resolve) { later(() => resolve($n)); } })",
+        "({ then(_, reject) { reject($n); } })",
+    ],
+    "i": ["(async function* () { $g })()", "(async function* () { $g $g return $v; })()"],
+}
+LEAVES = {
+    "f": "() => log($n)",
+    "p": "Promise.resolve($n)",
+    "v": "$n",
+    "i": "(async function* () { yield $n; })()",
+}
+NODE = [
+    "process.nextTick($f);",
+    "process.nextTick($f);",
+    "setImmediate($f);",
+    "setImmediate($f);",
+    "handles.push(setImmediate($f));",
+    "clearImmediate(handles.shift());",
+    "later(() => { $b throw $n; });",
+    "process.nextTick(() => { $b throw $n; });",
+]
+BROWSER = [
+    "setTimeout($f);",
+    "setTimeout($f, 0);",
+    "handles.push(setTimeout($f));",
+    "clearTimeout(handles.shift());",
+    "later(() => { $b throw $n; });",
+]
+# Their order depends on the real clock, so only the model is asked about them.
+TIMED = [
+    *(f"timers.push(setTimeout($f, {delay}));" for delay in (0, 1, 2, 5, 5, 10, 10, 30)),
+    "{ let runs = 0; const id = setInterval(() => { if (++runs > 2) clearInterval(id); $b }, 4); }",
+    "clearTimeout(timers.shift());",
+    "timers.at(-1)?.unref?.();",
+    "timers.pop()?.refresh?.();",
+    "{ const start = Date.now(); while (Date.now() - start < 7); }",
+]
+PRELUDE = """\
+const handles = [], timers = [];
+const log = (...values) => console.log(values.map(String).join(' '));
+class Subclass extends Promise {}
+"""
+HOST_PRELUDES = {
+    "node": """\
+const later = setImmediate;
+process.on('unhandledRejection', (reason) => log('unhandled', reason));
+process.on('rejectionHandled', () => log('handled late'));
+process.on('uncaughtException', (error) => log('uncaught', error));
+""",
+    "browser": "const later = (callback) => setTimeout(callback);\n",
+}
+
+
+def generate(seed, host="node", timed=False):
+    rng, labels = random.Random(seed), count(1)
+    plain = SHARED["statement"] + (NODE if host == "node" else BROWSER) + TIMED * timed
+    bodies = {"b": plain, "a": SHARED["async"] * 4 + plain, "g": SHARED["generator"] * 9 + plain}
+    bodies["g"] += SHARED["async"]
+
+    def fill(template, depth):
+        return re.sub(r"\$(\w)", lambda hole: expand(hole[1], depth), template)
+
+    def expand(rule, depth):
+        if rule == "n":
+            return f"'L{next(labels)}'"
+        if rule in bodies:
+            statements = rng.choices(bodies[rule], k=rng.randint(1, 2) if depth > 0 else 0)
+            return fill(
+                " ".join(["log($n);", *statements, "log($n);" * bool(statements)]), depth - 1
+            )
+        return fill(rng.choice(SHARED[rule]) if depth > 0 else LEAVES[rule], depth - 1)
+
+    lines = [fill(rng.choice(plain), rng.randint(1, 4)) for _ in range(rng.randint(4, 9))]
+    return PRELUDE + HOST_PRELUDES[host] + "\n".join(lines) + "\n"

@@ -1,0 +1,44 @@
+"""Runs programs on the model."""
+
+import subprocess
+import sys
+
+from evtui.launch import Launch, Limits
+from evtui.recorder import Recorder
+from evtui.trace.events import Source, Stream
+from evtui.trace.replay import Replay
+
+EVTUI = [sys.executable, "-m", "evtui"]
+
+
+def launch(code, host="node", **limits):
+    return Launch(Source("program.js", code), "/program.js", host, Limits(**limits))
+
+
+def record(code, host="node", **limits):
+    replay = Replay(host)
+    with Recorder(launch(code, host, **limits)) as recorder:
+        for chunk in recorder:
+            replay.add(chunk)
+    return replay
+
+
+def printed(replay, stream=Stream.STDOUT):
+    trace = replay.trace
+    writes = zip(trace.writes["stream"], trace.writes["string"], strict=True)
+    return "".join(trace.string(string) for to, string in writes if to == stream)
+
+
+def moments(replay):
+    return [replay.at(step) for step in range(len(replay))]
+
+
+def labels(moment, queue):
+    return [stay.job.label for stay in moment.waiting(queue)]
+
+
+def evtui(*words, code="", **options):
+    command = [*EVTUI, *map(str, words)]
+    return subprocess.run(
+        command, input=code, capture_output=True, encoding="utf-8", timeout=120, **options
+    )

@@ -1,0 +1,51 @@
+"""The installed command, through a real pty."""
+
+import re
+import shlex
+import sys
+
+import pytest
+
+from tests.support.model import EVTUI
+
+if sys.platform == "win32":
+    pytest.skip("needs a pty", allow_module_level=True)
+
+from tests.support.terminal import Terminal
+
+
+def test_step_break_and_quit():
+    with Terminal([*EVTUI, "classic", "--break", "timers:work", "--break", "8"]) as terminal:
+        terminal.wait_for("step 1/")
+        terminal.send("c")
+        terminal.wait_for("runs each timer")
+        terminal.send("c")
+        terminal.wait_for("● 8▶")
+        terminal.send("C")
+        terminal.wait_for("timers · 2")
+        terminal.send("q")
+        terminal.child.read()
+        assert terminal.child.wait() == 0
+
+
+def test_a_piped_program_still_takes_keys():
+    line = f"echo 'console.log(6 * 7)' | {shlex.join(EVTUI)} -"
+    with Terminal(["sh", "-c", line]) as terminal:
+        terminal.wait_for("step 1/")
+        terminal.send("c")
+        terminal.wait_for("has ended")
+        assert "42" in terminal.text
+
+
+@pytest.mark.parametrize(("environment", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_no_color(environment, has_colour):
+    with Terminal([*EVTUI, "classic"], **environment) as terminal:
+        terminal.wait_for("step 1/")
+        assert bool(re.search(rb"[\[;][34]8;[25];", terminal.received)) == has_colour
+
+
+def test_run_does_not_let_a_program_drive_the_terminal(tmp_path):
+    (tmp_path / "a.js").write_text("console.log('\\x1b[2Jdone')")
+    with Terminal([*EVTUI, "run", tmp_path / "a.js"]) as terminal:
+        terminal.wait_for("done")
+        assert terminal.received.decode().strip() == "␛[2Jdone"
