@@ -3,15 +3,17 @@
 It is a process of its own because a program can make V8 abort.
 """
 
+import gc
 import os
 import pickle
 import signal
 import sys
 
-from evtui.loop.record import record
 from evtui.trace.events import Chunk
 
 DEEPEST_SYNTAX_TREE = 20_000
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""Nearly all that the worker makes lives until it exits."""
 
 
 def send(chunk: Chunk) -> None:
@@ -22,7 +24,10 @@ def send(chunk: Chunk) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
     sys.setrecursionlimit(DEEPEST_SYNTAX_TREE)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
+        from evtui.loop.record import record
+
         _still_open = record(pickle.load(sys.stdin.buffer), send)
     except Exception as error:
         print(repr(error), file=sys.stderr, flush=True)

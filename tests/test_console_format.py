@@ -12,8 +12,8 @@ LEAVES = """
     () => {}; async function g() {}; async () => {}; function* h() {}; class A extends Map {};
     new Number(3); new String('s'); new WeakSet(); new Uint8Array(3); new Promise(() => {});
     Array(3); [1, , 3]; Object.create(null); new (class Point { x = 1 })(); (function* () {})();
-    Array.from({ length: 30 }, (_, i) => i * 37); Array(120).fill('ab'); { get a() {}, set b(_) {} };
-    new ArrayBuffer(2); Math.max
+    Array.from({ length: 30 }, (_, i) => i * 37); Array(120).fill('ab');
+    { get a() {}, set b(_) {} }; new ArrayBuffer(2); Math.max
 """
 CONTAINERS = [
     "[%s]",

@@ -1,7 +1,5 @@
 """Generated programs print on the model what they print on the real runtime."""
 
-import pytest
-
 from tests.support.generator import generate
 from tests.support.model import printed, record
 

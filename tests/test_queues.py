@@ -76,7 +76,7 @@ def test_a_timer_that_settles_an_adopted_thenable_is_still_a_timer():
 
 @pytest.mark.parametrize("host", ["node", "browser"])
 def test_a_cleared_timer_leaves(host):
-    code = "setTimeout(function b() {}, 9); const id = setTimeout(function a() {}, 5); clearTimeout(id)"
+    code = "setTimeout(function b() {}, 9); id = setTimeout(function a() {}, 5); clearTimeout(id)"
     assert history(code, Queue.TIMERS, host) == [[], ["b"], ["a", "b"], ["b"], []]
 
 

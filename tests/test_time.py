@@ -25,7 +25,7 @@ def test_a_busy_wait_is_folded_and_makes_a_timer_late():
 
 def test_folded_work_keeps_its_scheduling_and_output():
     code = """
-        for (let i = 0; i < 3e7; i++) if (i === 2e7) { console.log(i); setImmediate(function f() {}) }
+        for (let i = 0; i < 3e7; i++) if (i == 2e7) console.log(i), setImmediate(function f() {})
         console.log('after')"""
     replay = record(code)
     fold = replay.trace.steps["kind"].index(StepKind.FOLDED_WORK)
@@ -34,3 +34,26 @@ def test_folded_work_keeps_its_scheduling_and_output():
     assert (after.site.line, labels(after, Queue.IMMEDIATES)) == (3, ["f"])
     assert after.time > 10
     assert printed(replay) == "20000000\nafter\n"
+
+
+def test_a_plain_loop_computes_the_same_once_it_is_folded():
+    code = """let sum = 0, last
+        outer: for (let round = 0; round < 3; round++)
+          for (let i = 0; i < 1.5e6; i++) { // Folded in the first round.
+            if (i % 3 === 0) continue
+            if (round === 1 && i > 100) continue outer
+            if (round === 2 && i > 1000) break
+            sum += Math.min(i, 2)
+          }
+        console.log(sum); do last = sum--; while (sum > 5)
+        console.log(last, sum)
+        const items = Array(2e6).fill({}), t = performance.now()
+        try {
+          for (let i = 0; i <= items.length; i++)
+            sum += items[i].size
+        } catch (error) {
+          console.log(error.stack.split('\\n')[1], performance.now() - t > 1)
+        }"""
+    lines = printed(record(code)).splitlines()
+    assert lines[:2] == [str((2 * 10**6 - 1) + (2 * 67 - 1) + (2 * 667 - 1)), "6 5"]
+    assert lines[2].endswith("(/program.js:14:29) true")

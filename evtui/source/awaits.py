@@ -8,25 +8,18 @@ import json
 from tree_sitter import Node
 
 from evtui.source.rewrite import Rewrite, Rule
-from evtui.source.syntax import part, parts, text, token
+from evtui.source.syntax import is_await, part, parts, text, token
 
 
 def _await(rewrite: Rewrite, node: Node) -> None:
-    if not rewrite.scope.is_async:  # There, `await(x)` calls a function of that name.
+    # Outside an async function, `await(x)` calls a function of that name.
+    if not (rewrite.scope.is_async and is_await(node)):
         rewrite.visit_children(node)
         return
     activation = rewrite.activation
     opening, closing = _unnamed_call(node, f"{activation}.back")
     rewrite.before(node, opening)
     rewrite.wrap(f" {activation}.wait(", parts(node)[0], f",{rewrite.site(node)}){closing}")
-
-
-def _unary(rewrite: Rewrite, node: Node) -> None:
-    """The parser is shown some awaits as `void`."""
-    if text(node.children[0]).startswith("awai"):
-        _await(rewrite, node)
-    else:
-        rewrite.visit_children(node)
 
 
 def _unnamed_call(node: Node, function: str) -> tuple[str, str]:
@@ -128,7 +121,7 @@ def _spelling(node: Node) -> str:
 
 RULES: dict[str, Rule] = {
     "await_expression": _await,
-    "unary_expression": _unary,
+    "unary_expression": _await,
     "yield_expression": _yield,
     "return_statement": _return,
     "using_declaration": _using,

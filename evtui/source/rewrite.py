@@ -90,6 +90,9 @@ class Rewrite:
     def after(self, node: Node, text: str = "") -> Edit:
         return self.splice.insert(last_token(node).end_byte, text)
 
+    def copy_before(self, node: Node, copied: Node) -> None:
+        self.splice.copy(node.start_byte, copied.start_byte, last_token(copied).end_byte)
+
     def replace(self, node: Node, text: str = "") -> Edit:
         return self.splice.replace(node.start_byte, node.end_byte, text)
 

@@ -11,6 +11,7 @@ class Edit:
     end: int
     text: str
     """May be filled in later, once the code to the right of it has been seen."""
+    copied_from: int | None = None
 
 
 class Splice:
@@ -25,6 +26,9 @@ class Splice:
         edit = Edit(start, end, text)
         self._edits.append(edit)
         return edit
+
+    def copy(self, offset: int, start: int, end: int) -> None:
+        self.insert(offset, self.original[start:end].decode()).copied_from = start
 
     def result(self) -> str:
         pieces: list[str] = []
@@ -49,7 +53,13 @@ class Splice:
         spans, position, done = [], 0, 0
         for edit in self._edits:
             spans.append((position, done, edit.start))
-            text = self.original[done : edit.start].decode() + edit.text
-            position += len(text.encode("utf-16-le")) // 2
+            position += _utf16_length(self.original[done : edit.start].decode())
+            if (start := edit.copied_from) is not None:
+                spans.append((position, start, start + len(edit.text.encode())))
+            position += _utf16_length(edit.text)
             done = edit.end
         return [*spans, (position, done, len(self.original))]
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2

@@ -1,11 +1,13 @@
 """Probes on statements and loops."""
 
+from collections.abc import Callable
 from itertools import takewhile
 
 from tree_sitter import Node
 
 from evtui.source import awaits
 from evtui.source.busy_wait import may_wait_for_clock
+from evtui.source.plain_loops import finish_if_folded
 from evtui.source.rewrite import Goal, Hoisted, Rewrite, Rule
 from evtui.source.splice import Edit
 from evtui.source.syntax import (
@@ -138,29 +140,40 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
     opening = probe(rewrite, site) if loop.type.startswith("for") else ";"
     rewrite.before(labelled, opening + (f"{{let {laps}=0;try{{" if has_own_counter else ""))
     was_in_loop, scope.in_loop = scope.in_loop, True
-    _LOOP_RULES[loop.type](rewrite, loop, lap)
+
+    def visit_body() -> None:
+        rewrite.before(body, "{")
+        if not may_wait:
+            finish_if_folded(rewrite, loop, laps)
+        sequence(rewrite, [body], None)
+        rewrite.after(body, "}")
+
+    if loop.type == "for_in_statement":
+        _for_each(rewrite, loop, lap)
+    else:
+        (_for if loop.type == "for_statement" else _while)(rewrite, loop, lap, visit_body)
     scope.in_loop = was_in_loop
     if has_own_counter:
         finish = f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
         rewrite.after(labelled, f"}}finally{{{finish}}}}}")
 
 
-def _while(rewrite: Rewrite, loop: Node, lap: str) -> None:
+def _while(rewrite: Rewrite, loop: Node, lap: str, visit_body: Callable[[], None]) -> None:
     for child in parts(loop):
         if child == part(loop, "body"):
-            _lone_statement(rewrite, child)
+            visit_body()
         else:
             rewrite.wrap(f"({lap},", child, ")")
 
 
-def _for(rewrite: Rewrite, loop: Node, lap: str) -> None:
+def _for(rewrite: Rewrite, loop: Node, lap: str, visit_body: Callable[[], None]) -> None:
     rewrite.visit(part(loop, "initializer"))
     rewrite.visit(part(loop, "condition"))
     if increment := loop.child_by_field_name("increment"):
         rewrite.wrap(f"{lap},", increment, "")
     else:
         rewrite.before(token(loop, ")") or loop, lap)
-    _lone_statement(rewrite, part(loop, "body"))
+    visit_body()
 
 
 def _for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
@@ -179,12 +192,6 @@ def _handler(rewrite: Rewrite, clause: Node) -> None:
     rewrite.wrap(opening, part(clause, "body"), "}")
 
 
-_LOOP_RULES = {
-    "while_statement": _while,
-    "do_statement": _while,
-    "for_statement": _for,
-    "for_in_statement": _for_each,
-}
 RULES: dict[str, Rule] = {
     "statement_block": _block,
     "if_statement": _with_lone_bodies,

@@ -78,6 +78,13 @@ def identifiers(pattern: Node) -> set[str]:
     return {name for child in parts(pattern) for name in identifiers(child)}
 
 
+def is_await(node: Node) -> bool:
+    """The parser is shown some awaits as `void`."""
+    if node.type == "unary_expression":
+        return text(node.children[0]).startswith("awai")
+    return node.type == "await_expression"
+
+
 def is_directive(statement: Node) -> bool:
     return statement.type == "expression_statement" and parts(statement)[0].type == "string"
 

@@ -44,9 +44,11 @@ class Replay:
         history.catch_up()
         return history
 
+    def phase_entered(self, step: int) -> int:
+        return self._phase_entries[bisect_right(self._phase_entries, step) - 1]
+
     def phase_at(self, step: int) -> Phase:
-        entered = self._phase_entries[bisect_right(self._phase_entries, step) - 1]
-        steps = self.trace.steps
+        entered, steps = self.phase_entered(step), self.trace.steps
         return Phase(ENTRIES[steps["kind"][entered]][0], steps["detail"][entered], entered)
 
     def stage_at(self, step: int) -> Stage:

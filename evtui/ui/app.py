@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
-from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import BindingType
 from textual.screen import Screen
@@ -24,7 +23,6 @@ from evtui.ui.canvas import View
 from evtui.ui.control_bar import ControlBar
 from evtui.ui.header import Header
 from evtui.ui.palette import DARK, LIGHT, PLAIN, textual_theme
-from evtui.ui.pane import Pane
 from evtui.ui.sentence import Sentence
 
 PLAY_PAUSE_S, SHORTEST_PAUSE_S, LONGEST_PAUSE_S = 0.8, 0.025, 6.4
@@ -212,12 +210,13 @@ class Debugger(App[None]):
         self.push_screen(HelpScreen())
 
     def action_zoom(self) -> None:
-        pane = self.focused if isinstance(self.focused, Pane) else None
-        self._board.zoom(None if self._board.zoomed else pane)
+        self._board.toggle_zoom()
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if self._board.zoomed and isinstance(event.widget, Pane):
-            self._board.zoom(event.widget)
+    def action_focus_next(self) -> None:
+        self._board.focus_next_pane(1)
+
+    def action_focus_previous(self) -> None:
+        self._board.focus_next_pane(-1)
 
     def action_switch_theme(self) -> None:
         if not self.no_color:

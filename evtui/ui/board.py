@@ -5,7 +5,7 @@ from itertools import cycle
 
 from textual.app import ComposeResult
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
-from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.layout import DockArrangeResult, WidgetPlacement
 from textual.widget import Widget
 
 from evtui.hosts import HOSTS
@@ -47,22 +47,31 @@ class Board(Widget):
         ]
         self._zoomed: Pane | None = None
         self._wanted = self._rows_wanted()
-        self._board_layout = _BoardLayout()
 
     def compose(self) -> ComposeResult:
         yield from self.panes
 
-    @property
-    def layout(self) -> Layout:
-        return self._board_layout
+    def arrange(self, size: Size, optimal: bool = False) -> DockArrangeResult:
+        placements = [
+            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, pane)
+            for pane, region in self._place_panes(size)
+        ]
+        return DockArrangeResult(placements, {each.widget for each in placements}, NULL_SPACING)
 
-    @property
-    def zoomed(self) -> Pane | None:
-        return self._zoomed
-
-    def zoom(self, pane: Pane | None) -> None:
-        self._zoomed = pane
+    def toggle_zoom(self) -> None:
+        self._zoomed = None if self._zoomed else self._focused_pane
         self.refresh(layout=True)
+
+    def focus_next_pane(self, direction: int) -> None:
+        pane = self.panes[(self.panes.index(self._focused_pane) + direction) % len(self.panes)]
+        self.screen.set_focus(pane, scroll_visible=False)
+        if self._zoomed:
+            self._zoomed = pane
+            self.refresh(layout=True)
+
+    @property
+    def _focused_pane(self) -> Pane:
+        return next((pane for pane in self.panes if pane is self.screen.focused), self.source)
 
     def fit_queues(self) -> None:
         """More has been recorded, and a queue may have turned out longer."""
@@ -80,7 +89,7 @@ class Board(Widget):
                 wanted[pane] = min(peak + 1, MOST_ROWS_WANTED)
         return wanted
 
-    def place_panes(self, size: Size) -> Placements:
+    def _place_panes(self, size: Size) -> Placements:
         width, height = size
         is_boxed = height >= BOXES_FROM
         for pane in self.panes:
@@ -123,16 +132,3 @@ class Board(Widget):
         for pane in panes:
             yield pane, Region(region.x, y, region.width, rows[pane] + edges)
             y += rows[pane] + edges
-
-
-class _BoardLayout(Layout):
-    name = "board"
-
-    def arrange(
-        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
-    ) -> ArrangeResult:
-        assert isinstance(parent, Board)
-        return [
-            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, pane)
-            for pane, region in parent.place_panes(size)
-        ]

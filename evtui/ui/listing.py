@@ -16,6 +16,7 @@ from evtui.ui.rows import Span, breaks
 LEXING_SLICE_S = 0.003
 HANGING_INDENT = 2
 
+_LEXER = JavascriptLexer()
 _ROLES = {
     Keyword.Constant: "number",
     Keyword: "keyword",
@@ -45,7 +46,7 @@ class Listing:
     def __init__(self, text: str) -> None:
         self.lines = text.removesuffix("\n").split("\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
-        self._tokens = JavascriptLexer().get_tokens_unprocessed(f"{text}\n")
+        self._tokens = _LEXER.get_tokens_unprocessed(f"{text}\n")
         self._run_starts, self._run_roles = array("i", [0]), [""]
         self._lexed = 0
         self._breaks: dict[tuple[int, int], list[int]] = {}

@@ -31,7 +31,10 @@ SETTLE_S = 0.0005
 RequestHandler = Callable[[int, float, float, int], None]
 """Takes the job, the time of the request, the delay asked for, and the step that shows it."""
 
-_RETURNED, _THREW = int(Signal.RETURNED), int(Signal.THREW)
+# Enum members are slow to look up and to use as numbers.
+_RETURNED, _THREW, _RUN_JOB = map(int, (Signal.RETURNED, Signal.THREW, Signal.RUN_JOB))
+_TICKS, _MICROTASKS, _REJECTIONS = map(int, (Slot.TICKS, Slot.MICROTASKS, Slot.REJECTIONS))
+_ENTRY_CODES = {stage: (entry_code(stage, False), entry_code(stage, True)) for stage in Stage}
 
 
 class Machine:
@@ -66,15 +69,15 @@ class Machine:
 
     @property
     def ticks(self) -> int:
-        return self._cells[Slot.TICKS]
+        return self._cells[_TICKS]
 
     @property
     def microtasks(self) -> int:
-        return self._cells[Slot.MICROTASKS]
+        return self._cells[_MICROTASKS]
 
     @property
     def has_rejections(self) -> bool:
-        return self._cells[Slot.REJECTIONS] > 0
+        return self._cells[_REJECTIONS] > 0
 
     @property
     def next_step(self) -> int:
@@ -103,7 +106,7 @@ class Machine:
         return self._until_done()
 
     def run(self, job: int) -> bool:
-        self._baton.give(Signal.RUN_JOB, job)
+        self._baton.give(_RUN_JOB, job)
         return self._until_done()
 
     def run_ticks(self) -> bool:
@@ -127,7 +130,8 @@ class Machine:
     # Writing the loop's part of the trace.
 
     def enter(self, stage: Stage, has_work: bool, iteration: int) -> None:
-        self.step(entry_code(stage, has_work), iteration)
+        kind = _ENTRY_CODES[stage][has_work]
+        self._steps.append(self._clock[0], kind, NO_SITE, NONE, 0, NONE, iteration)
 
     def step(self, kind: int, detail: int = NONE) -> None:
         self._steps.append(self._clock[0], kind, NO_SITE, NONE, 0, NONE, detail)

@@ -31,7 +31,7 @@ class Terminal:
         os.write(self.child.child_fd, keys.encode())
 
     def burst(self, quiet=0.05, timeout=30):
-        """The next output, as (seconds since the last key, bytes). It is read before it is parsed."""
+        """The next output, unparsed, as (seconds since the last key, bytes)."""
         pieces, fd, deadline = [], self.child.child_fd, time.perf_counter() + 1
         while select.select([fd], [], [], quiet if pieces else timeout)[0]:
             try:

@@ -1,4 +1,4 @@
-"""Snapshots. After a change that is meant, run `pytest tests/ui --snapshot-update` and read them."""
+"""Snapshots. `pytest tests/ui --snapshot-update` rewrites them; read the difference."""
 
 import pytest
 from rich.cells import cell_len
@@ -30,7 +30,7 @@ async def test_screen(debugger, snapshot, name, size):
 
 
 async def test_every_size_is_filled_exactly_even_with_wide_characters(debugger):
-    code = "setTimeout(function 稍后执行的回调函数名字很长很长很长() {\n\tconsole.log('你好😀'.repeat(20))\n})"
+    code = f"setTimeout(function {'很长' * 20}() {{\n\tconsole.log('你好😀'.repeat(20))\n}})"
     async with debugger(code) as pilot:
         await pilot.press("a", "a", "f")
         for size in (80, 24), (81, 25), (110, 33), (250, 70), (47, 15), (12, 7), (80, 24):

@@ -12,11 +12,14 @@ const CAPACITY = typedArray.length(units) - MAILBOX;
 const PIECE = 4096;
 const MOST_SPINS = 20000;
 const FEWEST_SPINS = 300;
+const RETRY_EVERY = 16;
 const SHORTEST_NAP_MS = 0.02;
 const LONGEST_NAP_MS = 10;
 
-// Spinning only helps while Python has a core of its own, so each failure halves it.
+// Spinning only helps while Python has a core of its own, so each failure shortens it. Two sides
+// that both sleep keep each other late, so now and then it tries in full again.
 let spins = MOST_SPINS;
+let failures = 0;
 
 /** Wait for the baton, and return Python's signal. */
 function take() {
@@ -26,7 +29,7 @@ function take() {
       return cells[SIGNAL];
     }
   }
-  spins = Math.max(spins >> 1, FEWEST_SPINS);
+  spins = ++failures % RETRY_EVERY === 0 ? MOST_SPINS : Math.max(spins >> 2, FEWEST_SPINS);
   for (let nap = SHORTEST_NAP_MS; load(cells, TURN) !== 1; nap = Math.min(nap * 1.25, LONGEST_NAP_MS)) {
     wait(cells, TURN, 0, nap);
   }

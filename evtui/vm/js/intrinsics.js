@@ -3,13 +3,14 @@
 
 const { apply, defineProperty, getOwnPropertyDescriptor, ownKeys, setPrototypeOf } = Reflect;
 const { bind, call } = Function.prototype;
-/** @type {(method: any) => (self: any, ...rest: any[]) => any} */
+/** @typedef {(self: any, ...rest: any[]) => any} Method */
+/** @type {(method: any) => Method} */
 const uncurry = bind.bind(call);
 
 /**
  * A prototype's methods and getters, as functions that take the receiver first.
  * @param {object} prototype
- * @returns {Record<string | symbol, (self: any, ...rest: any[]) => any>}
+ * @returns {Record<string | symbol, Method> & { toString: Method }}
  */
 function methodsOf(prototype) {
   const methods = Object.create(null);
@@ -59,7 +60,7 @@ Reflect.deleteProperty(listPrototype, 'constructor');
  * @param {{ enumerable?: boolean, writable?: boolean, configurable?: boolean }} [options]
  */
 function define(target, key, value, options) {
-  const descriptor = { __proto__: null, value, writable: true, enumerable: false, configurable: true };
+  const descriptor = { value, writable: true, enumerable: false, configurable: true };
   defineProperty(target, key, /** @type {any} */ ({ __proto__: null, ...descriptor, ...options }));
 }
 

@@ -12,8 +12,8 @@ const LAPS_SHOWN = 2;
 /** A lap of a busy-wait lasts this share of the wait so far, which bounds the overshoot. */
 const LAP_SHARE = 1 / 500;
 const LONGEST_LAP_MS = 1;
-/** More than any batch of laps, so that the loop reports again after the next one. */
-const REPORT_NEXT_LAP = 1 << 20;
+/** No fewer than a batch of laps, which `statements.py` sets. */
+const FULL_BATCH = 1024;
 /** Ticks or microtasks in a row that read the clock, before they too count as waiting for it. */
 const PATIENT_JOBS = 100_000;
 const JOB_SHARE = 1 / 20_000;
@@ -48,9 +48,19 @@ function readClock() {
  * @param {number} laps
  */
 function lap(site, laps) {
-  probes.work += laps % REPORT_NEXT_LAP;
+  probes.work += laps;
   if (probes.on) steps.at(site);
   return 0;
+}
+
+/**
+ * Have the loop report again after one lap, by starting its count with work that is not done.
+ * @type {typeof lap}
+ */
+function closelyWatchedLap(site, laps) {
+  lap(site, laps);
+  probes.work -= FULL_BATCH;
+  return FULL_BATCH;
 }
 
 /**
@@ -64,7 +74,7 @@ function waitingLap(site, laps) {
   wait.reads = reads;
   wait.effects = effectCount();
   if (!hasRead || site !== wait.site) {
-    if (wait.hasFolded) return lap(site, laps) + REPORT_NEXT_LAP;
+    if (wait.hasFolded) return closelyWatchedLap(site, laps);
     wait.site = site;
     wait.laps = 0;
     wait.since = clock.now();
@@ -77,7 +87,7 @@ function waitingLap(site, laps) {
     }
     hurry(wait.since, LAP_SHARE);
   }
-  return lap(site, laps) + (hasRead ? REPORT_NEXT_LAP : 0);
+  return hasRead ? closelyWatchedLap(site, laps) : lap(site, laps);
 }
 
 /**
@@ -86,7 +96,7 @@ function waitingLap(site, laps) {
  * @param {number} isOutermost
  */
 function looped(site, laps, isOutermost) {
-  probes.work += laps % REPORT_NEXT_LAP;
+  probes.work += laps;
   if (site === wait.site) {
     if (wait.hasFolded) probes.on = true;
     wait.site = NONE;

@@ -169,7 +169,7 @@ function shapeOf(value, identity, showIndex, describePrimitive) {
   if (isError(value) || value instanceof intrinsics.Error) return errorShape(value, identity);
   const cell = cellOf(value);
   if (cell) {
-    /** @param {Show} show */
+    /** @type {(show: Show) => Description[]} */
     const items = (show) =>
       [cell.state === PENDING ? '<pending>' : cell.state === FULFILLED ? show(cell.value) : ['row', '<rejected> ', show(cell.value)]];
     return { opening: `${title(identity, 'Promise')}{`, items };

@@ -53,7 +53,9 @@ class Coroutine {
    */
   gate(value, site, convert) {
     /** @type {(result: unknown) => void} */
-    let open, fail;
+    let open;
+    /** @type {(error: unknown) => void} */
+    let fail;
     const gate = new NativePromise((resolve, reject) => {
       open = resolve;
       fail = reject;

@@ -45,7 +45,9 @@ const CONSTRUCT_ONLY = { __proto__: null, construct: () => prototype };
 function resolvers(Class) {
   if (Class !== Promise && !isConstructor(Class)) throw new TypeError(`${brief(Class)} is not a constructor`);
   /** @type {any} */
-  let resolve, reject;
+  let resolve;
+  /** @type {any} */
+  let reject;
   const promise = new Class((/** @type {unknown} */ first, /** @type {unknown} */ second) => {
     if (resolve !== undefined || reject !== undefined) {
       throw new TypeError('Promise executor has already been invoked with non-undefined arguments');
@@ -111,12 +113,12 @@ install(prototype, {
     return result.promise;
   },
 
-  /** @param {unknown} onRejected */
+  /** @type {(this: any, onRejected: unknown) => unknown} */
   catch(onRejected) {
     return this.then(undefined, onRejected);
   },
 
-  /** @param {unknown} onFinally */
+  /** @type {(this: any, onFinally: unknown) => unknown} */
   finally(onFinally) {
     const Class = speciesOf(requireObject(this, 'Promise.prototype.finally'));
     if (typeof onFinally !== 'function') return this.then(onFinally, onFinally);

@@ -1,0 +1,88 @@
+"""A row for each callback that ran, as `evtui trace` prints them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+from json import dumps
+from typing import NamedTuple
+
+from evtui.hosts import QUEUE_NAMES
+from evtui.text import one_row
+from evtui.trace.events import ENTRIES, Chunk, StepKind
+from evtui.trace.jobs import Job
+from evtui.trace.replay import Replay
+from evtui.trace.search import Window
+
+_TABLE_LINE = "{:>9}  {:<7} {:<10} {:>10}  {:<30} {}"
+_SLUGS = {code: stage.slug for code, (stage, _) in ENTRIES.items()}
+
+
+class Callback(NamedTuple):
+    queue: str | None
+    label: str
+    line: int | None
+
+
+Row = tuple[int, str, float, Callback, list[str]]
+"""The iteration, the phase, the time, what ran, and the lines that it printed."""
+
+
+def callback_rows(replay: Replay, chunks: Iterable[Chunk]) -> Iterator[list[Row]]:
+    """A batch for each chunk. A callback's row is complete once the next one has started."""
+    trace, written = replay.trace, 0
+    starts: list[int] = []
+    kinds, iterations, jobs = (trace.steps[name] for name in ("kind", "detail", "job"))
+    job_kinds, names, sites = (trace.jobs[name] for name in ("kind", "name", "site"))
+    write_steps, strings = trace.writes["step"], trace.writes["string"]
+    known: dict[tuple[int, int, int], Callback] = {}
+    for chunk in chunks:
+        first_new = len(trace)
+        replay.add(chunk)
+        starts += Window(first_new, len(trace)).every(kinds, [StepKind.CALLBACK_START])
+        if chunk.ending:
+            starts.append(len(trace))
+        rows = []
+        for start, end in pairwise(starts):
+            job, entered = jobs[start], replay.phase_entered(start)
+            key = job_kinds[job], names[job], sites[job]
+            callback = known.get(key) or known.setdefault(key, _callback(Job(trace, job)))
+            first, written = written, bisect_right(write_steps, end, written)
+            text = "".join(map(trace.string, strings[first:written])) if written > first else ""
+            output = text.removesuffix("\n").split("\n") if text else []
+            phase = _SLUGS[kinds[entered]]
+            rows.append((iterations[entered], phase, trace.times[start], callback, output))
+        yield rows
+        del starts[:-1]
+
+
+def _callback(job: Job) -> Callback:
+    queue, site = job.queue, job.site
+    return Callback(QUEUE_NAMES[queue] if queue else None, job.label, site.line if site else None)
+
+
+@cache
+def _json_fields(callback: Callback) -> str:
+    return dumps(callback._asdict())[1:-1]
+
+
+def json_line(row: Row) -> str:
+    """Put together by hand, since `dumps` would take longer than the whole recording."""
+    iteration, phase, time, callback, output = row
+    return (
+        f'{{"iteration": {iteration}, "phase": "{phase}", "time": {time:.3f}, '
+        f'{_json_fields(callback)}, "output": {dumps(output) if output else "[]"}}}\n'
+    )
+
+
+def table_heading() -> str:
+    return _TABLE_LINE.format("iteration", "phase", "queue", "ms", "callback", "output") + "\n"
+
+
+def table_line(row: Row) -> str:
+    iteration, phase, time, (queue, label, line), output = row
+    name = label if line is None else f"{label} :{line}"
+    text = _TABLE_LINE.format(
+        iteration, phase, queue or "", f"{time:.2f}", name, " ⏎ ".join(output)
+    )
+    return f"{one_row(text.rstrip())}\n"
