@@ -13,6 +13,7 @@ from evtui.trace.events import ENTRIES, Chunk, StepKind
 from evtui.trace.jobs import Job
 from evtui.trace.replay import Replay
 from evtui.trace.search import Window
+from evtui.trace.store import Trace
 
 _TABLE_LINE = "{:>9}  {:<7} {:<10} {:>10}  {:<30} {}"
 _SLUGS = {code: stage.slug for code, (stage, _) in ENTRIES.items()}
@@ -34,7 +35,7 @@ def callback_rows(replay: Replay, chunks: Iterable[Chunk]) -> Iterator[list[Row]
     starts: list[int] = []
     kinds, iterations, jobs = (trace.steps[name] for name in ("kind", "detail", "job"))
     job_kinds, names, sites = (trace.jobs[name] for name in ("kind", "name", "site"))
-    write_steps, strings = trace.writes["step"], trace.writes["string"]
+    write_steps = trace.writes["step"]
     known: dict[tuple[int, int, int], Callback] = {}
     for chunk in chunks:
         first_new = len(trace)
@@ -48,12 +49,17 @@ def callback_rows(replay: Replay, chunks: Iterable[Chunk]) -> Iterator[list[Row]
             key = job_kinds[job], names[job], sites[job]
             callback = known.get(key) or known.setdefault(key, _callback(Job(trace, job)))
             first, written = written, bisect_right(write_steps, end, written)
-            text = "".join(map(trace.string, strings[first:written])) if written > first else ""
-            output = text.removesuffix("\n").split("\n") if text else []
+            output = _lines(trace, job, range(first, written)) if written > first else []
             phase = _SLUGS[kinds[entered]]
             rows.append((iterations[entered], phase, trace.times[start], callback, output))
         yield rows
         del starts[:-1]
+
+
+def _lines(trace: Trace, job: int, writes: range) -> list[str]:
+    strings, writers = trace.writes["string"], trace.writes["job"]
+    text = "".join([trace.string(strings[write]) for write in writes if writers[write] == job])
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def _callback(job: Job) -> Callback:

@@ -30,7 +30,7 @@ def main() -> int:
 
 
 def _open(args: argparse.Namespace) -> int:
-    launch = Launch(*read_program(args.file, args.limits), args.host, args.limits)
+    launch = Launch(*read_program(args.file, args.host, args.limits), args.host, args.limits)
     with Recorder(launch) as recorder:
         if args.command is None:
             from evtui.ui.start import debug

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import compress, groupby
 from typing import TextIO
 
 from evtui.callback_list import callback_rows, json_line, table_heading, table_line
 from evtui.debugger.endings import what_kept_it_going
 from evtui.text import without_escapes
-from evtui.trace.events import Chunk, Ending, Reason, Stream
+from evtui.trace.events import NONE, Chunk, Ending, Reason, Stream
 from evtui.trace.replay import Replay
 
 
@@ -36,6 +36,10 @@ def trace(replay: Replay, chunks: Iterable[Chunk], as_json: bool) -> int:
         if rows:
             sys.stdout.write(heading + "".join(map(json_line if as_json else table_line, rows)))
             heading = ""
+    sys.stdout.flush()
+    writes = replay.trace.writes
+    for crash_report in compress(writes["string"], map(NONE.__eq__, writes["job"])):
+        _pass_on(replay.trace.string(crash_report), sys.stderr)
     return _finish(replay)
 
 

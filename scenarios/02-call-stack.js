@@ -1,6 +1,6 @@
-// Calls go on the stack, and nothing waits.
-// Try n and f. Nothing is ever queued, so
-// Node exits without entering its loop.
+// Calls go on the stack. Try n and f.
+// Nothing is ever queued, so Node exits
+// without entering its loop.
 function square(n) {
   return n * n;
 }

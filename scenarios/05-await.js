@@ -1,4 +1,4 @@
-// await leaves the stack, and queues the rest.
+// await queues the rest of its function.
 // An async function runs at once, up to its
 // first await. Watch "resume outer" wait.
 async function inner() {

@@ -1,4 +1,4 @@
-// Returning a promise costs two extra turns.
+// Returning a promise costs two more turns.
 // The hidden jobs, marked ◇, are why "done"
 // comes after 3 and not after 1.
 Promise.resolve()

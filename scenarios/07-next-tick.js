@@ -1,4 +1,4 @@
-// nextTick goes first, except from a microtask.
+// Ticks go first, except from a microtask.
 // Node drains each queue in full before it
 // looks at the other. (Node only.)
 Promise.resolve().then(function promise1() {

@@ -1,4 +1,4 @@
-// A tour of Node's phases: press p to walk them.
+// A tour of Node's phases: press p.
 // From a timer, check comes before the next
 // timers phase. (Node only.)
 setTimeout(function timer() {

@@ -1,6 +1,6 @@
 // Microtasks can starve the loop.
-// The timer cannot run while each microtask
-// queues another. Remove the if, and it never does.
+// The timer waits while each one queues
+// another. Remove the if: it never runs.
 setTimeout(function starved() {
   console.log('timer, at last');
 }, 0);

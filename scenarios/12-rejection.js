@@ -1,6 +1,6 @@
-// An unhandled rejection ends a Node process.
+// An unhandled rejection ends Node.
 // The first is caught. The second has no
-// handler when the microtasks have drained.
+// handler once the microtasks have drained.
 Promise.reject(new Error('first'))
   .then(function skipped() {})
   .catch(function caught(error) {

@@ -1,6 +1,5 @@
 """The real runtimes. A test that needs one skips without it, unless they are required."""
 
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -46,8 +45,8 @@ def real_node(tmp_path_factory):
 @pytest.fixture(scope="module")
 def real_browser():
     """Not for the session: Playwright holds an asyncio loop, and the UI tests need their own."""
-    if not shutil.which("chromium") or not importlib.util.find_spec("playwright"):
-        missing("needs chromium on PATH, and the playwright package")
+    if not shutil.which("chromium"):
+        missing("needs chromium on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -119,6 +119,19 @@ def test_typescript_is_refused_and_not_misread(tmp_path):
     assert "TypeScript is not in evtui's model" in done.stderr
 
 
+@pytest.mark.parametrize(("kind", "status"), [("module", 125), ("commonjs", 0)])
+def test_a_script_that_node_would_run_as_a_module_is_refused(tmp_path, kind, status):
+    (tmp_path / "package.json").write_text(json.dumps({"type": kind}))
+    (tmp_path / "a.js").write_text("process.nextTick(() => {})")
+    assert evtui("run", tmp_path / "a.js").returncode == status
+
+
+def test_trace_does_not_blame_a_crash_report_on_the_last_callback():
+    done = evtui("trace", "--json", "rejection")
+    assert json.loads(done.stdout.splitlines()[-1])["output"] == ["caught first"]
+    assert "Error: second" in done.stderr
+
+
 def test_a_file_as_people_save_it_gives_the_same_trace(tmp_path):
     code = "// 注释\nsetTimeout(function 稍后() {\n  console.log(`你好\n世界`)\n}, 5)\n"
     saved = tmp_path / "my 程序.js"
@@ -126,6 +139,12 @@ def test_a_file_as_people_save_it_gives_the_same_trace(tmp_path):
     clean = evtui("trace", "--json", "-", code=code).stdout
     assert json.loads(clean.splitlines()[1])["output"] == ["你好", "世界"]
     assert evtui("trace", "--json", saved).stdout == clean
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u2003", "\u3000"])
+def test_spaces_from_a_web_page(space):
+    code = "const f = () => {\n}\n (async () => { await (f)(); console.log('a b') })()"
+    assert evtui("run", "-", code=code.replace(" ", space)).stdout == f"a{space}b\n"
 
 
 def test_a_python_file_beside_the_program_is_not_imported(tmp_path):

@@ -56,7 +56,7 @@ def test_a_continuation_is_in_no_queue_until_its_promise_settles():
 @pytest.mark.parametrize(
     ("code", "jobs"),
     [
-        ("(async () => Promise.resolve())().then(a)", ["adopt promise", "resolve adopter", "a"]),
+        ("(async () => Promise.resolve())().then(a)", ["adopt promise", "finish adopting", "a"]),
         ("Promise.resolve({ then(done) { done() } }).then(a)", ["adopt thenable", "a"]),
         ("Promise.resolve().catch(a).then(a)", ["pass value on", "a"]),
         ("Promise.reject().then(a).catch(a)", ["pass error on", "a"]),

@@ -2,13 +2,13 @@
 
 from evtui.debugger.endings import ending_sentence
 from evtui.text import counted, duration
-from evtui.trace.console import newest_first, writes_by
+from evtui.trace.console import writes_by
 from evtui.trace.events import JobKind, Move, Queue, Stage, StepKind
 from evtui.trace.jobs import Job
 from evtui.trace.queues import Stay
 from evtui.trace.replay import Moment
 
-LONGEST_QUOTE = 32
+LONGEST_QUOTE = 26
 
 _WHY_IT_RUNS = {
     JobKind.IMMEDIATE: "it is the oldest immediate in this check phase",
@@ -83,7 +83,7 @@ def _entry(moment: Moment) -> str:
             empty = "stack is" if is_browser else "stack and the nextTick queue are"
             return f"The {empty} empty, so microtasks run until none is left, new ones included."
         case Stage.TASK:
-            due = moment.replay.queue(Queue.TASKS).count_joined_at(moment.step)
+            due = moment.replay.queue(Queue.TIMERS).count_left_at(moment.step, Move.TRANSFER)
             arrival = f"{counted(due, 'timer')} fell due and joined the task queue; " * bool(due)
             return _sentence(f"{arrival}no microtask is left, so the loop takes the oldest task")
         case Stage.TIMERS:
@@ -148,7 +148,7 @@ def _end(moment: Moment, job: Job) -> str:
     if job.kind is JobKind.AWAIT:
         finish = f"{_function(job)} has paused or returned"
     else:
-        finish = f"{'the hidden job' if job.is_hidden else _name(job)} is done"
+        finish = f"{_name(job)} is done"
     effect = _effect(moment, with_reason=False)
     return _sentence(f"{effect}{'; ' * bool(effect)}{finish}, so the stack is empty")
 
@@ -181,10 +181,12 @@ def _effect(moment: Moment, with_reason: bool) -> str:
     for history in histories.values():
         if stay := next(history.left_at(moment.step, Move.CANCEL), None):
             return f"{_name(stay.job)} was cleared, and will not run"
-    if writes_by(moment.trace, moment.step) > writes_by(moment.trace, moment.step - 1):
-        text = next((line.text for line in newest_first(moment.trace, moment.step)), "")
-        quote = text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"
-        return f"Printed “{quote}”{' at once: the console waits in no queue' * with_reason}"
+    trace, first = moment.trace, writes_by(moment.trace, moment.step - 1)
+    if writes_by(trace, moment.step) > first:
+        text = trace.string(trace.writes["string"][first]).partition("\n")[0]
+        return (
+            f"Printed “{_shortened(text)}”{' at once: the console waits in no queue' * with_reason}"
+        )
     return ""
 
 
@@ -212,7 +214,7 @@ def _arrival(moment: Moment, queue: Queue, stay: Stay) -> tuple[str, str]:
 
 
 def _name(job: Job) -> str:
-    return _quoted(job.label)
+    return f"{'the hidden job ' * job.is_hidden}{_quoted(job.label)}"
 
 
 def _function(continuation: Job) -> str:
@@ -220,7 +222,11 @@ def _function(continuation: Job) -> str:
 
 
 def _quoted(name: str) -> str:
-    return "the main script" if name == "main script" else f"‘{name}’"
+    return "the main script" if name == "main script" else f"‘{_shortened(name)}’"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"
 
 
 def _sentence(clause: str) -> str:

@@ -1,6 +1,7 @@
 """Finds and reads the program that the user named."""
 
 import io
+import json
 from pathlib import Path
 
 from evtui.launch import MILLION, Limits
@@ -21,7 +22,7 @@ def scenarios() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(paths)}
 
 
-def read_program(name: str, limits: Limits) -> tuple[Source, str]:
+def read_program(name: str, host: str, limits: Limits) -> tuple[Source, str]:
     """The source and its full path."""
     path = Path("[stdin]" if name == "-" else name)
     try:
@@ -35,6 +36,21 @@ def read_program(name: str, limits: Limits) -> tuple[Source, str]:
         raise limits.reached("source")
     if what := _UNMODELLED.get(path.suffix.lower()):
         raise cannot_run(f"{name}: {what} not in evtui's model")
+    if host == "node" and path.suffix == ".js" and (package := _module_package(path)):
+        raise cannot_run(f"{name}: ES modules are not in evtui's model, and {package} makes it one")
     # Like Node, read stray bytes as U+FFFD.
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
     return Source(path.name, text), str(path.absolute())
+
+
+def _module_package(script: Path) -> Path | None:
+    """The package.json that makes it an ES module, where ticks and microtasks swap places."""
+    if script in scenarios().values():
+        return None
+    packages = (folder / "package.json" for folder in script.resolve().parents)
+    package = next(filter(Path.is_file, packages), None)
+    try:
+        settings = json.loads(package.read_bytes()) if package else {}
+    except (OSError, ValueError) as error:
+        raise cannot_run(f"{package}: {error}") from None
+    return package if isinstance(settings, dict) and settings.get("type") == "module" else None

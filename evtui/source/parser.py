@@ -1,6 +1,7 @@
 """Parses JavaScript that V8 has accepted, steering tree-sitter round what it gets wrong."""
 
 import re
+from itertools import pairwise
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
@@ -26,6 +27,11 @@ _OPEN_ENDS = (
     rb"(?=%b[-+/(\[`])|(?:\+\+|--)(?=%b[(\[`])" % (_LINE_GAP, _LINE_GAP)
 )
 
+# It does not know these, and code copied from a web page is full of no-break spaces.
+_ODD_SPACES = re.compile(
+    "|".join(map(chr, [0, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000])).encode()
+)
+
 _parser = Parser(Language(tree_sitter_javascript.language()))
 
 
@@ -33,11 +39,14 @@ def parse(source: bytes) -> tuple[bytes, Node]:
     """The source, with a semicolon at the end of any line that needed one, and its tree."""
     root = _parse_masked(source)
 
-    def closed(found: re.Match[bytes]) -> bytes:
-        return found[0] + b";" * _ends_statement(root, found.end())
-
-    repaired = re.sub(_OPEN_ENDS, closed, source, flags=re.DOTALL)
+    ends = [found.end() for found in re.finditer(_OPEN_ENDS, _plainly_spaced(source), re.DOTALL)]
+    cuts = [0, *(end for end in ends if _ends_statement(root, end)), len(source)]
+    repaired = b";".join(source[start:end] for start, end in pairwise(cuts))
     return repaired, root if repaired == source else _parse_masked(repaired)
+
+
+def _plainly_spaced(source: bytes) -> bytes:
+    return _ODD_SPACES.sub(lambda found: b" " * len(found[0]), source)
 
 
 def _ends_statement(root: Node, offset: int) -> bool:
@@ -55,9 +64,10 @@ def _ends_statement(root: Node, offset: int) -> bool:
 
 
 def _parse_masked(source: bytes) -> Node:
-    masked = bytearray(source)
+    spaced = _plainly_spaced(source)
+    masked = bytearray(spaced)
     for pattern, mask in _MASKS.items():
-        for found in re.finditer(pattern, source, re.DOTALL):
+        for found in re.finditer(pattern, spaced, re.DOTALL):
             if found[1] is None:
                 masked[found.start() : found.end()] = mask
     root = _parser.parse(masked).root_node

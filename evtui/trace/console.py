@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.trace.events import Stream
+from evtui.trace.events import NONE, Stream
 from evtui.trace.store import Trace
 
 LONGEST_LINE = 2_000
@@ -16,6 +16,8 @@ class ConsoleLine(NamedTuple):
     stream: Stream
     step: int
     """The step that added to it last."""
+    is_from_callback: bool
+    """Otherwise it is the host's report of a crash."""
 
 
 def writes_by(trace: Trace, step: int) -> int:
@@ -27,7 +29,8 @@ def newest_first(trace: Trace, step: int) -> Iterator[ConsoleLine]:
     writes, line = trace.writes, None
     for index in reversed(range(writes_by(trace, step))):
         text = trace.string(writes["string"][index])
-        blank = ConsoleLine("", Stream(writes["stream"][index]), writes["step"][index])
+        stream, job = Stream(writes["stream"][index]), writes["job"][index]
+        blank = ConsoleLine("", stream, writes["step"][index], job != NONE)
         if line is None and text:
             line, text = blank, text.removesuffix("\n")
         if line is None:

@@ -10,7 +10,7 @@ _HIDDEN_LABELS = {
     JobKind.PASS_VALUE: "pass value on",
     JobKind.PASS_ERROR: "pass error on",
     JobKind.ADOPT: "adopt {}",
-    JobKind.ADOPTED: "{} adopter",
+    JobKind.ADOPTED: "finish adopting",
     JobKind.AFTER_FINALLY: "finish finally",
     JobKind.COMBINE: "{} item",
     JobKind.UNWRAP: "unwrap sync item",

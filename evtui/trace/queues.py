@@ -8,7 +8,7 @@ import heapq
 import math
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress
 from typing import NamedTuple
 
@@ -31,9 +31,13 @@ class Stay(NamedTuple):
 
 
 class _Block(NamedTuple):
-    by_rank: list[int]
-    all_left_by: list[int]
+    by_rank: Sequence[int]
+    all_left_by: Sequence[int]
     """For each place in `by_rank`, the step by which the stays up to it have left."""
+
+
+def _rows_at(steps: Sequence[int], step: int) -> slice:
+    return slice(bisect_right(steps, step - 1), bisect_right(steps, step))
 
 
 class QueueHistory:
@@ -101,6 +105,15 @@ class QueueHistory:
         self._last_left[block : block + 1] = [STILL_THERE if STILL_THERE in left else max(left)]
         if block >= len(self._lowest_rank) - 1:  # Ranks only rise, so an old bound stays one.
             self._lowest_rank[block : block + 1] = [min(self._rank[stays])]
+        if self._queue is Queue.TIMERS and self._last_left[block] != STILL_THERE:
+            self._sort(block)  # One query about timers can open every block, and a key is waiting.
+
+    def _sort(self, block: int) -> _Block:
+        stays = range(len(self._jobs))[block * BLOCK : (block + 1) * BLOCK]
+        by_rank = array("i", sorted(stays, key=self._rank.__getitem__))
+        left = map(self._left.__getitem__, by_rank)
+        self._blocks[block] = _Block(by_rank, array("i", accumulate(left, max)))
+        return self._blocks[block]
 
     def length_at(self, step: int) -> int:
         return bisect_right(self._joined, step) - bisect_right(self._left_at, step)
@@ -125,28 +138,27 @@ class QueueHistory:
                 heapq.heappush(heap, (self._rank[following], following, rest))
 
     def _waiting_in(self, block: int, step: int) -> Iterator[int]:
-        if block not in self._blocks:
-            stays = range(len(self._jobs))[block * BLOCK : (block + 1) * BLOCK]
-            by_rank = sorted(stays, key=self._rank.__getitem__)
-            left = map(self._left.__getitem__, by_rank)
-            self._blocks[block] = _Block(by_rank, list(accumulate(left, max)))
-        by_rank, all_left_by = self._blocks[block]
+        by_rank, all_left_by = self._blocks.get(block) or self._sort(block)
         for stay in by_rank[bisect_right(all_left_by, step) :]:
             if self._joined[stay] <= step < self._left[stay]:
                 yield stay
 
     def joined_at(self, step: int) -> Iterator[Stay]:
         """Those that the step adds, and that are still there at its end."""
-        stays = range(bisect_right(self._joined, step - 1), bisect_right(self._joined, step))
+        stays = range(len(self._joined))[_rows_at(self._joined, step)]
         return (self._stay(stay, step) for stay in stays if self._left[stay] > step)
 
     def count_joined_at(self, step: int) -> int:
-        return bisect_right(self._joined, step) - bisect_right(self._joined, step - 1)
+        rows = _rows_at(self._joined, step)
+        return int(rows.stop - rows.start)
 
     def left_at(self, step: int, how: Move) -> Iterator[Stay]:
-        first, end = bisect_right(self._left_at, step - 1), bisect_right(self._left_at, step)
-        leavers = compress(self._leavers[first:end], map(how.__eq__, self._left_how[first:end]))
+        rows = _rows_at(self._left_at, step)
+        leavers = compress(self._leavers[rows], map(how.__eq__, self._left_how[rows]))
         return (self._stay(stay, step) for stay in leavers)
+
+    def count_left_at(self, step: int, how: Move) -> int:
+        return self._left_how[_rows_at(self._left_at, step)].count(how)
 
     def first_run_from(self, step: int) -> int:
         """The step at which the queue next starts a job."""

@@ -33,7 +33,8 @@ class ConsolePane(Pane):
         stage = moment.replay.stage_at(line.step - 1)
         origin = ((f" {stage.slug} ", f"{STAGE_ROLES[stage]} {fresh}"),)
         has_room = len(texts) == 1 and width_of((*texts[0], *origin)) <= width
-        return [fit(text, width, origin if has_room else (), (" ", fresh)) for text in texts]
+        tag = origin if has_room and line.is_from_callback else ()
+        return [fit(text, width, tag, (" ", fresh)) for text in texts]
 
     def visible_rows(self, width: int, height: int) -> list[Row]:
         return super().visible_rows(width, height)[::-1]

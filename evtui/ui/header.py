@@ -8,21 +8,20 @@ from evtui.ui.canvas import Canvas
 from evtui.ui.palette import STAGE_ROLES
 from evtui.ui.rows import Row, Span, fit, width_of
 
+NAME_FROM_WIDTH = 110
+
 
 class Header(Canvas):
     def draw(self, width: int, height: int) -> list[Row]:
         moment, cursor = self.view.moment, self.view.cursor
         total = f"{cursor.last + 1:,}{'+' * (moment.trace.ending is None)}"
         right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
-        left: list[Span] = [(f" {HOSTS[moment.trace.host].title} ", "bar")]
-        extras = [
-            (0, (" evtui ", "script lit")),
-            (2, ("(model) ", "bar dim")),
-            (3, (f" {one_row(moment.trace.sources[0].name)} ", "bar strong")),
-        ]
-        for index, span in extras:
-            if width_of((*left, span, *right)) < width:
-                left.insert(index, span)
+        title: Span = (f" {HOSTS[moment.trace.host].title} ", "bar")
+        left = [(" evtui ", "script lit"), title, ("(model) ", "bar dim")]
+        if width >= NAME_FROM_WIDTH:
+            left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))
+        elif width_of((*left, *right)) > width:
+            left = [title]
         return [fit(left, width, right, (" ", "bar"))]
 
 

@@ -4,20 +4,47 @@ const { Symbol, define, global, install } = require('../intrinsics.js');
 const { callbackJob, microtasks } = require('../jobs.js');
 const { JobKind } = require('../settings.js');
 const { allowSleeping, performance } = require('../time.js');
-const { unmodelled } = require('../unmodelled.js');
+const { refuse, unmodelled } = require('../unmodelled.js');
 const { requireFunction } = require('./arguments.js');
 const { process } = require('./process.js');
 require('./lifecycle.js');
 require('./modules.js');
 
+const timers = require('./timers.js');
+let shownPerformance = performance;
+
+for (const promisable of [timers.setImmediate, timers.setTimeout]) {
+  install(promisable, {
+    get [Symbol.for('nodejs.util.promisify.custom')]() {
+      return refuse('timers/promises');
+    },
+  }, true);
+}
+
+// All that `console.log(globalThis)` lists, in its order.
 install(global, {
   global,
-  ...require('./timers.js'),
+  ...timers,
   /** @param {unknown} callback */
   queueMicrotask(callback) {
     microtasks.push(callbackJob(JobKind.MICROTASK, requireFunction(callback), undefined, []));
   },
-  performance,
+  structuredClone: () => refuse('structuredClone'),
+  atob: () => refuse('atob'),
+  btoa: () => refuse('btoa'),
+  get performance() {
+    return shownPerformance;
+  },
+  set performance(value) {
+    shownPerformance = value;
+  },
+  fetch: () => refuse('fetch'),
+  get crypto() {
+    return refuse('crypto');
+  },
+  get navigator() {
+    return refuse('navigator');
+  },
 }, true);
 define(global, 'process', process);
 define(global, Symbol.toStringTag, 'global', { writable: false });
@@ -39,4 +66,4 @@ unmodelled(global, '', `
   ReadableStreamBYOBRequest ReadableStreamDefaultController ReadableStreamDefaultReader Request Response
   SubtleCrypto TextDecoder TextDecoderStream TextEncoder TextEncoderStream TransformStream
   TransformStreamDefaultController URL URLPattern URLSearchParams WebSocket WritableStream
-  WritableStreamDefaultController WritableStreamDefaultWriter atob btoa crypto fetch navigator structuredClone`);
+  WritableStreamDefaultController WritableStreamDefaultWriter`);
