@@ -9,7 +9,7 @@ from evtui.source.parser import parse
 from evtui.source.rewrite import Goal, Rewrite, Rule
 from evtui.source.splice import Splice
 from evtui.source.syntax import first_error, part, parts, text
-from evtui.trace.events import Site, Source, cannot_run
+from evtui.trace.events import NO_SITE, Site, Source, cannot_run
 
 COMMONJS_PARAMETERS = "exports, require, module, __filename, __dirname"
 SOURCE_URL = "evtui-source-"
@@ -105,6 +105,8 @@ class Program:
             statements.sequence(rewrite, body, rewrite.splice.insert(start) if body else None)
         except RecursionError:
             raise cannot_run(f"{source.name}: the code is nested too deeply") from None
+        if len(self.sites) >= NO_SITE:
+            raise cannot_run(f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements")
         functions.hoist(rewrite, set())
         closing = "\n})" if goal is Goal.COMMONJS else ""
         return Probed(

@@ -46,6 +46,7 @@ PROGRAMS = {
     "10,000 logged objects": "for (let i = 0; i < 1e4; i++) console.log({ i, list: [i, 'a'] })",
     "fib(32)": "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(32)",
     "a loop to 1e9": "for (let i = 0; i < 1e9; i++) {}",
+    "a loop to 1e9 that logs": "for (let i = 0; i < 1e9; i++) if (i % 1e8 === 0) console.log(i)",
     "a mixed million steps": """let n = 0
 async function job(id) {
   for (let i = 0; i < 1000; i++) {
