@@ -16,6 +16,7 @@ _ALIASES = {
     "prepare": "idle-prepare",
     "nexttick": "ticks",
     "tasks": "task",
+    "io": "pending",
 }
 
 

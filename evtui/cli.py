@@ -5,7 +5,6 @@ import os
 import sys
 
 from evtui import arguments
-from evtui.launch import Launch
 from evtui.recorder import Recorder
 from evtui.source.files import read_program, scenarios
 from evtui.trace.events import Ended
@@ -30,7 +29,7 @@ def main() -> int:
 
 
 def _open(args: argparse.Namespace) -> int:
-    launch = Launch(*read_program(args.file, args.host, args.limits), args.host, args.limits)
+    launch = read_program(args.file, args.host, args.limits)
     with Recorder(launch) as recorder:
         if args.command is None:
             from evtui.ui.start import debug

@@ -18,10 +18,11 @@ class Host(NamedTuple):
 _LIBUV = (Stage.TIMERS, Stage.PENDING, Stage.IDLE_PREPARE, Stage.POLL, Stage.CHECK, Stage.CLOSE)
 HOSTS = {
     "node": Host("Node 24", _LIBUV, (Stage.TICKS, Stage.MICROTASKS)),
+    "node10": Host("Node 10", _LIBUV, (Stage.TICKS, Stage.MICROTASKS)),
     "browser": Host("Browser", (Stage.TASK,), (Stage.MICROTASKS,)),
 }
 
-STAGE_TITLES = {
+_STAGE_TITLES = {
     Stage.MAIN: "main script",
     Stage.TIMERS: "timers",
     Stage.PENDING: "pending callbacks",
@@ -41,4 +42,12 @@ QUEUE_NAMES = {
     Queue.TIMERS: "timers",
     Queue.IMMEDIATES: "immediates",
     Queue.TASKS: "tasks",
+    Queue.POLL: "poll",
+    Queue.PENDING: "pending",
+    Queue.CLOSE: "close",
 }
+
+
+def stage_title(host: str, stage: Stage) -> str:
+    is_old_name = host == "node10" and stage is Stage.PENDING
+    return "I/O callbacks" if is_old_name else _STAGE_TITLES[stage]

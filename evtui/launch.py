@@ -38,3 +38,5 @@ class Launch(NamedTuple):
     """What the program is told its file is called."""
     host: str = "node"
     limits: Limits = Limits()
+    is_scenario: bool = False
+    """No package.json above the place where evtui is installed applies to it."""

@@ -45,7 +45,7 @@ def what_kept_it_going(end: Moment) -> str:
         return f"{_describe(job)} was running, in a drain that never let the loop go on"
     waiting = (
         stay.job
-        for queue in (Queue.TIMERS, Queue.IMMEDIATES, Queue.TASKS)
+        for queue in (Queue.TIMERS, Queue.IMMEDIATES, Queue.TASKS, Queue.HANDLES, Queue.POLL)
         for stay in end.waiting(queue)
         if stay.is_referenced
     )

@@ -3,7 +3,7 @@
 from evtui.debugger.endings import ending_sentence
 from evtui.text import counted, duration
 from evtui.trace.console import writes_by
-from evtui.trace.events import JobKind, Move, Queue, Stage, StepKind
+from evtui.trace.events import NONE, JobKind, Move, Queue, Stage, StepKind
 from evtui.trace.jobs import Job
 from evtui.trace.queues import Stay
 from evtui.trace.replay import Moment
@@ -17,6 +17,9 @@ _WHY_IT_RUNS = {
     JobKind.THEN: "its promise was fulfilled, and it is first in the microtask queue",
     JobKind.CATCH: "its promise was rejected, and it is first in the microtask queue",
     JobKind.FINALLY: "its promise has settled, and it is first in the microtask queue",
+    JobKind.IO: "poll has found its I/O ready",
+    JobKind.DEFERRED_IO: "libuv knew its result at once, and put it off until the pending phase",
+    JobKind.CLOSE: "its handle was closed, and the last one closed goes first",
     JobKind.LISTENER: "Node is emitting the process event that it listens to",
 }
 _HIDDEN_WORK = {
@@ -30,10 +33,11 @@ _HIDDEN_WORK = {
     JobKind.GENERATOR_RETURN: "an async generator has awaited the value given to return()",
     JobKind.BUILTIN_AWAIT: "an async built-in goes on after one of its own awaits",
     JobKind.REPORT_REJECTIONS: "the browser reports promises that are rejected with no handler",
+    JobKind.MODULE: "Node's module loader is built on promises, and this is one of its steps",
     JobKind.AFTER_ERROR: "after a handled error, Node queues an immediate so that the loop turns",
 }
 _EMPTY_PHASES = {
-    Stage.PENDING: "The pending phase runs I/O callbacks put off from the last iteration: none.",
+    Stage.PENDING: "This phase runs I/O callbacks that libuv has put off: there are none.",
     Stage.IDLE_PREPARE: "The idle and prepare phases are Node's own, and run none of your code.",
     Stage.CLOSE: "The close phase runs the 'close' callbacks of handles: there are none.",
     Stage.CHECK: "The check phase runs setImmediate callbacks: there are none.",
@@ -47,7 +51,7 @@ def narrate(moment: Moment) -> str:
             return _entry(moment)
         case StepKind.WAIT:
             sleeper = "the browser sleeps" if moment.trace.host == "browser" else "poll blocks"
-            return f"Nothing is ready, so {sleeper} for {duration(moment.detail)}{_until(moment)}."
+            return f"Nothing is ready, so {sleeper} for {wait_length(moment)}{_until(moment)}."
         case StepKind.CALLBACK_START if job:
             return _start(moment, job)
         case StepKind.CALLBACK_END if job:
@@ -79,6 +83,10 @@ def _entry(moment: Moment) -> str:
             return "The browser runs the whole script first, as one task."
         case Stage.TICKS:
             return "The stack is empty, so Node drains the nextTick queue, ahead of any microtask."
+        case Stage.MICROTASKS if moment.length(Queue.TICKS):
+            return (
+                "An ES module runs inside a microtask, so that drain goes on, ahead of the ticks."
+            )
         case Stage.MICROTASKS:
             empty = "stack is" if is_browser else "stack and the nextTick queue are"
             return f"The {empty} empty, so microtasks run until none is left, new ones included."
@@ -88,6 +96,12 @@ def _entry(moment: Moment) -> str:
             return _sentence(f"{arrival}no microtask is left, so the loop takes the oldest task")
         case Stage.TIMERS:
             return _timers_phase(moment)
+        case Stage.POLL if moment.has_work:
+            return "The poll phase runs one batch of I/O callbacks, after a wait if none is ready."
+        case Stage.PENDING if moment.has_work:
+            return "The pending phase runs the callbacks of results that libuv knew at once."
+        case Stage.CLOSE if moment.has_work:
+            return "The close phase finishes closing handles, and runs their 'close' callbacks."
         case Stage.POLL:
             return f"The poll phase has no I/O to deliver, and {_poll_plan(moment)}."
         case Stage.CHECK if moment.has_work:
@@ -116,10 +130,24 @@ def _poll_plan(moment: Moment) -> str:
         return "nothing else is ready, so it will wait"
     if any(stay.is_referenced for stay in moment.waiting(Queue.IMMEDIATES)):
         return "does not wait, because an immediate is ready"
-    return "does not wait, because a timer is due"
+    if moment.length(Queue.CLOSE) or moment.length(Queue.PENDING):
+        return "does not wait, because a later phase has work"
+    first = next(moment.waiting(Queue.TIMERS), None)
+    if first and moment.time_until(first) <= 0:
+        return "does not wait, because a timer is due"
+    if first is None and any(stay.is_referenced for stay in moment.waiting(Queue.HANDLES)):
+        return "nothing to wake it, so it would wait for ever"
+    return "nothing to wait for"
+
+
+def wait_length(moment: Moment) -> str:
+    return duration(moment.detail) if moment.detail else "<1 ms"
 
 
 def _until(moment: Moment) -> str:
+    if moment.replay.at(moment.phase.entered).has_work and moment.phase.stage is Stage.POLL:
+        job = next(moment.waiting(Queue.POLL)).job
+        return f", until the pool has done the work for {_name(job)}"
     first = next(moment.waiting(Queue.TIMERS), None)
     if first and moment.time_until(first) <= moment.detail:
         return f", until {_name(first.job)} is due"
@@ -193,18 +221,39 @@ def _effect(moment: Moment, with_reason: bool) -> str:
 def _arrival(moment: Moment, queue: Queue, stay: Stay) -> tuple[str, str]:
     match queue:
         case Queue.TICKS:
-            why = "it runs once the stack is empty, before any microtask or phase"
+            why = "it runs once the stack is empty, before any timer or I/O callback"
+            if moment.trace.host == "node10":
+                why = "it runs after this batch of callbacks, before any microtask"
             if moment.stage is Stage.MICROTASKS:
                 why = "it waits until the microtask queue has been drained"
             return "joined the nextTick queue", why
         case Queue.MICROTASKS:
-            later = "the next task" if moment.trace.host == "browser" else "any timer or immediate"
+            later = {"browser": "the next task", "node": "any timer or immediate"}.get(
+                moment.trace.host, "the next phase"
+            )
             return "joined the microtask queue", f"it runs on an empty stack, before {later}"
         case Queue.IMMEDIATES:
             turn = "next iteration's" if moment.waits_a_turn(stay) else "coming"
             return "joined the immediates", f"it runs in the {turn} check phase"
         case Queue.TASKS:
             return "joined the task queue", "it runs after the older tasks and every microtask"
+        case Queue.POLL if stay.start == NONE:
+            return "is ready", "a poll phase will deliver it"
+        case Queue.POLL:
+            is_queued = stay.start > moment.time
+            what = "waits for a free thread" if is_queued else "has work on the thread pool"
+            return what, "it runs in the first poll phase after the work is done"
+        case Queue.PENDING:
+            return "was put off", "it runs in the next pending phase"
+        case Queue.CLOSE:
+            return "joined the close callbacks", "it runs after the check phase"
+        case Queue.HANDLES:
+            return "was opened", "while it waits for I/O, it keeps the loop alive"
+        case Queue.FILES:
+            return (
+                "was changed in memory only",
+                "later reads see it, and the real disk is untouched",
+            )
         case Queue.TIMERS:
             wait = moment.time_until(stay)
             due = f"due in {duration(wait)}" if wait > 0 else "already due"

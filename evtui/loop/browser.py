@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import count
 
 from evtui.loop.timing import Timing
-from evtui.source.rewrite import Goal
 from evtui.trace.events import Ending, Move, Queue, Reason, Stage, StepKind
 from evtui.vm.machine import Machine
 from evtui.vm.protocol import Request
@@ -55,7 +54,7 @@ class BrowserLoop:
         return Ending(Reason.FINISHED, 0)
 
     def _script(self) -> None:
-        run_script = self._machine.load(Goal.SCRIPT)
+        run_script = self._machine.load_script()
         self._machine.enter(Stage.SCRIPT, True, self._iteration)
         run_script()
 

@@ -1,12 +1,19 @@
-"""Node 24's event loop: libuv's phases, and what Node does between callbacks."""
+"""Node's event loop: libuv's phases, and what Node does between callbacks."""
 
+import math
 from typing import NoReturn
 
 from evtui.loop.node_immediates import Immediates
+from evtui.loop.node_io import Io
+from evtui.loop.node_modules import Modules
+from evtui.loop.node_pool import ThreadPool
 from evtui.loop.node_timers import Timers
+from evtui.loop.node_versions import Version
 from evtui.loop.timing import Timing
-from evtui.source.rewrite import Goal
-from evtui.trace.events import Ended, Ending, Reason, Stage, StepKind
+from evtui.system.calls import Calls
+from evtui.system.disk import Disk
+from evtui.system.sockets import Sockets
+from evtui.trace.events import EXIT_LIMIT, Ended, Ending, Reason, Stage, StepKind
 from evtui.vm.machine import Machine
 from evtui.vm.protocol import Request
 
@@ -15,12 +22,17 @@ EXIT_HANDLER_FAILED = 7
 
 
 class NodeLoop:
-    def __init__(self, machine: Machine, timing: Timing) -> None:
-        self._machine = machine
-        self._timing = timing
-        self._timers = Timers(machine, timing)
-        self._immediates = Immediates(machine)
+    def __init__(self, machine: Machine, timing: Timing, version: Version) -> None:
+        self._machine, self._timing, self._version = machine, timing, version
+        self._timers = Timers(machine, timing, version)
+        self._immediates = Immediates(machine, version)
+        disk = Disk(lambda: timing.EPOCH + machine.now)
+        self._io = Io(machine, ThreadPool(machine, timing, Calls(disk)))
+        self._modules = Modules(machine, disk, version.has_es_modules)
         self._iteration = 0
+        machine.services["socket"] = Sockets().call
+        machine.services["iteration"] = lambda: self._polls
+        self._polls = 0
         machine.handlers[Request.CLEAR] = self._clear
         machine.handlers[Request.REF] = lambda job, _t, _d, step: self._reference(job, True, step)
         machine.handlers[Request.UNREF] = lambda job, _t, _d, step: self._reference(
@@ -29,33 +41,43 @@ class NodeLoop:
         machine.services["firstTimer"] = self._first_timer
 
     def run(self) -> Ending:
+        version = self._version
         self._main_script()
         while True:
-            if self._is_alive():
+            if self._is_alive() and not version.timers_come_first:
                 self._run_timers()
             while self._is_alive():
                 self._begin_iteration()
-                self._enter(Stage.PENDING)
+                if version.timers_come_first:
+                    self._run_timers()
+                self._pending()
                 self._enter(Stage.IDLE_PREPARE)
                 self._poll()
+                self._pending_again()
                 self._check()
-                self._enter(Stage.CLOSE)
-                self._run_timers()
+                self._close()
+                if not version.timers_come_first:
+                    self._run_timers()
             self._before_exit()
             if not self._is_alive():
                 return self._exit()
 
     def _is_alive(self) -> bool:
-        return self._timers.referenced > 0 or self._immediates.referenced > 0
+        return self._has_ready_work() or self._timers.referenced > 0 or self._io.is_active
+
+    def _has_ready_work(self) -> bool:
+        return bool(self._immediates.referenced or self._io.pending or self._io.closing)
 
     def _enter(self, stage: Stage, has_work: bool = False) -> None:
         self._machine.enter(stage, has_work, self._iteration)
 
     def _main_script(self) -> None:
-        run_script = self._machine.load(Goal.COMMONJS)
+        main = self._modules.compile_main()
         self._enter(Stage.MAIN, has_work=True)
-        if not run_script():
+        if not self._machine.call("runMain", main):
             self._uncaught()
+        if main["format"] == "module":  # Node runs it from a microtask, so that drain goes on.
+            self._drain_microtasks()
         self._drain()
         self._machine.now += self._timing.LOOP_START
 
@@ -71,15 +93,53 @@ class NodeLoop:
         if self._timers.armed_for <= now:
             self._timers.run_due(now, self._uncaught, self._drain)
 
+    def _pending(self) -> None:
+        self._enter(Stage.PENDING, bool(self._io.pending))
+        if self._io.pending:
+            self._io.run_pending(self._run_callback)
+
+    def _pending_again(self) -> None:
+        passes = self._version.pending_passes_after_poll
+        while passes and self._io.pending:
+            passes -= 1
+            self._pending()
+
     def _poll(self) -> None:
-        self._enter(Stage.POLL)
-        if self._immediates.referenced or not self._timers.referenced:
+        machine, ready_at = self._machine, self._io.next_ready
+        self._polls += 1
+        timeout = self._poll_timeout()
+        gives_up_at = machine.now + timeout
+        has_work = ready_at <= gives_up_at and ready_at < math.inf
+        self._enter(Stage.POLL, has_work)
+        if has_work:
+            if ready_at > machine.now:
+                machine.step(StepKind.WAIT, int(ready_at - machine.now))
+                machine.now = ready_at + self._timing.WAKE_UP
+            self._io.deliver(self._run_callback)
             return
-        machine = self._machine
-        timeout = int(self._timers.armed_for) - self._timing.millisecond(machine.now)
+        self._io.skip_poll()
+        if timeout == math.inf:
+            message = "stopped where Node would wait for ever, as no connection or message can come"
+            raise Ended(Reason.LIMIT, EXIT_LIMIT, message)
         if timeout > 0:
-            machine.step(StepKind.WAIT, timeout)
-            machine.now = self._timing.wake_up(machine.now, timeout)
+            machine.step(StepKind.WAIT, int(timeout))
+            machine.now = self._timing.wake_up(machine.now, int(timeout))
+
+    def _poll_timeout(self) -> float:
+        if self._has_ready_work() or not (self._timers.referenced or self._io.is_active):
+            return 0
+        return max(0, self._timers.armed_for - self._timing.millisecond(self._machine.now))
+
+    def _close(self) -> None:
+        self._enter(Stage.CLOSE, bool(self._io.closing))
+        if self._io.closing:
+            self._io.run_closing(self._run_callback)
+
+    def _run_callback(self, job: int) -> None:
+        if self._machine.run(job):
+            self._drain()
+        else:
+            self._uncaught()
 
     def _check(self) -> None:
         self._enter(Stage.CHECK, bool(self._immediates.waiting))
@@ -110,13 +170,17 @@ class NodeLoop:
                     self._uncaught()
                     return  # The rest waits for the next drain.
             if machine.microtasks:
-                self._enter(Stage.MICROTASKS, has_work=True)
-                while not machine.run_microtasks():
-                    self._uncaught()
+                self._drain_microtasks()
             elif machine.has_rejections:
                 self._report_rejections()
             else:
                 return
+
+    def _drain_microtasks(self) -> None:
+        if self._machine.microtasks:
+            self._enter(Stage.MICROTASKS, has_work=True)
+            while not self._machine.run_microtasks():
+                self._uncaught()
 
     def _report_rejections(self) -> None:
         machine = self._machine
@@ -154,10 +218,12 @@ class NodeLoop:
     def _clear(self, job: int, _time: float, _delay: float, step: int) -> None:
         self._timers.clear(job, step)
         self._immediates.clear(job, step)
+        self._io.clear(job, step)
 
     def _reference(self, job: int, is_referenced: bool, step: int) -> None:
         self._timers.reference(job, is_referenced, step)
         self._immediates.reference(job, is_referenced, step)
+        self._io.reference(job, is_referenced, step)
 
     def _first_timer(self) -> None:
         self._machine.now = self._timing.first_timer(self._machine.now)

@@ -3,13 +3,15 @@
 from collections import deque
 from collections.abc import Callable
 
+from evtui.loop.node_versions import Version
 from evtui.trace.events import Move, Queue
 from evtui.vm.machine import Machine
 from evtui.vm.protocol import Request
 
 
 class Immediates:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, version: Version) -> None:
+        self._version = version
         self._machine = machine
         self.waiting: dict[int, bool] = {}
         """Whether each is referenced, by job, oldest first."""
@@ -41,7 +43,8 @@ class Immediates:
                 continue
             self._remove(job, Move.RUN, machine.next_step)
             if machine.run(job):
-                drain()
+                if self._version.drains_between_callbacks:
+                    drain()
                 continue
             was_last = not any(later in self.waiting for later in batch)
             on_error()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
+from evtui.loop.node_versions import Version
 from evtui.loop.timing import Timing
 from evtui.trace.events import Move, Queue
 from evtui.vm.machine import Machine
@@ -37,7 +38,8 @@ class TimerList:
 
 
 class Timers:
-    def __init__(self, machine: Machine, timing: Timing) -> None:
+    def __init__(self, machine: Machine, timing: Timing, version: Version) -> None:
+        self._version = version
         self._machine = machine
         self._timing = timing
         self._timers: dict[int, Timer] = {}
@@ -94,19 +96,21 @@ class Timers:
     def run_due(self, now: int, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
         """One pass. It reads the clock once, so a timer that falls due meanwhile waits."""
         self._loop_time = now
-        owes_drain = False
+        owes_drain, served = False, None
         while (timer_list := self._first_list()) and timer_list.expiry <= now:
             timer = timer_list.first
             if timer is None:
                 self._discard(timer_list)
             elif timer.start + timer.duration > now:
                 self._schedule(timer_list, max(timer.start + timer.duration, now + 1))
-            elif owes_drain:
+            elif owes_drain and (
+                self._version.drains_between_callbacks or timer_list is not served
+            ):
                 owes_drain = False
                 drain()
             else:
                 # An error abandons the pass. Node starts it again, without the drain it owed.
-                owes_drain = self._run(timer, on_error)
+                owes_drain, served = self._run(timer, on_error), timer_list
         self.armed_for = max(timer_list.expiry, self._loop_time + 1) if timer_list else math.inf
         drain()
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from evtui.launch import Launch
 from evtui.loop.browser import BrowserLoop
 from evtui.loop.node import NodeLoop
+from evtui.loop.node_versions import VERSIONS
 from evtui.loop.timing import Timing
 from evtui.trace.events import Chunk, Ended
 from evtui.vm.machine import Machine
-
-LOOPS: dict[str, type[NodeLoop | BrowserLoop]] = {"node": NodeLoop, "browser": BrowserLoop}
 
 
 def record(launch: Launch, send: Callable[[Chunk], None]) -> Machine:
@@ -17,7 +16,10 @@ def record(launch: Launch, send: Callable[[Chunk], None]) -> Machine:
     timing = Timing(launch.host)
     machine = Machine(launch, {name: cost._asdict() for name, cost in timing.costs.items()}, send)
     try:
-        ending = LOOPS[launch.host](machine, timing).run()
+        if launch.host == "browser":
+            ending = BrowserLoop(machine, timing).run()
+        else:
+            ending = NodeLoop(machine, timing, VERSIONS[launch.host]).run()
     except Ended as ended:
         ending = ended.ending
     machine.finish(ending)

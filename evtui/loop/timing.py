@@ -28,6 +28,7 @@ COSTS = {
         "timer": Cost(0.02, 0.008, 0.001),
         "immediate": Cost(0.02, 0.008, 0.001),
         "task": Cost(0.02, 0.01, 0.002),
+        "socket_call": Cost(0.3, 0.03, 0.004),
     },
     "browser": {
         **_SHARED_COSTS,
@@ -42,9 +43,14 @@ class Timing:
     LOOP_START = 0.1
     LOOP_TURN = 0.001
     WAKE_UP = 0.01
+    POOL_START = 0.4
+    POOL_REQUEST = 0.005
+    THREAD_WAKE_UP = 0.05
+    EPOCH = 1_735_732_800_000
+    """What `Date.now()` starts at. `time.js` has it too."""
 
     def __init__(self, host: str) -> None:
-        self.costs = COSTS[host]
+        self.costs = COSTS["browser" if host == "browser" else "node"]
 
     def millisecond(self, now: float) -> int:
         """What libuv's clock reads."""

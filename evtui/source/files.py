@@ -1,18 +1,19 @@
 """Finds and reads the program that the user named."""
 
 import io
-import json
 from pathlib import Path
 
-from evtui.launch import MILLION, Limits
+from evtui.launch import MILLION, Launch, Limits
 from evtui.trace.events import Source, cannot_run, misuse
 
 _PACKAGE = Path(__file__).parents[1]
 _UNMODELLED = {
-    **dict.fromkeys([".ts", ".mts", ".cts", ".tsx"], "TypeScript is"),
     **dict.fromkeys([".html", ".htm"], "web pages are"),
-    ".mjs": "ES modules are",
-    ".jsx": "JSX is",
+    **dict.fromkeys([".jsx", ".tsx"], "JSX is"),
+}
+_ONLY_IN_NODE = {
+    **dict.fromkeys([".ts", ".mts", ".cts"], "TypeScript in the browser is"),
+    ".mjs": "ES modules in the browser are",
 }
 
 
@@ -22,8 +23,7 @@ def scenarios() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(paths)}
 
 
-def read_program(name: str, host: str, limits: Limits) -> tuple[Source, str]:
-    """The source and its full path."""
+def read_program(name: str, host: str, limits: Limits) -> Launch:
     path = Path("[stdin]" if name == "-" else name)
     try:
         if not path.exists():
@@ -34,23 +34,13 @@ def read_program(name: str, host: str, limits: Limits) -> tuple[Source, str]:
         raise misuse(f"cannot read {name}: {error.strerror}") from None
     if len(data) > limits.source * MILLION:
         raise limits.reached("source")
-    if what := _UNMODELLED.get(path.suffix.lower()):
+    unmodelled = _UNMODELLED | _ONLY_IN_NODE if host == "browser" else _UNMODELLED
+    if what := unmodelled.get(path.suffix.lower()):
         raise cannot_run(f"{name}: {what} not in evtui's model")
-    if host == "node" and path.suffix == ".js" and (package := _module_package(path)):
-        raise cannot_run(f"{name}: ES modules are not in evtui's model, and {package} makes it one")
-    # Like Node, read stray bytes as U+FFFD.
-    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
-    return Source(path.name, text), str(path.absolute())
+    is_scenario = path in scenarios().values()
+    return Launch(Source(path.name, decode(data)), str(path.resolve()), host, limits, is_scenario)
 
 
-def _module_package(script: Path) -> Path | None:
-    """The package.json that makes it an ES module, where ticks and microtasks swap places."""
-    if script in scenarios().values():
-        return None
-    packages = (folder / "package.json" for folder in script.resolve().parents)
-    package = next(filter(Path.is_file, packages), None)
-    try:
-        settings = json.loads(package.read_bytes()) if package else {}
-    except (OSError, ValueError) as error:
-        raise cannot_run(f"{package}: {error}") from None
-    return package if isinstance(settings, dict) and settings.get("type") == "module" else None
+def decode(data: bytes) -> str:
+    """Like Node, it reads stray bytes as U+FFFD."""
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()

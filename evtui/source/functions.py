@@ -74,7 +74,7 @@ def _frame(rewrite: Rewrite) -> tuple[str, str]:
     runtime, activation, scope = rewrite.runtime, rewrite.activation, rewrite.scope
     if scope.is_async:
         claim = f"const {activation}={runtime}.asyncGenerator({scope.site});"
-        return f"{claim}if(!{activation})return;try{{", _settle(rewrite)
+        return f"{claim}if(!{activation})return;try{{", settle(rewrite)
     if scope.is_generator:
         opening = f"const {activation}={runtime}.generator({scope.site});try{{"
         return opening, f"}}finally{{{activation}.away()}}"
@@ -82,7 +82,7 @@ def _frame(rewrite: Rewrite) -> tuple[str, str]:
     return opening, f"}}finally{{{runtime}.depth={activation}}}"
 
 
-def _settle(rewrite: Rewrite) -> str:
+def settle(rewrite: Rewrite) -> str:
     activation, error = rewrite.activation, f"{rewrite.runtime}e"
     return (
         f";{activation}.returns()}}catch({error}){{{activation}.threw({error})}}"
@@ -109,7 +109,7 @@ def _async_function(rewrite: Rewrite, node: Node, parameters: Node) -> None:
         rewrite.visit(parameters)
         rewrite.after(parameters, "" if is_arrow else "=>")
         opening, closing = "return", f"}},{given}){mark}"
-    _body(rewrite, node, parameters, opening, _settle(rewrite), closing)
+    _body(rewrite, node, parameters, opening, settle(rewrite), closing)
 
 
 def _body(

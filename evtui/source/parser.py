@@ -32,17 +32,17 @@ _ODD_SPACES = re.compile(
     "|".join(map(chr, [0, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000])).encode()
 )
 
-_parser = Parser(Language(tree_sitter_javascript.language()))
+_JAVASCRIPT = Language(tree_sitter_javascript.language())
 
 
 def parse(source: bytes) -> tuple[bytes, Node]:
     """The source, with a semicolon at the end of any line that needed one, and its tree."""
-    root = _parse_masked(source)
+    root = parse_masked(source)
 
     ends = [found.end() for found in re.finditer(_OPEN_ENDS, _plainly_spaced(source), re.DOTALL)]
     cuts = [0, *(end for end in ends if _ends_statement(root, end)), len(source)]
     repaired = b";".join(source[start:end] for start, end in pairwise(cuts))
-    return repaired, root if repaired == source else _parse_masked(repaired)
+    return repaired, root if repaired == source else parse_masked(repaired)
 
 
 def _plainly_spaced(source: bytes) -> bytes:
@@ -63,15 +63,16 @@ def _ends_statement(root: Node, offset: int) -> bool:
     return last.type in ("identifier", "return", "yield", "break", "continue", "debugger")
 
 
-def _parse_masked(source: bytes) -> Node:
+def parse_masked(source: bytes, language: Language = _JAVASCRIPT) -> Node:
+    parser = Parser(language)
     spaced = _plainly_spaced(source)
     masked = bytearray(spaced)
     for pattern, mask in _MASKS.items():
         for found in re.finditer(pattern, spaced, re.DOTALL):
             if found[1] is None:
                 masked[found.start() : found.end()] = mask
-    root = _parser.parse(masked).root_node
+    root = parser.parse(masked).root_node
     masked[:] = source  # Nodes read their text from here.
-    if root.has_error and not (plain := _parser.parse(source).root_node).has_error:
+    if root.has_error and not (plain := parser.parse(source).root_node).has_error:
         return plain
     return root

@@ -1,10 +1,12 @@
 """Adds probes to a program's sources, and leads from the probed code back to the original."""
 
+import json
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from evtui.source import awaits, functions, statements
+from evtui.source.es_module import META, EsModule
 from evtui.source.parser import parse
 from evtui.source.rewrite import Goal, Rewrite, Rule
 from evtui.source.splice import Splice
@@ -39,7 +41,7 @@ def _call(rewrite: Rewrite, node: Node) -> None:
         and given[0].type != "spread_element"
     )
     if callee.type == "import":
-        rewrite.replace(callee, f"{runtime}.import")
+        rewrite.replace(callee, f"{runtime}.importFrom({rewrite.source})")
         rewrite.visit(arguments)
     elif is_direct_eval:
         # Only the built-in eval sees local scope, so it is put back while the name is looked up.
@@ -49,6 +51,10 @@ def _call(rewrite: Rewrite, node: Node) -> None:
         for argument in given[1:]:
             rewrite.visit(argument)
         rewrite.after(node, ")")
+    elif callee.type == "identifier" and text(callee) in rewrite.imported:
+        # Found through `with`, it would get the imports as `this`.
+        rewrite.wrap(f"{runtime}.unbound(", callee, ")")
+        rewrite.visit(arguments)
     else:
         rewrite.visit(callee)
         rewrite.visit(arguments)
@@ -73,8 +79,35 @@ _RULES: dict[str, Rule] = {
 }
 
 
+_WRAPPERS = {
+    Goal.COMMONJS: (f"(function({COMMONJS_PARAMETERS}){{", "\n})"),
+    Goal.SCRIPT: ("", ""),
+    Goal.EVAL: ("", ""),
+}
+
+
+def _module_wrapper(rewrite: Rewrite, module: EsModule) -> tuple[str, str]:
+    """Imports are getters on an object in scope, which keeps them live.
+
+    A module with no top-level await is a generator, so that its functions exist before it runs.
+    """
+    runtime = rewrite.runtime
+    rewrite.imported, rewrite.scope.is_async = module.imports, module.awaits
+    getters = "".join(
+        f"[{json.dumps(name)}]:()=>{local}," for name, local in module.exports.items()
+    )
+    publish = f"{runtime}x({{{getters}}});"
+    outer = f"(function({runtime}i){{{f'with({runtime}i)' * bool(module.imports)}return function"
+    head = f'({runtime},{runtime}x,{META}){{"use strict";'
+    if not module.awaits:
+        return f"{outer}*{head}{publish}yield;", "\n}})"
+    start = f"return {runtime}.async({rewrite.scope.site},()=>(async({rewrite.activation})=>{{try{{"
+    end = f"\n{functions.settle(rewrite)}}})({runtime}.starting()))}}}})"
+    return f"{outer}{head}{start}{publish}", end
+
+
 class Program:
-    """The sources of one run: the file, and whatever it hands to eval."""
+    """The sources of one run: its files, and whatever it hands to eval."""
 
     def __init__(self, main: Source) -> None:
         self.sources: list[Source] = []
@@ -83,23 +116,37 @@ class Program:
         """The name by which probes reach the runtime."""
         while self.runtime in main.text:
             self.runtime += "$"
+        self.paths: dict[int, str] = {}
+        """What stack traces call each source that is a file."""
         self._splices: list[Splice] = []
+        self._codes: list[str] = []
 
-    def add(self, source: Source, goal: Goal) -> Probed:
-        """Probe a source that V8 has accepted."""
+    def add(
+        self,
+        source: Source,
+        goal: Goal,
+        code: str,
+        path: str | None = None,
+        module: EsModule | None = None,
+    ) -> Probed:
+        """Probe code that V8 has accepted. It has the source's lines and columns."""
         index = len(self.sources)
-        code, root = parse(source.text.encode())
-        rewrite = Rewrite(code, goal, index, self.sites, self.runtime, _RULES)
+        repaired, root = parse(code.encode())
+        rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, _RULES)
         if root.has_error:
             line = first_error(root).start_point.row + 1
             raise cannot_run(f"{source.name}:{line}: evtui's parser cannot read this syntax")
         self.sources.append(source)
         self._splices.append(rewrite.splice)
-        site = rewrite.site(root, name="eval" if goal is Goal.EVAL else "main script")
-        if goal is Goal.COMMONJS:
-            rewrite.splice.insert(0, f"(function({COMMONJS_PARAMETERS}){{")
-            if source.text.startswith("#!"):
-                rewrite.splice.replace(0, 2, "//")
+        self._codes.append(code)
+        if path:
+            self.paths[index] = path
+        name = "eval" if goal is Goal.EVAL else source.name if index else "main script"
+        site = rewrite.site(root, name=name)
+        opening, closing = _module_wrapper(rewrite, module) if module else _WRAPPERS[goal]
+        rewrite.splice.insert(0, opening)
+        if opening and code.startswith("#!"):
+            rewrite.splice.replace(0, 2, "//")
         start, body = statements.split_directives(root)
         try:
             statements.sequence(rewrite, body, rewrite.splice.insert(start) if body else None)
@@ -108,7 +155,6 @@ class Program:
         if len(self.sites) >= NO_SITE:
             raise cannot_run(f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements")
         functions.hoist(rewrite, set())
-        closing = "\n})" if goal is Goal.COMMONJS else ""
         return Probed(
             f"{rewrite.splice.result()}{closing}\n//# sourceURL={SOURCE_URL}{index}", site
         )
@@ -135,7 +181,7 @@ class Program:
 
     def text_of(self, index: int) -> str:
         site = self.sites[index]
-        lines = self.sources[site.source].text.split("\n")[site.line - 1 : site.end_line]
+        lines = self._codes[site.source].split("\n")[site.line - 1 : site.end_line]
         lines[-1] = lines[-1][: site.end_column]
         return "\n".join(lines)[site.column :]
 

@@ -1,7 +1,7 @@
 """The state that the probe rules share while they walk one source from left to right."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -16,6 +16,7 @@ class Goal(Enum):
     """What a text is compiled as."""
 
     COMMONJS = auto()
+    MODULE = auto()
     SCRIPT = auto()
     EVAL = auto()
 
@@ -69,7 +70,8 @@ class Rewrite:
         self.scope = Scope(len(sites), is_top_level=True)
         self.declared_names: dict[int, Edit] = {}
         """The name of each function declaration, by the offset of the declaration."""
-        self._source = source
+        self.imported: Container[str] = ()
+        self.source = source
         self._sites = sites
         self._rules = rules
         self._is_ascii = code.isascii()
@@ -112,7 +114,7 @@ class Rewrite:
             end_column = self._characters(last.end_byte, end_column)
         function = index if name else self.scope.site
         self._sites.append(
-            Site(self._source, row + 1, column, end_row + 1, end_column, function, name)
+            Site(self.source, row + 1, column, end_row + 1, end_column, function, name)
         )
         return index
 

@@ -10,6 +10,9 @@ NO_SITE = 0x10FFFF
 """The site of a step outside the program's code. Columns that are searched must hold characters."""
 
 
+DEFAULT_THREADS = 4
+
+
 class Stage(IntEnum):
     """A phase of a loop, or a drain that happens inside whichever phase is running."""
 
@@ -61,6 +64,13 @@ class Queue(IntEnum):
     TIMERS = auto()
     IMMEDIATES = auto()
     TASKS = auto()
+    POLL = auto()
+    """Ready I/O, and work on the thread pool, which is ready at its due time."""
+    PENDING = auto()
+    CLOSE = auto()
+    # These two hold no callbacks.
+    HANDLES = auto()
+    FILES = auto()
 
 
 class Move(IntEnum):
@@ -68,7 +78,10 @@ class Move(IntEnum):
     RUN = auto()
     CANCEL = auto()
     TRANSFER = auto()
-    """Left in order to join a queue again: a refreshed timer, or a browser timer that is due."""
+    """Left in order to join a queue again: a refreshed timer, or a browser timer that is due.
+
+    Also a handle that is closed.
+    """
     REF = auto()
     UNREF = auto()
 
@@ -85,6 +98,11 @@ class JobKind(IntEnum):
     FINALLY = auto()
     AWAIT = auto()
     LISTENER = auto()
+    IO = auto()
+    DEFERRED_IO = auto()
+    CLOSE = auto()
+    HANDLE = auto()
+    FILE = auto()
     # The rest run none of the program's functions, yet each takes a turn in its queue.
     PASS_VALUE = auto()
     PASS_ERROR = auto()
@@ -97,6 +115,7 @@ class JobKind(IntEnum):
     BUILTIN_AWAIT = auto()
     REPORT_REJECTIONS = auto()
     AFTER_ERROR = auto()
+    MODULE = auto()
 
 
 class Stream(IntEnum):
@@ -122,7 +141,8 @@ TABLES = {
     "steps": Table(("time",), ("kind", "site", "frame", "depth", "job", "detail")),
     "frames": Table((), ("function", "parent", "call_site")),
     "jobs": Table((), ("kind", "name", "site", "origin_frame", "origin_site", "origin_job")),
-    "moves": Table(("due",), ("step", "queue", "job", "move")),
+    # `start` is when a thread of the pool takes the job, if it needs one.
+    "moves": Table(("due", "start"), ("step", "queue", "job", "move")),
     "writes": Table((), ("step", "stream", "string", "job")),
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table((), ("end",)),
@@ -194,3 +214,4 @@ class Chunk(NamedTuple):
     text: bytes
     ending: Ending | None = None
     end_time: float | None = None
+    threads: int = DEFAULT_THREADS

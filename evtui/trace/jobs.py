@@ -18,6 +18,7 @@ _HIDDEN_LABELS = {
     JobKind.BUILTIN_AWAIT: "resume {}",
     JobKind.REPORT_REJECTIONS: "report rejections",
     JobKind.AFTER_ERROR: "recover from error",
+    JobKind.MODULE: "{}",
 }
 _QUEUES = {
     JobKind.SCRIPT: None,
@@ -28,6 +29,9 @@ _QUEUES = {
     JobKind.AFTER_ERROR: Queue.IMMEDIATES,
     JobKind.TICK: Queue.TICKS,
     JobKind.REPORT_REJECTIONS: Queue.TASKS,
+    JobKind.IO: Queue.POLL,
+    JobKind.DEFERRED_IO: Queue.PENDING,
+    JobKind.CLOSE: Queue.CLOSE,
 }
 _KINDS = {int(kind): kind for kind in JobKind}
 

@@ -7,12 +7,12 @@ with hindsight for a timer that ran after one due later, as happens in Node once
 import heapq
 import math
 from array import array
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from evtui.trace.events import Move, Queue
+from evtui.trace.events import NONE, Move, Queue
 from evtui.trace.jobs import Job
 from evtui.trace.store import Trace
 
@@ -27,6 +27,8 @@ class Stay(NamedTuple):
     joined: int
     left: int
     due: float
+    start: float
+    """When a thread of the pool takes it; NONE if it needs none."""
     is_referenced: bool
 
 
@@ -48,6 +50,9 @@ class QueueHistory:
         self._jobs, self._joined, self._left = array("i"), array("i"), array("i")
         self._due, self._rank = array("d"), array("d")
         self._references: dict[int, list[tuple[int, bool]]] = {}
+        self._starts: dict[int, float] = {}
+        # Work on the pool, each in rising order.
+        self._pool_joins, self._pool_starts, self._pool_ends = array("i"), array("d"), array("d")
         # By departure.
         self._leavers, self._left_at, self._left_how = array("i"), array("i"), array("b")
         # By block of stays, so that a query can skip most of them.
@@ -60,15 +65,16 @@ class QueueHistory:
         """The most that it has held at once."""
 
     def catch_up(self) -> None:
-        moves, start = self._trace.moves, self._moves_read
+        moves, first = self._trace.moves, self._moves_read
         self._moves_read = len(moves)
-        if start == self._moves_read or self._queue not in moves["queue"][start:]:
+        if first == self._moves_read or self._queue not in moves["queue"][first:]:
             return
-        columns = (moves["move"], moves["job"], moves["step"], moves.doubles["due"])
-        rows = zip(*(column[start:] for column in columns), strict=True)
+        columns: list[array[Any]] = [moves["move"], moves["job"], moves["step"]]
+        columns += moves.doubles.values()
+        rows = zip(*(column[first:] for column in columns), strict=True)
         present, changed = self._present, set()
-        is_ours = map(int(self._queue).__eq__, moves["queue"][start:])
-        for move, job, step, due in compress(rows, is_ours):
+        is_ours = map(int(self._queue).__eq__, moves["queue"][first:])
+        for move, job, step, due, start in compress(rows, is_ours):
             if move == _JOIN:
                 stay = present[job] = len(self._jobs)
                 self._jobs.append(job)
@@ -76,6 +82,11 @@ class QueueHistory:
                 self._left.append(STILL_THERE)
                 self._due.append(due)
                 self._rank.append(due)
+                if start != NONE:
+                    self._starts[stay] = start
+                    self._pool_joins.append(step)
+                    self._pool_starts.append(start)
+                    insort(self._pool_ends, due)
                 if len(present) > self.peak:
                     self.peak = len(present)
             elif move in (_REF, _UNREF):
@@ -117,6 +128,16 @@ class QueueHistory:
 
     def length_at(self, step: int) -> int:
         return bisect_right(self._joined, step) - bisect_right(self._left_at, step)
+
+    @property
+    def uses_pool(self) -> bool:
+        return bool(self._starts)
+
+    def pool_load(self, step: int, time: float) -> tuple[int, int]:
+        """How many jobs are on a thread, and how many wait for one."""
+        joined = bisect_right(self._pool_joins, step)
+        started = min(joined, bisect_right(self._pool_starts, time))
+        return started - bisect_right(self._pool_ends, time), joined - started
 
     def waiting_at(self, step: int) -> Iterator[Stay]:
         """Lazy, so the first few of a million cost little."""
@@ -171,4 +192,11 @@ class QueueHistory:
         changes = self._references.get(stay, ())
         is_referenced = next((is_ref for at, is_ref in reversed(changes) if at <= step), True)
         job = Job(self._trace, self._jobs[stay])
-        return Stay(job, self._joined[stay], self._left[stay], self._due[stay], is_referenced)
+        return Stay(
+            job,
+            self._joined[stay],
+            self._left[stay],
+            self._due[stay],
+            self._starts.get(stay, NONE),
+            is_referenced,
+        )

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from struct import Struct
 
 from evtui.trace.events import (
+    DEFAULT_THREADS,
     NO_SITE,
     NONE,
     TABLES,
@@ -47,6 +48,7 @@ class Trace:
         self.sites: list[Site] = []
         self._sites_in_order: list[int] = []
         self.ending: Ending | None = None
+        self.threads = DEFAULT_THREADS
         self._tables = {name: Columns(table) for name, table in TABLES.items()}
         self._text = bytearray()
         self.steps, self.frames = self._tables["steps"], self._tables["frames"]
@@ -63,7 +65,7 @@ class Trace:
         self._text += chunk.text
         for name, rows in chunk.rows.items():
             self._tables[name].extend(rows)
-        self.ending = chunk.ending
+        self.ending, self.threads = chunk.ending, chunk.threads
         if chunk.ending and self.times:
             time = self.times[-1] if chunk.end_time is None else chunk.end_time
             last = Struct(TABLES["steps"].row_format)

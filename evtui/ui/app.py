@@ -14,7 +14,7 @@ from textual.timer import Timer
 from evtui.debugger.breakpoints import When
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
-from evtui.hosts import HOSTS, STAGE_TITLES
+from evtui.hosts import HOSTS, stage_title
 from evtui.recorder import Recorder
 from evtui.trace.events import Reason, Stage
 from evtui.ui import actions
@@ -39,7 +39,8 @@ class Debugger(App[None]):
         super().__init__()
         self.cursor, self._recorder = cursor, recorder
         self.view = View(cursor, cursor.moment)
-        self._stages = HOSTS[cursor.replay.trace.host].stages
+        self._host = cursor.replay.trace.host
+        self._stages = HOSTS[self._host].stages
         self._board = Board(self.view)
         self._bars = [Header(self.view), Sentence(self.view), ControlBar(self.view)]
         self._has_moved = asyncio.Event()
@@ -66,7 +67,13 @@ class Debugger(App[None]):
         ]
         for stage in self._stages:
             help = f"Set or clear the breakpoint ({actions.STAGE_KEYS[stage]})"
-            calls.append((f"Break on {STAGE_TITLES[stage]}", help, f"toggle_stage('{stage.name}')"))
+            calls.append(
+                (
+                    f"Break on {stage_title(self._host, stage)}",
+                    help,
+                    f"toggle_stage('{stage.name}')",
+                )
+            )
         for name, help, call in calls:
             yield SystemCommand(name, help, partial(self.run_action, call))
 
@@ -186,9 +193,9 @@ class Debugger(App[None]):
         is_set = stage not in breakpoints.stages
         breakpoints.set_stage(stage, When.ALWAYS if is_set else None)
         what = (
-            f"draining the {STAGE_TITLES[stage]}"
+            f"draining the {stage_title(self._host, stage)}"
             if stage.is_drain
-            else f"entering {STAGE_TITLES[stage]}"
+            else f"entering {stage_title(self._host, stage)}"
         )
         self._announce(what, is_set)
 
@@ -199,7 +206,7 @@ class Debugger(App[None]):
     def action_choose_stages(self) -> None:
         from evtui.ui.breakpoint_screen import BreakpointScreen
 
-        screen = BreakpointScreen(self.cursor.breakpoints, self._stages)
+        screen = BreakpointScreen(self.cursor.breakpoints, self._host)
         self.push_screen(screen, lambda _: self._show())
 
     # The rest.

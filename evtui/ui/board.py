@@ -9,9 +9,11 @@ from textual.layout import DockArrangeResult, WidgetPlacement
 from textual.widget import Widget
 
 from evtui.hosts import HOSTS
+from evtui.trace.events import Stage
 from evtui.ui.canvas import View
 from evtui.ui.console_pane import ConsolePane
 from evtui.ui.pane import Pane
+from evtui.ui.poll_pane import PollPane
 from evtui.ui.source_pane import SourcePane
 from evtui.ui.stack_pane import StackPane
 from evtui.ui.stage_pane import StagePane
@@ -20,6 +22,8 @@ THREE_COLUMNS_FROM = 110
 BOXES_FROM = 28
 MOST_ROWS_WANTED = 16
 STACK_ROWS_WANTED = 9
+OFTEN_UNUSED = (Stage.PENDING, Stage.IDLE_PREPARE, Stage.POLL, Stage.CLOSE)
+"""Unless the program uses them, these do not grow."""
 
 Placements = Iterator[tuple[Pane, Region]]
 
@@ -27,7 +31,6 @@ Placements = Iterator[tuple[Pane, Region]]
 class Board(Widget):
     def __init__(self, view: View) -> None:
         super().__init__()
-        self._view = view
         host_name = view.moment.trace.host
         host = HOSTS[host_name]
         self.source = SourcePane(view)
@@ -37,7 +40,10 @@ class Board(Widget):
         )
         self._drains = [StagePane(view, stage) for stage in host.drains]
         waiting_timers = [None] * (host_name == "browser")
-        self._phases = [StagePane(view, stage) for stage in (*waiting_timers, *host.phases)]
+        self._phases = [
+            PollPane(view) if stage is Stage.POLL else StagePane(view, stage)
+            for stage in (*waiting_timers, *host.phases)
+        ]
         self.panes = [
             self.source,
             self._stack_pane,
@@ -81,12 +87,10 @@ class Board(Widget):
 
     def _rows_wanted(self) -> dict[Pane, int]:
         """From the whole run, so that nothing moves while the user steps."""
-        replay = self._view.cursor.replay
         wanted: dict[Pane, int] = {self._stack_pane: STACK_ROWS_WANTED}
         for pane in self._drains + self._phases:
-            if pane.queue:
-                peak = replay.queue(pane.queue).peak
-                wanted[pane] = min(peak + 1, MOST_ROWS_WANTED)
+            if (needed := pane.rows_needed()) or pane.stage not in OFTEN_UNUSED:
+                wanted[pane] = min(needed + 1, MOST_ROWS_WANTED)
         return wanted
 
     def _place_panes(self, size: Size) -> Placements:

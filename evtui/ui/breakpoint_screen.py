@@ -9,7 +9,7 @@ from textual.screen import ModalScreen
 from textual.widgets import OptionList
 
 from evtui.debugger.breakpoints import Breakpoints, When
-from evtui.hosts import STAGE_TITLES
+from evtui.hosts import HOSTS, stage_title
 from evtui.trace.events import Stage
 from evtui.ui.actions import STAGE_KEYS
 from evtui.ui.stage_pane import BREAKPOINT_MARKS
@@ -22,9 +22,9 @@ class BreakpointScreen(ModalScreen[None]):
         *(Binding(key, f"change('{key}')") for key in set(STAGE_KEYS.values())),
     ]
 
-    def __init__(self, breakpoints: Breakpoints, stages: tuple[Stage, ...]) -> None:
+    def __init__(self, breakpoints: Breakpoints, host: str) -> None:
         super().__init__()
-        self._breakpoints, self._stages = breakpoints, stages
+        self._breakpoints, self._host, self._stages = breakpoints, host, HOSTS[host].stages
 
     def compose(self) -> ComposeResult:
         options = OptionList(*map(self._prompt, self._stages), classes="dialog")
@@ -35,7 +35,7 @@ class BreakpointScreen(ModalScreen[None]):
     def _prompt(self, stage: Stage) -> Content:
         when = self._breakpoints.stages.get(stage)
         state = f"{BREAKPOINT_MARKS[when]} {when.value}" if when else "  no"
-        return Content(f"[{STAGE_KEYS[stage]}] {STAGE_TITLES[stage]:<20}{state}")
+        return Content(f"[{STAGE_KEYS[stage]}] {stage_title(self._host, stage):<20}{state}")
 
     def action_change(self, key: str | None = None) -> None:
         options, keys = self.query_one(OptionList), [STAGE_KEYS[stage] for stage in self._stages]

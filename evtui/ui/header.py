@@ -1,6 +1,6 @@
 """The top row: the program, its host, where the loop is, and the clock."""
 
-from evtui.hosts import HOSTS, STAGE_TITLES
+from evtui.hosts import HOSTS, stage_title
 from evtui.text import one_row
 from evtui.trace.events import Stage, StepKind
 from evtui.trace.replay import Moment
@@ -27,7 +27,7 @@ class Header(Canvas):
 
 def _whereabouts(moment: Moment) -> list[Span]:
     stage, iteration, _ = moment.phase
-    name = "task" if stage is Stage.TASK else STAGE_TITLES[stage]
+    name = "task" if stage is Stage.TASK else stage_title(moment.trace.host, stage)
     if moment.is_between_stages:
         name = "waiting" if moment.kind is StepKind.WAIT else "ended"
     return [

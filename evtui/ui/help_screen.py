@@ -19,6 +19,7 @@ _SYMBOLS = [
     ("◷ ↻", "A timeout; an interval"),
     ("» ▪", "An immediate; a nextTick callback"),
     ("◆ ◇", "A microtask; a hidden job, which runs none of your code"),
+    ("⇄ ◎ ✎", "An I/O callback; an open handle; a file changed only in memory"),
     ("▶ + ✕", "Running; queued by this step; cleared by this step"),
     ("● ◐", "A breakpoint; one that stops only if the phase has work"),
     ("ƒ", "A function with no name, shown by the start of its code"),

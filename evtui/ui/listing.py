@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from pygments.lexers.javascript import JavascriptLexer
+from pygments.lexers.javascript import JavascriptLexer, TypeScriptLexer
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
 from evtui.text import one_row
+from evtui.trace.events import Source
 from evtui.ui.rows import Span, breaks
 
 LEXING_SLICE_S = 0.003
@@ -43,10 +44,12 @@ def _role(token: _TokenType) -> str:
 
 
 class Listing:
-    def __init__(self, text: str) -> None:
+    def __init__(self, source: Source) -> None:
+        name, text = source
+        lexer = TypeScriptLexer() if name.endswith("ts") else _LEXER
         self.lines = text.removesuffix("\n").split("\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
-        self._tokens = _LEXER.get_tokens_unprocessed(f"{text}\n")
+        self._tokens = lexer.get_tokens_unprocessed(f"{text}\n")
         self._run_starts, self._run_roles = array("i", [0]), [""]
         self._lexed = 0
         self._breaks: dict[tuple[int, int], list[int]] = {}

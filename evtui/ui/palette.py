@@ -48,7 +48,8 @@ STAGE_ROLES = {
     Stage.TICKS: "ticks",
     Stage.MICROTASKS: "microtasks",
 }
-QUEUE_ROLES = {
+QUEUE_ROLES: dict[Queue | None, str] = {
+    **dict.fromkeys([Queue.POLL, Queue.PENDING, Queue.CLOSE], "io"),
     None: "script",
     Queue.TIMERS: "timers",
     Queue.IMMEDIATES: "immediates",

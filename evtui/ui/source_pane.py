@@ -38,7 +38,7 @@ class SourcePane(Pane):
     @property
     def _listing(self) -> Listing:
         if self._source not in self._listings:
-            listing = Listing(self.view.moment.trace.sources[self._source].text)
+            listing = Listing(self.view.moment.trace.sources[self._source])
             self._listings[self._source] = listing
             if listing.lex_some():
                 self.call_after_refresh(self._lex_more, listing)

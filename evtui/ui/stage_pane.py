@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from textual import events
 
 from evtui.debugger.breakpoints import When
-from evtui.hosts import STAGE_TITLES
+from evtui.debugger.narration import wait_length
+from evtui.hosts import stage_title
 from evtui.text import duration, one_row
 from evtui.trace.events import JobKind, Move, Queue, Stage, StepKind
 from evtui.trace.jobs import Job
@@ -20,7 +21,10 @@ BREAKPOINT_MARKS = {When.ALWAYS: "●", When.WITH_WORK: "◐"}
 
 _QUEUES = {
     Stage.TIMERS: Queue.TIMERS,
+    Stage.PENDING: Queue.PENDING,
+    Stage.POLL: Queue.POLL,
     Stage.CHECK: Queue.IMMEDIATES,
+    Stage.CLOSE: Queue.CLOSE,
     Stage.TASK: Queue.TASKS,
     Stage.TICKS: Queue.TICKS,
     Stage.MICROTASKS: Queue.MICROTASKS,
@@ -43,6 +47,9 @@ _GLYPHS = {
     JobKind.INTERVAL: "↻",
     JobKind.IMMEDIATE: "»",
     JobKind.TICK: "▪",
+    **dict.fromkeys([JobKind.IO, JobKind.DEFERRED_IO, JobKind.CLOSE], "⇄"),
+    JobKind.HANDLE: "◎",
+    JobKind.FILE: "✎",
 }
 
 
@@ -55,41 +62,49 @@ class StagePane(Pane):
         self.queue = _QUEUES.get(stage)
         self._role = STAGE_ROLES[stage] if stage else QUEUE_ROLES[Queue.TIMERS]
 
+    def rows_needed(self) -> int:
+        """For the most that it ever holds."""
+        return self.view.cursor.replay.queue(self.queue).peak if self.queue else 0
+
     def heading(self) -> Heading:
         moment, stage, role = self.view.moment, self.stage, self._role
         is_waiting = moment.kind is StepKind.WAIT and stage in (Stage.POLL, None)
         is_lit = is_waiting or (stage is moment.stage and not moment.is_between_stages)
         is_active = is_lit or (stage is moment.phase.stage and not moment.is_between_stages)
-        name = f"[{STAGE_KEYS[stage]}] {STAGE_TITLES[stage]}" if stage else "Web APIs"
+        name = (
+            f"[{STAGE_KEYS[stage]}] {stage_title(moment.trace.host, stage)}"
+            if stage
+            else "Web APIs"
+        )
         length = moment.length(self.queue) if self.queue else 0
         text = f" {'▶ ' * is_active}{name}{f' · {length:,}' if length else ''} "
         title: list[Span] = [(text, f"{role} lit" if is_lit else role)]
         if stage and (when := self.view.cursor.breakpoints.stages.get(stage)):
             title.append((f"{' ' * is_lit}{BREAKPOINT_MARKS[when]} ", "alarm"))
-        note = ((f" waits {duration(moment.detail)} ", role),) if is_waiting else ()
+        note = ((f" waits {wait_length(moment)} ", role),) if is_waiting else ()
         return Heading(tuple(title), note, role if is_active else "")
 
     def content(self, width: int) -> Iterator[Row]:
         is_empty = True
-        for row in self._entries(width):
+        for row in self.entries(width):
             is_empty = False
             yield row
         if is_empty:
             yield fit([(f" for {_HINTS[self.stage]}", "frame aside")], width)
 
-    def _entries(self, width: int) -> Iterator[Row]:
+    def entries(self, width: int) -> Iterator[Row]:
         moment, queue = self.view.moment, self.queue
         if queue is None:
             return
         if (running := moment.running) and running.queue is queue:
-            yield self._row("▶", running, "running", "strong", width)
+            yield self.row("▶", running, "running", "strong", width)
         for stay in moment.waiting(queue):
             is_new = stay.joined == moment.step
-            yield self._row(" +"[is_new], stay.job, self._tag(stay), "fresh" * is_new, width)
+            yield self.row(" +"[is_new], stay.job, self.tag(stay), "fresh" * is_new, width)
         for stay in moment.replay.queue(queue).left_at(moment.step, Move.CANCEL):
-            yield self._row("✕", stay.job, "cleared", "dim", width)
+            yield self.row("✕", stay.job, "cleared", "dim", width)
 
-    def _tag(self, stay: Stay) -> str:
+    def tag(self, stay: Stay) -> str:
         moment, words = self.view.moment, ["unref"] * (not stay.is_referenced)
         if self.queue is Queue.TIMERS:
             wait = moment.time_until(stay)
@@ -98,13 +113,13 @@ class StagePane(Pane):
             words.append("next turn")
         return " ".join(words)
 
-    def _row(self, mark: str, job: Job, tag: str, roles: str, width: int) -> Row:
+    def row(self, mark: str, job: Job, tag: str, roles: str, width: int) -> Row:
         glyph = "◇" if job.is_hidden else _GLYPHS.get(job.kind, "◆")
         head = ((f"{mark}{glyph} ", f"{self._role} {roles}"),)
         place = ((f" :{job.site.line}" if job.site else "", f"dim {roles}"),)
         if tag == "running" and width < 40:
             tag = ""
-        tag_role = f"{self._role} strong" if tag == "due" else "dim"
+        tag_role = f"{self._role} strong" if tag in ("due", "ready") else "dim"
         right = ((f" {tag} " if tag else "", f"{tag_role} {roles}"),)
         label_roles = f"{roles}{' aside' * job.is_hidden}{' gone' * (mark == '✕')}"
         room = width - width_of((*head, *place, *right))

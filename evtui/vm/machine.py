@@ -1,13 +1,15 @@
 """A running program, as an event loop sees it: callbacks to run, requests to hear, a clock."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import Any
 
 from evtui.launch import MILLION, Launch
-from evtui.source.probes import COMMONJS_PARAMETERS, Program
+from evtui.source.probes import Program
 from evtui.source.rewrite import Goal
 from evtui.trace.events import (
+    DEFAULT_THREADS,
     NO_SITE,
     NONE,
     Chunk,
@@ -24,6 +26,7 @@ from evtui.vm.outlet import Outlet
 from evtui.vm.protocol import Signal, Slot
 from evtui.vm.services import services
 
+SHARED_VARIABLES = ["UV_THREADPOOL_SIZE"]
 SHOW_PROGRESS_AFTER_S = 0.05
 SETTLE_S = 0.0005
 """A running thread's count of rows may become visible to us before the rows do."""
@@ -43,16 +46,20 @@ class Machine:
     ) -> None:
         self.limits = launch.limits
         self.handlers: dict[int, RequestHandler] = {}
-        self._source = launch.source
-        self._program = Program(launch.source)
-        self.services = services(self._program, launch.path)
+        self.source, self.path, self.is_scenario = launch.source, launch.path, launch.is_scenario
+        self.threads = DEFAULT_THREADS
+        self.program = Program(launch.source)
+        self.services = services(self.program, launch.host)
         settings: dict[str, object] = {"host": launch.host, "path": launch.path, "costs": costs}
-        self._isolate = Isolate(self._program.runtime, settings, self.limits.memory * MILLION)
+        settings["env"] = {
+            name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ
+        }
+        self._isolate = Isolate(self.program.runtime, settings, self.limits.memory * MILLION)
 
         memory = Memory(self._isolate.memory, self._flush)
         self._cells, self._clock = memory.cells, memory.clock
         self._steps, self._requests = memory.rings["steps"], memory.rings["requests"]
-        self._outlet = Outlet(memory.rings, self._program, self.limits, send)
+        self._outlet = Outlet(memory.rings, self.program, self.limits, send)
         self._baton = Baton(memory, self._while_waiting)
         self.move = self._outlet.add_move
         self._callback, self._callback_seen = NONE, 0.0
@@ -85,15 +92,13 @@ class Machine:
 
     # Running code. Each returns False if the code threw.
 
-    def load(self, goal: Goal) -> Callable[[], bool]:
-        """Compile the file, and return what runs it."""
-        parameters = COMMONJS_PARAMETERS if goal is Goal.COMMONJS else ""
-        is_valid = self.call("compiles", self._source.text, parameters)
-        if not is_valid and (ended := syntax_errors.reject(self._source, goal)):
+    def load_script(self) -> Callable[[], bool]:
+        """Compile the file as a global script, and return what runs it."""
+        text = self.source.text
+        is_valid = self.call("compiles", text)
+        if not is_valid and (ended := syntax_errors.reject(self.source, Goal.SCRIPT, text)):
             raise ended
-        code, site = self._program.add(self._source, goal)
-        if goal is Goal.COMMONJS:
-            return lambda: bool(self.call("runModule", code, site))
+        code, site = self.program.add(self.source, Goal.SCRIPT, text, self.path)
         return lambda: self._run_script(code, site)
 
     def _run_script(self, code: str, site: int) -> bool:
@@ -124,7 +129,7 @@ class Machine:
         returned = self._until_done()
         result = self._baton.read()
         if not returned:
-            raise cannot_run(f"{self._source.name}: evtui's runtime failed: {result}")
+            raise cannot_run(f"{self.source.name}: evtui's runtime failed: {result}")
         return result
 
     # Writing the loop's part of the trace.
@@ -144,6 +149,8 @@ class Machine:
     def _until_done(self) -> bool:
         while (signal := self._baton.take()) not in (_RETURNED, _THREW):
             if signal == Signal.ASK:
+                if self._requests.has_rows:
+                    self._hear_requests(self._requests.written)
                 name, *arguments = self._baton.read()
                 self._baton.write(self.services[name](*arguments))
             else:
@@ -161,10 +168,10 @@ class Machine:
         if self._isolate.is_out_of_memory:
             raise self.limits.reached("memory")
         if failure := self._isolate.failure:
-            # A top-level `return` passes the check in `load`, which compiles a function.
+            # A top-level `return` passes the check in `load_script`, which compiles a function.
             cause = str(failure).partition("\n")[0]
-            raise syntax_errors.reject(self._source, Goal.SCRIPT) or cannot_run(
-                f"{self._source.name}: evtui's probes failed on this code: {cause}"
+            raise syntax_errors.reject(self.source, Goal.SCRIPT, self.source.text) or cannot_run(
+                f"{self.source.name}: evtui's probes failed on this code: {cause}"
             )
         self._flush_within_limits()
         self._check_callback_time()
@@ -186,7 +193,7 @@ class Machine:
         if self._cells[Slot.TURN]:
             time.sleep(SETTLE_S)
         self._hear_requests(counts["requests"])
-        self._outlet.flush(counts, ending, self.now)
+        self._outlet.flush(counts, ending, self.now, self.threads)
         self._unreported = 0.0
 
     def _flush_within_limits(self) -> None:

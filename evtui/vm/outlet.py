@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from evtui.launch import MILLION, Limits
 from evtui.source.probes import Program
-from evtui.trace.events import TABLES, Chunk, Ending, Move, Queue
+from evtui.trace.events import NONE, TABLES, Chunk, Ending, Move, Queue
 from evtui.vm.memory import Ring
 
 Counts = dict[str, int]
@@ -30,15 +30,17 @@ class Outlet:
         self.seconds_blocked = 0.0
         """How long the reader has kept us waiting, as it does while the user is far behind."""
 
-    def add_move(self, queue: Queue, job: int, move: Move, step: int, due: float = 0.0) -> None:
-        self._loop_moves += self._pack_move(due, step, queue, job, move)
+    def add_move(
+        self, queue: Queue, job: int, move: Move, step: int, due: float = 0.0, start: float = NONE
+    ) -> None:
+        self._loop_moves += self._pack_move(due, start, step, queue, job, move)
 
     def counts(self) -> Counts:
         """Read so that a row's references are covered even while JavaScript is writing."""
         order = ("steps", "moves", "requests", "writes", "jobs", "frames", "strings", "text")
         return {name: self._rings[name].written for name in order}
 
-    def flush(self, counts: Counts, ending: Ending | None, now: float) -> None:
+    def flush(self, counts: Counts, ending: Ending | None, now: float, threads: int) -> None:
         sources, sites = self._program.sources, self._program.sites
         rows = {name: self._rings[name].take(counts[name]) for name in TABLES}
         rows["moves"] += self._loop_moves
@@ -46,7 +48,15 @@ class Outlet:
         text = self._rings["text"].take(counts["text"])
         began = time.monotonic()
         self._send(
-            Chunk(sources[self._sources_sent :], sites[self._sites_sent :], rows, text, ending, now)
+            Chunk(
+                sources[self._sources_sent :],
+                sites[self._sites_sent :],
+                rows,
+                text,
+                ending,
+                now,
+                threads,
+            )
         )
         self.seconds_blocked += time.monotonic() - began
         self._sources_sent, self._sites_sent = len(sources), len(sites)

@@ -1,4 +1,4 @@
-"""What the JavaScript runtime may ask of Python. None of it reaches a file or the network."""
+"""What the JavaScript runtime may ask of Python. The loop adds its own."""
 
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -11,8 +11,9 @@ from evtui.vm import layout, stacks
 Service = Callable[..., Any]
 
 
-def services(program: Program, path: str) -> dict[str, Service]:
+def services(program: Program, host: str) -> dict[str, Service]:
     probed_evals: dict[str, str] = {}
+    hint = "" if host == "browser" else "; it needs real Node (--live, which is not built yet)"
 
     def place(site: int) -> str:
         return program.place_of(site) if site >= 0 else program.sources[0].name
@@ -21,12 +22,12 @@ def services(program: Program, path: str) -> dict[str, Service]:
         if code not in probed_evals:
             text = code.encode(errors="replace").decode()
             source = Source(f"eval at {place(site)}", text)
-            probed_evals[code] = program.add(source, Goal.EVAL).code
+            probed_evals[code] = program.add(source, Goal.EVAL, text).code
         return probed_evals[code]
 
     def refuse(what: str, site: int, frames: list[tuple[str, str, int]]) -> NoReturn:
         where = stacks.innermost_place(program, frames) or place(site)
-        raise cannot_run(f"{where}: {what} is not in evtui's model")
+        raise cannot_run(f"{where}: {what} is not in evtui's model{hint}")
 
     def exit_process(code: int) -> NoReturn:
         raise Ended(Reason.EXIT_CALLED, code & 0xFF)
@@ -34,8 +35,9 @@ def services(program: Program, path: str) -> dict[str, Service]:
     return {
         "probeEval": probe_eval,
         "sourceText": program.text_of,
-        "stackLines": lambda frames: stacks.stack_lines(program, path, frames),
-        "crashExcerpt": lambda report, site: stacks.crash_excerpt(program, path, report, site),
+        "stackLines": lambda frames: stacks.stack_lines(program, frames),
+        "crashExcerpt": lambda report, site: stacks.crash_excerpt(program, report, site),
+        "pathOf": lambda source: program.paths.get(source, program.paths[0]),
         "layOut": layout.lay_out,
         "table": layout.table,
         "refuse": refuse,

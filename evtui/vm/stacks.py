@@ -7,7 +7,7 @@ from evtui.source.probes import SOURCE_URL, Position, Program
 _SCRIPT_PLACE = re.compile(rf"{SOURCE_URL}\d+:\d+:\d+")
 
 
-def stack_lines(program: Program, path: str, frames: list[tuple[str, str, int]]) -> str:
+def stack_lines(program: Program, frames: list[tuple[str, str, int]]) -> str:
     """Each frame is V8's own text for it, its script's name and its offset there."""
     lines = []
     for description, script, offset in frames:
@@ -17,7 +17,7 @@ def stack_lines(program: Program, path: str, frames: list[tuple[str, str, int]])
             continue
         position = program.position(int(script.removeprefix(SOURCE_URL)), offset)
         if position is not None:
-            lines.append(_describe(program, path, description, position))
+            lines.append(_describe(program, description, position))
     while lines and lines[-1].endswith("(<anonymous>)"):
         lines.pop()
     return "".join(f"\n    at {line}" for line in lines)
@@ -25,13 +25,18 @@ def stack_lines(program: Program, path: str, frames: list[tuple[str, str, int]])
 
 def innermost_place(program: Program, frames: list[tuple[str, str, int]]) -> str | None:
     for _, script, offset in frames:
-        if script == f"{SOURCE_URL}0" and (position := program.position(0, offset)):
-            return f"{program.sources[0].name}:{position.line}"
+        source = int(script.removeprefix(SOURCE_URL)) if script.startswith(SOURCE_URL) else None
+        if source in program.paths and (position := program.position(source, offset)):
+            return f"{program.sources[source].name}:{position.line}"
     return None
 
 
-def _describe(program: Program, path: str, description: str, position: Position) -> str:
-    file = program.sources[position.source].name if position.source else path
+def _file(program: Program, source: int) -> str:
+    return program.paths.get(source, program.sources[source].name)
+
+
+def _describe(program: Program, description: str, position: Position) -> str:
+    file = _file(program, position.source)
     place = f"{file}:{position.line}:{position.column + 1}"
     name = _SCRIPT_PLACE.sub("", description).removesuffix(" ()")
     if name in ("", "eval") or name.endswith(".eval"):
@@ -43,14 +48,16 @@ def _describe(program: Program, path: str, description: str, position: Position)
     return f"{name} ({place})" if name else place
 
 
-def crash_excerpt(program: Program, path: str, report: str, last_site: int) -> str:
+def crash_excerpt(program: Program, report: str, last_site: int) -> str:
     """The line that Node quotes above an uncaught error."""
-    if found := re.search(rf"{re.escape(path)}:(\d+):(\d+)\)?(?: {{)?$", report, re.MULTILINE):
-        source, line, column = 0, int(found[1]), int(found[2]) - 1
+    sources = {path: source for source, path in program.paths.items()}
+    files = "|".join(map(re.escape, sources))
+    if found := re.search(rf"({files}):(\d+):(\d+)\)?(?: {{)?$", report, re.MULTILINE):
+        source, line, column = sources[found[1]], int(found[2]), int(found[3]) - 1
     elif last_site >= 0:
         source, line, column, *_ = program.sites[last_site]
     else:
         return ""
     code = "".join(program.sources[source].text.split("\n")[line - 1 : line]).replace("\t", " ")
-    name = program.sources[source].name if source else path
+    name = _file(program, source)
     return f"{name}:{line}\n{code}\n{' ' * column}^\n\n"

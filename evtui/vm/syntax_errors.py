@@ -1,51 +1,51 @@
-"""Finds where V8 rejected a source. Its SyntaxError objects do not say."""
+"""Asks a bare V8 whether a source is valid, and where it is not. Its SyntaxErrors do not say."""
 
+import json
 import re
+from functools import cache
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer
 
 from evtui.source.probes import COMMONJS_PARAMETERS
 from evtui.source.rewrite import Goal
-from evtui.trace.events import Ended, Reason, Source, cannot_run
+from evtui.trace.events import Ended, Reason, Source
 
 COMPILE_TIMEOUT_S = 2
 
 _REPORT = re.compile(r"<anonymous>:(\d+): (SyntaxError: .*)\n.*\n( *\^*)")
-_MODULE_SYNTAX = (
-    "Cannot use import statement outside a module",
-    "Cannot use 'import.meta' outside a module",
-    "Unexpected token 'export'",
-)
 _ONLY_IN_SCRIPTS = ("Illegal return statement", "new.target expression is not allowed here")
 
 
-def reject(source: Source, goal: Goal) -> Ended | None:
-    """How the run ends if V8 cannot compile the source; None if it can."""
-    report = _first_error(source.text)
-    if goal is Goal.COMMONJS and (report is None or report[2].endswith(_ONLY_IN_SCRIPTS)):
-        report = _first_error(f"(function({COMMONJS_PARAMETERS}){{\n{_body(source)}\n}})", shift=1)
-    if report is None:
+def reject(source: Source, goal: Goal, code: str) -> Ended | None:
+    """How the run ends if V8 cannot compile the code, which has the source's lines."""
+    body = re.sub(r"\A#!", "//", code)
+    if goal is Goal.MODULE:
+        found = _first_error(f'(async function(){{"use strict";\n{body}\n}})', shift=1)
+    elif goal is Goal.COMMONJS and _is_function_body(body):
         return None
-    line, carets, message = report
-    place = f"{source.name}:{line}"
-    if goal is Goal.COMMONJS and _is_module(source, message):
-        return cannot_run(
-            f"{place}: ES modules (import, export, top-level await) are not in evtui's model"
-        )
-    code = [*source.text.split("\n"), ""][line - 1].replace("\t", " ")
-    return Ended(Reason.SYNTAX_ERROR, 1, f"{place}\n{code}\n{carets}\n\n{message}")
+    else:
+        found = _first_error(code)
+        if goal is Goal.COMMONJS and (found is None or found[2].endswith(_ONLY_IN_SCRIPTS)):
+            found = _first_error(f"(function({COMMONJS_PARAMETERS}){{\n{body}\n}})", shift=1)
+    return report(source, *found) if found else None
 
 
-def _body(source: Source) -> str:
-    return re.sub(r"\A#!", "//", source.text)
+def report(source: Source, line: int, carets: str, message: str) -> Ended:
+    code = "".join(source.text.split("\n")[line - 1 : line]).replace("\t", " ")
+    return Ended(Reason.SYNTAX_ERROR, 1, f"{source.name}:{line}\n{code}\n{carets}\n\n{message}")
 
 
-def _is_module(source: Source, message: str) -> bool:
-    """Node runs a file as an ES module if only that makes it valid."""
-    as_module = f"(async function(){{{_body(source)}\n}})"
-    return message.endswith(_MODULE_SYNTAX) or (
-        "await" in source.text and _first_error(as_module) is None
-    )
+@cache
+def _compiler() -> MiniRacer:
+    return MiniRacer()
+
+
+def _is_function_body(body: str) -> bool:
+    try:
+        _compiler().eval(f"void Function({json.dumps(COMMONJS_PARAMETERS)}, {json.dumps(body)})")
+    except JSEvalException:
+        return False
+    return True
 
 
 def _first_error(code: str, shift: int = 0) -> tuple[int, str, str] | None:
@@ -54,6 +54,6 @@ def _first_error(code: str, shift: int = 0) -> tuple[int, str, str] | None:
         try:
             scratch.eval(code, timeout_sec=COMPILE_TIMEOUT_S)
         except JSEvalException as error:
-            if isinstance(error, JSParseException) and (report := _REPORT.match(str(error))):
-                return int(report[1]) - shift, report[3], report[2]
+            if isinstance(error, JSParseException) and (found := _REPORT.match(str(error))):
+                return int(found[1]) - shift, found[3], found[2]
     return None

@@ -40,7 +40,7 @@ probes.reclaimEval = (/** @type {unknown} */ callee) => {
 };
 probes.evalCode = (/** @type {boolean} */ isEval, /** @type {unknown} */ code) =>
   isEval ? probed(code) : code;
-probes.import = () => refuse('import()');
+probes.importFrom = () => () => refuse('import()');
 
 /**
  * Stand in for `Function` or one of its async and generator relatives.

@@ -14,15 +14,18 @@ module.exports = (bodies, settings) => {
   /** @param {string} path */
   const parent = (path) => call(slice, path, [0, call(lastIndexOf, path, ['/'])]);
 
+  /** @type {(folder: string, name: string) => string} */
+  const resolve = (folder, name) =>
+    call(startsWith, name, ['../'])
+      ? resolve(parent(folder), call(slice, name, [3]))
+      : `${folder}/${call(startsWith, name, ['./']) ? call(slice, name, [2]) : name}`;
+
   /** @param {string} path */
   function load(path) {
     if (!loaded[path]) {
       const module = { exports: {} };
       /** @param {string} name */
-      const require = (name) =>
-        call(startsWith, name, ['../'])
-          ? load(parent(parent(path)) + call(slice, name, [2]))
-          : load(parent(path) + call(slice, name, [1]));
+      const require = (name) => load(resolve(parent(path), name));
       bodies[path](require, module);
       loaded[path] = module;
     }

@@ -7,6 +7,7 @@
  * @typedef {object} Settings
  * @property {string} host
  * @property {string} path
+ * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
  * @property {{ cells: number, clock: number, mailbox: number, rings: Record<string, RingPlan> }} layout
  * @property {number} NO_SITE

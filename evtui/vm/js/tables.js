@@ -72,10 +72,11 @@ const addJob = (kind, name, site, origin) => {
 const addMove = (queue, job, move) => {
   const at = moves.next() >> 2;
   doubles[at >> 1] = 0;
-  integers[at + 2] = cells[steps.cell];
-  integers[at + 3] = queue;
-  integers[at + 4] = job;
-  integers[at + 5] = move;
+  doubles[(at >> 1) + 1] = -1;
+  integers[at + 4] = cells[steps.cell];
+  integers[at + 5] = queue;
+  integers[at + 6] = job;
+  integers[at + 7] = move;
   cells[moves.cell]++;
 };
 

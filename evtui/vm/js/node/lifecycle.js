@@ -11,8 +11,11 @@ const { Job, held, uncaught } = require('../jobs.js');
 const rejections = require('../promises/rejections.js');
 const { JobKind, Stream } = require('../settings.js');
 const { origin } = require('../stack.js');
+const { rejectionsAreFatal } = require('../version.js');
 const { emitFromLoop } = require('./listeners.js');
 const { emitWarning, state } = require('./process.js');
+
+const EXIT_UNSETTLED = 13;
 
 /** @type {ReturnType<typeof rejections.take>} */
 let batch = { unhandled: list(), handledLate: list() };
@@ -39,6 +42,10 @@ Object.assign(callable, {
   /** @param {number | null} code Replaces the program's own. */
   emitExit(code) {
     state.exitCode = code ?? state.exitCode;
+    if (state.isMainUnsettled && state.exitCode === undefined) {
+      state.exitCode = EXIT_UNSETTLED;
+      write(Stream.STDERR, 'Warning: Detected unsettled top-level await\n');
+    }
     if (state.isExiting) return 'unheard';
     state.isExiting = true;
     return emitFromLoop('exit', [state.exitCode ?? 0]);
@@ -46,7 +53,8 @@ Object.assign(callable, {
 
   /** @param {string} from */
   emitUncaught(from) {
-    const given = [uncaught.error, from];
+    const given = [uncaught.error, state.isFromPromise ? 'unhandledRejection' : from];
+    state.isFromPromise = false;
     const monitored = emitFromLoop('uncaughtExceptionMonitor', given);
     return monitored === 'threw' ? monitored : emitFromLoop('uncaughtException', given);
   },
@@ -85,6 +93,10 @@ Object.assign(callable, {
     if (cell.isHandled) return 'heard';
     cell.wasReported = true;
     const outcome = emitFromLoop('unhandledRejection', [cell.value, cell.promise]);
+    if (outcome === 'unheard' && !rejectionsAreFatal) {
+      emitWarning(isObject(cell.value) && cell.value.stack ? cell.value.stack : brief(cell.value), 'UnhandledPromiseRejectionWarning');
+      return 'heard';
+    }
     if (outcome === 'unheard') {
       uncaught.error = lastThrown.value = asError(cell.value);
       lastThrown.site = cell.rejectedAt.site;

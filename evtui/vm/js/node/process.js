@@ -8,8 +8,9 @@ const { codedError } = require('../errors.js');
 const { BigInt, Error, Math, Number, RangeError, Symbol, define, install, isError } = require('../intrinsics.js');
 const { callbackJob, describe, role, ticks } = require('../jobs.js');
 const { readClock } = require('../loops.js');
-const { JobKind, Stream, path } = require('../settings.js');
+const { JobKind, Stream, env, path } = require('../settings.js');
 const { refuse, unmodelled } = require('../unmodelled.js');
+const version = require('../version.js');
 const { requireFunction, wrongType } = require('./arguments.js');
 const { emit, methods, process } = require('./listeners.js');
 
@@ -19,6 +20,10 @@ const state = {
   exitCode: undefined,
   isExiting: false,
   hasWarned: false,
+  /** The main module is waiting at a top-level await. */
+  isMainUnsettled: false,
+  /** The error on its way to the loop is a rejection of the main module. */
+  isFromPromise: false,
 };
 
 /** @type {(callback: unknown, ...given: unknown[]) => void} */
@@ -56,9 +61,10 @@ function outputStream(name, stream) {
     fd: stream,
     /** @type {(text: unknown, ...rest: unknown[]) => boolean} */
     write(text, ...rest) {
-      if (typeof text !== 'string') throw wrongType('chunk', 'string or an instance of Buffer, TypedArray, or DataView', text);
-      if (rest.length > 0) refuse(`process.${name}.write with an encoding or a callback`);
-      write(stream, text);
+      const callback = typeof rest.at(-1) === 'function' ? rest.pop() : undefined;
+      const isPlain = typeof text === 'string' && rest.length === 0;
+      write(stream, isPlain ? text : require('./lib/bytes.js').decode(require('./lib/buffer.js').charactersOf(text, rest[0], 'chunk')));
+      if (callback) nextTick(callback, null);
       return true;
     },
   };
@@ -70,13 +76,14 @@ function outputStream(name, stream) {
 install(process, methods);
 install(process, {
   title: 'node',
-  version: 'v24.0.0',
-  versions: { node: '24.0.0' },
+  version: `v${version.number}`,
+  versions: { node: version.number },
   platform: 'linux',
   pid: PID,
   argv: ['node', path],
   execArgv: [],
-  env: {},
+  env,
+  cwd: () => ask('perform', 'machine', [])[1].cwd,
   stdout: outputStream('stdout', Stream.STDOUT),
   stderr: outputStream('stderr', Stream.STDERR),
   nextTick,
@@ -112,11 +119,11 @@ install(process, {
 define(process, Symbol.toStringTag, 'process');
 unmodelled(process, 'process.', `_getActiveHandles _getActiveRequests _rawDebug _tickCallback abort
   allowedNodeEnvironmentFlags arch argv0 availableMemory binding chdir config constrainedMemory cpuUsage
-  cwd debugPort dlopen eventNames execPath execve features finalization getActiveResourcesInfo
+  debugPort dlopen eventNames execPath execve features finalization getActiveResourcesInfo
   getBuiltinModule getMaxListeners getegid geteuid getgid getgroups getuid
   hasUncaughtExceptionCaptureCallback initgroups kill loadEnvFile mainModule memoryUsage moduleLoadList
   openStdin ppid rawListeners reallyExit ref release report resourceUsage setMaxListeners
   setSourceMapsEnabled setUncaughtExceptionCaptureCallback setegid seteuid setgid setgroups setuid
   sourceMapsEnabled stdin threadCpuUsage umask unref`);
 
-module.exports = { emitWarning, process, state };
+module.exports = { emitWarning, nextTick, process, state };

@@ -6,6 +6,7 @@ const { Map, Math, Symbol, apply } = require('../intrinsics.js');
 const { Job, held, request } = require('../jobs.js');
 const { JobKind, Request } = require('../settings.js');
 const { origin } = require('../stack.js');
+const { intervalsSurviveErrors } = require('../version.js');
 const { requireFunction } = require('./arguments.js');
 const { emitWarning } = require('./process.js');
 
@@ -83,6 +84,9 @@ class Timeout {
       if (!repeats) held.delete(job.id);
       try {
         apply(checked, this, given);
+      } catch (error) {
+        if (!intervalsSurviveErrors) this.#handle.clear();
+        throw error;
       } finally {
         this._destroyed = !held.has(job.id);
       }

@@ -3,10 +3,18 @@
 const { Job } = require('../jobs.js');
 const { JobKind } = require('../settings.js');
 const { origin } = require('../stack.js');
+const { awaitWraps } = require('../version.js');
 const { cellOf } = require('./core.js');
 const { pending, promiseFor } = require('./promise.js');
 
 /** @typedef {(isFulfilled: boolean, value: any) => void} Continuation */
+
+/** @param {unknown} value */
+function wrapped(value) {
+  const outer = pending();
+  outer.resolve(value);
+  return outer.promise;
+}
 
 /**
  * Continue in a job of its own once the value has settled. Like `await`, this can throw.
@@ -16,7 +24,7 @@ const { pending, promiseFor } = require('./promise.js');
  * @param {Continuation} continuation
  */
 function whenSettled(value, kind, name, continuation, from = origin()) {
-  cellOf(promiseFor(value))?.subscribe({
+  cellOf(awaitWraps ? wrapped(value) : promiseFor(value))?.subscribe({
     next: null,
     job: (isFulfilled, result) => new Job(kind, name, from, () => continuation(isFulfilled, result)),
   });

@@ -179,4 +179,4 @@ define(prototype, Symbol.toStringTag, 'Promise', { writable: false });
 Reflect.defineProperty(Promise, 'prototype', { writable: false });
 define(global, 'Promise', Promise);
 
-module.exports = { Promise, pending, promiseFor, requireObject, resolvers, isConstructor };
+module.exports = { Promise: /** @type {any} */ (Promise), pending, promiseFor, requireObject, resolvers, isConstructor };

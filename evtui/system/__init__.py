@@ -1,0 +1,1 @@
+"""What Node asks of the operating system, simulated. Nothing here changes the real machine."""

@@ -1,0 +1,107 @@
+"""The work that a program can have done, at once or on the thread pool, and how long it takes."""
+
+import base64
+import errno
+import os
+import platform
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from evtui.system import crypto
+from evtui.system.disk import Disk
+
+FILE_CALL_MS = 0.02
+MS_PER_BYTE = 5e-7
+PBKDF2_ROUND_MS = {"sha1": 0.00017, "sha256": 0.00017}
+SLOW_PBKDF2_ROUND_MS = 0.00065
+SCRYPT_UNIT_MS = 0.0003
+LOOKUP_MS = 0.5
+
+_DISK_CALLS = """access close copyfile fstat fsync ftruncate lstat mkdir mkdtemp open read realpath
+    rename rmdir scandir stat unlink write"""
+
+
+class Calls:
+    def __init__(self, disk: Disk) -> None:
+        self._calls: dict[str, Callable[..., Any]] = {
+            **{name: getattr(disk, name) for name in _DISK_CALLS.split()},
+            "hasDigest": crypto.has_digest,
+            "digest": crypto.digest,
+            "pbkdf2": crypto.pbkdf2,
+            "scrypt": crypto.scrypt,
+            "randomBytes": crypto.random_bytes,
+            "lookup": lambda: "127.0.0.1",
+            "encode": _encode,
+            "decode": _decode,
+            "machine": _machine,
+            "url": _url,
+        }
+
+    def perform(self, name: str, arguments: list[Any]) -> tuple[str | None, Any]:
+        """An error's code, or the result."""
+        try:
+            return None, self._calls[name](*arguments)
+        except OSError as error:
+            return errno.errorcode.get(error.errno or 0, "EIO"), None
+        except (ValueError, OverflowError):
+            return "EINVAL", None
+
+
+def milliseconds(name: str, arguments: list[Any]) -> float:
+    match name, arguments:
+        case "pbkdf2", [_, _, int(rounds), int(length), str(digest)]:
+            per_round = PBKDF2_ROUND_MS.get(digest, SLOW_PBKDF2_ROUND_MS)
+            return FILE_CALL_MS + rounds * per_round * crypto.blocks(digest, length)
+        case "scrypt", [*_, int(n), int(r), int(p)]:
+            return n * r * p * SCRYPT_UNIT_MS
+        case ("write", [_, str(data), _]) | ("digest", [_, str(data), _]):
+            return FILE_CALL_MS + len(data) * MS_PER_BYTE
+        case ("read", [_, int(length), _]) | ("randomBytes", [int(length)]):
+            return FILE_CALL_MS + length * MS_PER_BYTE
+        case "lookup", _:
+            return LOOKUP_MS
+    return FILE_CALL_MS * (name in _DISK_CALLS.split())
+
+
+def _encode(text: str, encoding: str) -> str:
+    """Like Node, it makes what it can of bad input."""
+    if encoding == "hex":
+        digits = re.split(r"[^0-9a-fA-F]", text)[0]
+        return bytes.fromhex(digits[: len(digits) // 2 * 2]).decode("latin-1")
+    digits = re.sub(r"[^\w+/-]", "", text.partition("=")[0], flags=re.ASCII)
+    digits = digits[: len(digits) - (len(digits) % 4 == 1)]
+    return base64.b64decode(f"{digits}==", altchars=b"-_").decode("latin-1")
+
+
+def _decode(data: str, encoding: str) -> str:
+    raw = data.encode("latin-1")
+    if encoding == "hex":
+        return raw.hex()
+    if encoding == "base64":
+        return base64.b64encode(raw).decode()
+    if encoding == "base64url":
+        return base64.urlsafe_b64encode(raw).decode().rstrip("=")
+    return raw.decode(errors="replace")
+
+
+def _machine() -> dict[str, object]:
+    arch = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
+    return {
+        "arch": arch,
+        "cores": os.cpu_count(),
+        "cwd": str(Path.cwd()),
+        "homedir": str(Path.home()),
+        "tmpdir": os.environ.get("TMPDIR", "/tmp").rstrip("/"),
+    }
+
+
+def _url(text: str, base: str | None, change: list[str]) -> dict[str, str]:
+    import ada_url
+
+    url = ada_url.URL(text, base)
+    if change:
+        setattr(url, change[0], change[1])
+    names = "href origin protocol username password host hostname port pathname search hash"
+    return {name: getattr(url, name) for name in names.split()}

@@ -1,0 +1,98 @@
+// Carries out the plans of `fs-plans.js`: on the thread pool, or at once.
+
+const { write } = require('../../console/console.js');
+const { pending } = require('../../promises/promise.js');
+const { refuse } = require('../../unmodelled.js');
+const version = require('../../version.js');
+const { wrongType } = require('../arguments.js');
+const { noteChange, perform, pooled } = require('../io.js');
+const { decode } = require('./bytes.js');
+const { explain, systemError } = require('./failures.js');
+const { plans } = require('./fs-plans.js');
+
+/** @typedef {import('./fs-plans.js').Ask} Ask */
+
+const CHANGES = ['copyfile', 'mkdir', 'mkdtemp', 'rename', 'rmdir', 'unlink'];
+const ON_DESCRIPTORS = ['close', 'fstat', 'fsync', 'ftruncate', 'read', 'write'];
+/** After these the plan is usually done, so the queue names the program's callback. */
+const LAST_REQUESTS = /** @type {Record<string, string>} */ ({ readFile: 'close', writeFile: 'close', appendFile: 'close', truncate: 'close' });
+
+/** @type {(ask: Ask, code: string) => Error} */
+function errorOf([name, first, second], code) {
+  const details = ON_DESCRIPTORS.includes(name) ? {} : { path: first, ...(name === 'rename' || name === 'copyfile' ? { dest: second } : {}) };
+  const place = Object.values(details).map((path) => ` '${path}'`).join(' ->');
+  return systemError(`${code}: ${explain(code)}, ${name}${place}`, code, name, details);
+}
+
+/** @param {Ask} ask */
+function check([name, first, second]) {
+  if (!ON_DESCRIPTORS.includes(name)) return;
+  if (typeof first !== 'number') throw wrongType('fd', 'number', first);
+  if (first >= 0 && first <= 2) refuse(`${name} of descriptor ${first}${second ? ' in this form' : ''}`);
+}
+
+/** @type {(steps: Generator<Ask>, ask: Ask, code: string | null, result: unknown) => IteratorResult<Ask>} */
+function resume(steps, ask, code, result) {
+  const [name, first, second] = ask;
+  if (code) return steps.throw(errorOf(ask, code));
+  if (name === 'open' ? !/^rs?$/.test(second) : CHANGES.includes(name)) {
+    noteChange(name === 'mkdtemp' ? result : name === 'rename' || name === 'copyfile' ? second : first);
+  }
+  return steps.next(result);
+}
+
+/** @type {(name: string, given: unknown[]) => any} */
+function runNow(name, given) {
+  const steps = plans[name].apply({ chunk: 2 ** 30 }, given);
+  let step = steps.next();
+  while (!step.done) {
+    const ask = step.value;
+    if (ask[0] === 'write' && (ask[1] === 1 || ask[1] === 2)) {
+      write(ask[1], decode(ask[2]));
+      step = steps.next(ask[2].length);
+    } else {
+      check(ask);
+      step = resume(steps, ask, ...perform(...ask));
+    }
+  }
+  return step.value;
+}
+
+/**
+ * Throws if the arguments are wrong.
+ * @type {(name: string, given: unknown[], label: Function | string, done: (error: unknown, value?: any) => void) => void}
+ */
+function runOnPool(name, given, label, done) {
+  const isPromised = typeof label === 'string';
+  const chunk = isPromised ? version.promisedReadFileChunk : version.readFileChunk;
+  const steps = plans[name].apply({ chunk, readsToEnd: isPromised && version.isOld, writesInChunks: isPromised }, given);
+  /** @param {Ask} ask */
+  const submit = (ask) => {
+    const [request, ...details] = ask;
+    check(ask);
+    const isLast = (LAST_REQUESTS[name] ?? request) === request;
+    pooled(isLast ? label : `${name}: ${request}`, request, details, (code, result) => {
+      let step;
+      try {
+        step = resume(steps, ask, code, result);
+      } catch (error) {
+        return done(error);
+      }
+      return step.done ? done(null, step.value) : submit(step.value);
+    });
+  };
+  submit(steps.next().value);
+}
+
+/** @type {(name: string, given: unknown[], convert?: Fn) => any} */
+function runPromised(name, given, convert = (value) => value) {
+  const result = pending();
+  try {
+    runOnPool(name, given, `promised ${name}`, (error, value) => (error ? result.reject(error) : result.resolve(convert(value))));
+  } catch (error) {
+    result.reject(error);
+  }
+  return result.promise;
+}
+
+module.exports = { runNow, runOnPool, runPromised };

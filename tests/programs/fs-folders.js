@@ -1,0 +1,13 @@
+const fs = require('fs'), dir = fs.mkdtempSync(require('os').tmpdir() + '/tree-');
+const attempt = (f) => { try { console.log(f()); } catch (e) { console.log(e.code); } };
+console.log(fs.mkdirSync(dir + '/a/b', { recursive: true }).slice(dir.length), fs.mkdirSync(dir + '/a', { recursive: true }));
+fs.writeFileSync(dir + '/a/b/f', '1');
+fs.writeFileSync(dir + '/z', '');
+attempt(() => fs.rmdirSync(dir + '/a'));
+attempt(() => fs.rmSync(dir + '/a'));
+attempt(() => fs.unlinkSync(dir + '/a'));
+fs.renameSync(dir + '/a', dir + '/c');
+console.log(fs.readdirSync(dir, { withFileTypes: true }).map((e) => [e.name, e.isDirectory()]), fs.readFileSync(dir + '/c/b/f'));
+fs.rmSync(dir, { recursive: true });
+attempt(() => fs.rmSync(dir, { force: true }));
+attempt(() => fs.rmSync(dir));

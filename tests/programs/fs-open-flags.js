@@ -1,0 +1,12 @@
+const fs = require('fs'), file = require('os').tmpdir() + '/flags-' + process.pid;
+const attempt = (f) => { try { console.log(f()); } catch (e) { console.log(e.code, e.syscall); } };
+fs.writeFileSync(file, 'abc');
+attempt(() => fs.openSync(file, 'wx'));
+attempt(() => fs.writeSync(fs.openSync(file, 'r'), 'x'));
+attempt(() => fs.readSync(fs.openSync(file, 'a'), Buffer.alloc(1)));
+attempt(() => fs.writeSync(fs.openSync(file, 'r+'), 'X'));
+attempt(() => fs.writeSync(fs.openSync(file, 'a'), 'Z'));
+attempt(() => fs.readFileSync(file, 'utf8'));
+attempt(() => fs.mkdirSync(file + '/x'));
+attempt(() => fs.copyFileSync(file, file, fs.constants.COPYFILE_EXCL));
+fs.unlinkSync(file);

@@ -1,0 +1,2 @@
+import { absent } from './lib/counter.mjs';
+console.log(absent);
