@@ -22,6 +22,7 @@ _SLUGS = {code: stage.slug for code, (stage, _) in ENTRIES.items()}
 class Callback(NamedTuple):
     queue: str | None
     label: str
+    file: str | None
     line: int | None
 
 
@@ -64,7 +65,8 @@ def _lines(trace: Trace, job: int, writes: range) -> list[str]:
 
 def _callback(job: Job) -> Callback:
     queue, site = job.queue, job.site
-    return Callback(QUEUE_NAMES[queue] if queue else None, job.label, site.line if site else None)
+    place = (job.trace.sources[site.source].name, site.line) if site else (None, None)
+    return Callback(QUEUE_NAMES[queue] if queue else None, job.label, *place)
 
 
 @cache
@@ -86,7 +88,7 @@ def table_heading() -> str:
 
 
 def table_line(row: Row) -> str:
-    iteration, phase, time, (queue, label, line), output = row
+    iteration, phase, time, (queue, label, _, line), output = row
     name = label if line is None else f"{label} :{line}"
     text = _TABLE_LINE.format(
         iteration, phase, queue or "", f"{time:.2f}", name, " ⏎ ".join(output)

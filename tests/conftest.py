@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -28,18 +29,29 @@ def missing(reason):
     (pytest.fail if os.environ.get("EVTUI_REQUIRE_RUNTIMES") else pytest.skip)(reason)
 
 
-@pytest.fixture(scope="session")
-def real_node(tmp_path_factory):
-    if not shutil.which("node") or not subprocess.check_output(["node", "-v"]).startswith(b"v24."):
-        missing("needs Node 24 on PATH")
-    path = tmp_path_factory.mktemp("node") / "program.js"
+def node_runner(command, version, folder):
+    found = shutil.which(command) and subprocess.check_output([command, "-v"], text=True)
+    if not (found or "").startswith(f"v{version}."):
+        missing(f"needs Node {version} on PATH as `{command}`")
 
-    def run(code):
-        path.write_text(code, encoding="utf-8")
-        done = subprocess.run(["node", path], capture_output=True, encoding="utf-8", timeout=60)
+    def run(program):
+        path = program if isinstance(program, Path) else folder / "program.js"
+        if path != program:
+            path.write_text(program, encoding="utf-8")
+        done = subprocess.run([command, path], capture_output=True, encoding="utf-8", timeout=60)
         return {"stdout": done.stdout, "exit": done.returncode}
 
     return run
+
+
+@pytest.fixture(scope="session")
+def real_node(tmp_path_factory):
+    return node_runner("node", 24, tmp_path_factory.mktemp("node"))
+
+
+@pytest.fixture(scope="session")
+def real_node10(tmp_path_factory):
+    return node_runner("node10", 10, tmp_path_factory.mktemp("node10"))
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +64,8 @@ def real_browser():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
-        def run(code, patience=3):
+        def run(program, patience=3):
+            code = program.read_text("utf-8") if isinstance(program, Path) else program
             with browser.new_page() as page:
                 page.set_content(f"<script>{WATCH_PAGE}</script><script>{code}</script>")
                 return {"stdout": page.evaluate(f"whenIdle({patience})")}

@@ -16,7 +16,7 @@ def test_the_classic(host):
 
 def test_without_a_file_it_lists_the_scenarios():
     listed = evtui().stdout.splitlines()[2:]
-    assert (len(listed), listed[0].split()[0]) == (12, "classic")
+    assert (len(listed), listed[0].split()[0]) == (18, "classic")
 
 
 def test_run_keeps_the_streams_apart_and_passes_on_the_exit_code():
@@ -34,6 +34,7 @@ def test_trace_as_json():
         json.loads(line) for line in evtui("trace", "--json", "-", code=code).stdout.splitlines()
     ]
     times = [row.pop("time") for row in rows]
+    assert {row.pop("file") for row in rows} == {"[stdin]"}
     assert times == sorted(times) and 20 <= times[1] < 25
     assert list(rows[0]) == ["iteration", "phase", "queue", "label", "line", "output"]
     assert [tuple(row.values()) for row in rows] == [
@@ -59,9 +60,17 @@ def test_trace_as_a_table():
         ("\nlet a = ;", 1, ["[stdin]:2", "SyntaxError: Unexpected token ';'"]),
         ("\nnull.x", 1, ["[stdin]:2", "TypeError: Cannot read properties of null"]),
         ("\nPromise.reject(new Error('no'))", 1, ["[stdin]:2", "Error: no"]),
-        ("\ntry { require('fs') } catch {}", 125, ["[stdin]:2", "require('fs') is not in"]),
+        (
+            "\ntry { require('http') } catch {}",
+            125,
+            ["[stdin]:2", "require('http') is not in", "--live"],
+        ),
         ("\nfetch('x')", 125, ["[stdin]:2", "fetch is not in"]),
-        ("\nawait 1", 125, ["[stdin]:2", "top-level await"]),
+        ("\nimport 'express'", 125, ["import('express') is not in"]),
+        ("\nrequire('fs').watch", 125, ["[stdin]:2", "fs.watch is not in"]),
+        ("\nrequire('net').connect(80, 'example.com')", 125, ["[stdin]:2", "example.com"]),
+        ("import 'fs'\nlet a = ;", 1, ["[stdin]:2", "SyntaxError: Unexpected token ';'"]),
+        ("\nrequire('net').createServer().listen()", 124, ["for ever", "server ([stdin]:2)"]),
         ("function f() { f() }\nf()", 1, ["RangeError: Maximum call stack size exceeded"]),
         ("new Array(2 ** 32 - 1).fill(0)", None, ["evtui: "]),
     ],
@@ -112,18 +121,19 @@ def test_usage_errors(words, said):
     assert said in done.stderr
 
 
-def test_typescript_is_refused_and_not_misread(tmp_path):
+def test_typescript_in_the_browser_is_refused_and_not_misread(tmp_path):
     (tmp_path / "a.ts").write_text("console.log(1)")
-    done = evtui("run", tmp_path / "a.ts")
+    done = evtui("run", tmp_path / "a.ts", "--host", "browser")
     assert (done.returncode, done.stdout) == (125, "")
-    assert "TypeScript is not in evtui's model" in done.stderr
+    assert "TypeScript in the browser is not in evtui's model" in done.stderr
 
 
-@pytest.mark.parametrize(("kind", "status"), [("module", 125), ("commonjs", 0)])
-def test_a_script_that_node_would_run_as_a_module_is_refused(tmp_path, kind, status):
+@pytest.mark.parametrize(("kind", "order"), [("module", "then tick"), ("commonjs", "tick then")])
+def test_package_json_chooses_the_kind_of_module(tmp_path, kind, order):
     (tmp_path / "package.json").write_text(json.dumps({"type": kind}))
-    (tmp_path / "a.js").write_text("process.nextTick(() => {})")
-    assert evtui("run", tmp_path / "a.js").returncode == status
+    code = "process.nextTick(console.log, 'tick'); Promise.resolve('then').then(console.log)"
+    (tmp_path / "a.js").write_text(code)
+    assert evtui("run", tmp_path / "a.js").stdout.split() == order.split()
 
 
 def test_trace_does_not_blame_a_crash_report_on_the_last_callback():
@@ -138,7 +148,8 @@ def test_a_file_as_people_save_it_gives_the_same_trace(tmp_path):
     saved.write_bytes(code.replace("\n", "\r\n").replace("  ", "\t").encode("utf-8-sig"))
     clean = evtui("trace", "--json", "-", code=code).stdout
     assert json.loads(clean.splitlines()[1])["output"] == ["你好", "世界"]
-    assert evtui("trace", "--json", saved).stdout == clean
+    got = evtui("trace", "--json", saved).stdout
+    assert got.replace(json.dumps(saved.name), '"[stdin]"') == clean
 
 
 @pytest.mark.parametrize("space", ["\u00a0", "\u2003", "\u3000"])

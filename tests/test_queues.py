@@ -113,7 +113,9 @@ def test_a_long_queue_keeps_its_order():
 
 
 @pytest.fixture(
-    scope="module", params=[(h, s) for h in ("node", "browser") for s in range(20)], ids=str
+    scope="module",
+    params=[(h, s) for h in ("node", "node10", "browser") for s in range(20)],
+    ids=str,
 )
 def generated(request) -> Replay:
     host, seed = request.param
@@ -136,6 +138,8 @@ def test_entries_run_in_the_order_shown_and_timers_only_when_due(generated):
             run = [s for s in waiting if s.left < len(steps) and steps[s.left].job == s.job]
             run = [s for s in run if steps[s.left].kind is StepKind.CALLBACK_START]
             assert [stay.left for stay in run] == sorted(stay.left for stay in run)
+            if queue is Queue.POLL:
+                assert all(steps[stay.left].time >= stay.due for stay in run)
             if queue is Queue.TIMERS:
                 assert all(steps[stay.left].time_until(stay) <= 0 for stay in run)
             if queue is Queue.IMMEDIATES and moment.phase.stage.slug == "check":

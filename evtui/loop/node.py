@@ -143,7 +143,8 @@ class NodeLoop:
 
     def _check(self) -> None:
         self._enter(Stage.CHECK, bool(self._immediates.waiting))
-        self._drain()  # Whatever an error left behind.
+        if self._version.drains_between_callbacks:
+            self._drain()  # Whatever an error left behind.
         if self._immediates.waiting:
             self._immediates.run_waiting(self._uncaught, self._drain)
 

@@ -37,6 +37,9 @@ COSTS = {
         "task": Cost(0.02, 0.02, 0.005),
     },
 }
+LOADING = {"crypto": 3.8, "net": 2.1, "worker_threads": 2.0, "stream": 1.4, "fs/promises": 1.4}
+"""The built-in modules that take long enough to load to make a timer late."""
+FILE_LOADING = 0.4
 
 
 class Timing:

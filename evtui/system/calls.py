@@ -11,12 +11,13 @@ from typing import Any
 
 from evtui.system import crypto
 from evtui.system.disk import Disk
+from evtui.trace.events import cannot_run
 
 FILE_CALL_MS = 0.02
 MS_PER_BYTE = 5e-7
-PBKDF2_ROUND_MS = {"sha1": 0.00017, "sha256": 0.00017}
-SLOW_PBKDF2_ROUND_MS = 0.00065
-SCRYPT_UNIT_MS = 0.0003
+PBKDF2_ROUND_MS = {"sha1": 0.00013, "sha256": 0.00011}
+SLOW_PBKDF2_ROUND_MS = 0.00026
+SCRYPT_UNIT_MS = 0.00024
 LOOKUP_MS = 0.5
 
 _DISK_CALLS = """access close copyfile fstat fsync ftruncate lstat mkdir mkdtemp open read realpath
@@ -47,6 +48,10 @@ class Calls:
             return errno.errorcode.get(error.errno or 0, "EIO"), None
         except (ValueError, OverflowError):
             return "EINVAL", None
+        except TypeError:
+            raise cannot_run(
+                f"{name} with arguments of these types is not in evtui's model"
+            ) from None
 
 
 def milliseconds(name: str, arguments: list[Any]) -> float:

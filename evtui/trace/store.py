@@ -78,6 +78,12 @@ class Trace:
         first = bisect_left(self._sites_in_order, line, key=lambda i: self.sites[i][:2])
         return self._sites_in_order[first:]
 
+    def place(self, site: Site, longest: int) -> str:
+        """The line, after the file's name unless that is the main one or too long."""
+        name = self.sources[site.source].name.rpartition("/")[2] if site.source else ""
+        place = f"{name}:{site.line}"
+        return f"…:{site.line}" if name and len(place) > longest else place
+
     def string(self, index: int) -> str:
         ends = self._tables["strings"]["end"]
         start = ends[index - 1] if index else 0

@@ -23,15 +23,15 @@ class StackPane(Pane):
             return
         role = QUEUE_ROLES[job.queue]
         if moment.depth == 0:
-            yield _row(job.label, job.site, f"{role} strong", width)
+            yield self._row(job.label, job.site, f"{role} strong", width)
         for index, call in enumerate(moment.stack()):
-            yield _row(call.name, call.site, role if index else f"{role} strong", width)
+            yield self._row(call.name, call.site, role if index else f"{role} strong", width)
         while scheduler := job.scheduler:
             yield fit([(" ╌ scheduled by ", "dim")], width, ((" ", ""),), ("╌", "frame"))
             for call in job.scheduling_stack():
-                yield _row(call.name, call.site, "dim", width)
+                yield self._row(call.name, call.site, "dim", width)
             job = scheduler
 
-
-def _row(name: str, site: Site | None, roles: str, width: int) -> Row:
-    return fit([(f" {one_row(name)}", roles)], width, ((f" :{site.line} " if site else "", "dim"),))
+    def _row(self, name: str, site: Site | None, roles: str, width: int) -> Row:
+        place = f" {one_row(self.view.moment.trace.place(site, width // 2))} " if site else ""
+        return fit([(f" {one_row(name)}", roles)], width, ((place, "dim"),))

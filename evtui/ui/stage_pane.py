@@ -116,7 +116,8 @@ class StagePane(Pane):
     def row(self, mark: str, job: Job, tag: str, roles: str, width: int) -> Row:
         glyph = "◇" if job.is_hidden else _GLYPHS.get(job.kind, "◆")
         head = ((f"{mark}{glyph} ", f"{self._role} {roles}"),)
-        place = ((f" :{job.site.line}" if job.site else "", f"dim {roles}"),)
+        where = one_row(job.trace.place(job.site, width // 3)) if job.site else ""
+        place = ((f" {where}", f"dim {roles}"),)
         if tag == "running" and width < 40:
             tag = ""
         tag_role = f"{self._role} strong" if tag in ("due", "ready") else "dim"

@@ -44,6 +44,14 @@ PROGRAMS = {
     "for (let i = 0; i < 1e5; i++) p = p.then((n) => n + 1)",
     "100,000 console lines": "for (let i = 0; i < 1e5; i++) console.log('line', i)",
     "10,000 logged objects": "for (let i = 0; i < 1e4; i++) console.log({ i, list: [i, 'a'] })",
+    "10,000 `fs.stat` calls": "for (let i = 0; i < 1e4; i++) require('fs').stat('.', () => {})",
+    "10,000 socket round trips": """const net = require('net')
+const server = net.createServer((socket) => socket.pipe(socket)).listen(0, () => {
+  let n = 0
+  const client = net.connect(server.address().port, '127.0.0.1')
+  client.on('data', () => (++n < 1e4 ? client.write('ping') : (client.end(), server.close())))
+  client.write('ping')
+})""",
     "fib(32)": "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(32)",
     "a loop to 1e9": "for (let i = 0; i < 1e9; i++) {}",
     "a loop to 1e9 that logs": "for (let i = 0; i < 1e9; i++) if (i % 1e8 === 0) console.log(i)",

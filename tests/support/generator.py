@@ -117,6 +117,20 @@ TIMED = [
     "timers.pop()?.refresh?.();",
     "{ const start = Date.now(); while (Date.now() - start < 7); }",
 ]
+WITH_IO = [
+    "require('fs').stat('.', $f);",
+    "require('fs').readFile('absent', $f);",
+    "require('fs').writeFile('in-memory', 'x', $f);",
+    "require('crypto').pbkdf2('a', 'b', 9000, 8, 'sha512', $f);",
+    "require('net').connect('./absent.sock').on('error', $f).on('close', $f);",
+    "{ const net = require('net'), server = net.createServer((s) => { s.end('x');"
+    " server.close(); }); net.connect(server.listen().address().port).on('data', $f).on('close', $f); }",
+    "{ const { port1, port2 } = new MessageChannel(); port2.once('message', $f);"
+    " port1.postMessage(1); port1.postMessage(2); }",
+]
+TOO_NEW = re.compile(
+    r"using|withResolvers|allSettled|\.any|\.try|fromAsync|queueMicro|yield\*|Channel"
+)
 PRELUDE = """\
 const handles = [], timers = [];
 const log = (...values) => console.log(values.map(String).join(' '));
@@ -131,13 +145,18 @@ process.on('uncaughtException', (error) => log('uncaught', error));
 """,
     "browser": "const later = (callback) => setTimeout(callback);\n",
 }
+HOST_PRELUDES["node10"] = HOST_PRELUDES["node"]
 
 
 def generate(seed, host="node", timed=False):
     rng, labels = random.Random(seed), count(1)
-    plain = SHARED["statement"] + (NODE if host == "node" else BROWSER) + TIMED * timed
+    plain = SHARED["statement"] + (BROWSER if host == "browser" else NODE) + TIMED * timed
+    plain += WITH_IO * (timed and host != "browser")
     bodies = {"b": plain, "a": SHARED["async"] * 4 + plain, "g": SHARED["generator"] * 9 + plain}
     bodies["g"] += SHARED["async"]
+
+    def usable(templates):
+        return [each for each in templates if host != "node10" or not TOO_NEW.search(each)]
 
     def fill(template, depth):
         return re.sub(r"\$(\w)", lambda hole: expand(hole[1], depth), template)
@@ -146,11 +165,11 @@ def generate(seed, host="node", timed=False):
         if rule == "n":
             return f"'L{next(labels)}'"
         if rule in bodies:
-            statements = rng.choices(bodies[rule], k=rng.randint(1, 2) if depth > 0 else 0)
+            statements = rng.choices(usable(bodies[rule]), k=rng.randint(1, 2) if depth > 0 else 0)
             return fill(
                 " ".join(["log($n);", *statements, "log($n);" * bool(statements)]), depth - 1
             )
-        return fill(rng.choice(SHARED[rule]) if depth > 0 else LEAVES[rule], depth - 1)
+        return fill(rng.choice(usable(SHARED[rule])) if depth > 0 else LEAVES[rule], depth - 1)
 
-    lines = [fill(rng.choice(plain), rng.randint(1, 4)) for _ in range(rng.randint(4, 9))]
+    lines = [fill(rng.choice(usable(plain)), rng.randint(1, 4)) for _ in range(rng.randint(4, 9))]
     return PRELUDE + HOST_PRELUDES[host] + "\n".join(lines) + "\n"

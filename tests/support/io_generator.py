@@ -6,7 +6,9 @@ STREAM_PRELUDE = """\
 const { Readable, Writable, Transform, PassThrough, finished } = require('stream');
 const log = (...all) => console.log(all.map(String).join(' '));
 const watch = (name, stream, events) => {
-  for (const event of events.split(' ')) stream.on(event, (x) => log(name, event, event === 'error' ? x.code : ''));
+  for (const event of events.split(' ')) {
+    stream.on(event, (x) => log(name, event, event === 'error' ? x.code : ''));
+  }
   return stream;
 };
 const ticks = (n = 0) => { log('tick', n); if (n < 6) process.nextTick(ticks, n + 1); };
@@ -82,7 +84,7 @@ def socket_program(seed):
 
     return f"""\
 const net = require('net');
-const say = (text) => console.log(performance.nodeTiming.uvMetricsInfo.loopCount, text);
+const say = (text) => console.log(`${{performance.nodeTiming.uvMetricsInfo.loopCount}} ${{text}}`);
 const watch = (name, s) => {{
   for (const event of ['connect', 'data', 'end', 'finish', 'error', 'close']) {{
     s.on(event, (x) => say(`${{name}} ${{event}} ${{x?.code ?? x ?? ''}}`));

@@ -2,9 +2,11 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from evtui.launch import Launch, Limits
 from evtui.recorder import Recorder
+from evtui.source.files import read_program
 from evtui.trace.events import Source, Stream
 from evtui.trace.replay import Replay
 
@@ -12,6 +14,9 @@ EVTUI = [sys.executable, "-m", "evtui"]
 
 
 def launch(code, host="node", **limits):
+    """Of a program's text, or of its file."""
+    if isinstance(code, Path):
+        return read_program(str(code), host, Limits(**limits))
     return Launch(Source("program.js", code), "/program.js", host, Limits(**limits))
 
 

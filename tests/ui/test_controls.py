@@ -121,6 +121,28 @@ async def test_the_source_follows_the_step_through_a_long_file(debugger):
         assert "debugger" in shown(pilot, "#source")
 
 
+async def test_the_source_follows_execution_across_files(debugger, tmp_path):
+    (tmp_path / "main.mjs").write_text("import { f } from './other.ts'\nf()\nconsole.log('back')")
+    (tmp_path / "other.ts").write_text("export function f(): void {\n  debugger\n}")
+    async with debugger(tmp_path / "main.mjs") as pilot:
+        await pilot.press("s", "s", "s")
+        assert shown(pilot, "#source").startswith("other.ts 1 export function f(): void { 2▶")
+        await pilot.press("s")
+        assert shown(pilot, "#source").startswith("main.mjs")
+
+
+async def test_the_poll_panel_shows_the_pool_the_handles_and_files_in_memory(debugger):
+    code = """process.env.UV_THREADPOOL_SIZE = 2
+        for (const n of [1, 2, 3]) require('crypto').scrypt('a', 'b', 8, function key() {})
+        require('fs').writeFileSync('out.txt', 'x')
+        setTimeout(process.exit, 500, 0, require('net').createServer().listen())"""
+    async with debugger(code, size=(120, 40)) as pilot:
+        await pilot.press("a", "f")
+        text = shown(pilot, "#poll")
+        assert text.startswith("[4] poll · 3 pool ●● 1 queued ⇄ key :2 in ")
+        assert text.endswith("⇄ key :2 no thread ◎ server :4 keeps alive ✎ out.txt :3 in memory")
+
+
 async def test_the_theme_switches(debugger):
     async with debugger(PHASES) as pilot:
         pane = pilot.app.query_one("#source")
@@ -144,8 +166,8 @@ async def test_a_programs_text_stays_text(debugger):
 
 
 async def test_an_early_end_is_announced_at_the_start(debugger):
-    async with debugger("console.log(1)\nrequire('net')") as pilot:
-        assert "program.js:2: require('net') is not in evtui's model" in shown(pilot, "Sentence")
+    async with debugger("console.log(1)\nrequire('http')") as pilot:
+        assert "program.js:2: require('http') is not in evtui's model" in shown(pilot, "Sentence")
 
 
 async def test_an_endless_program_is_recorded_as_the_user_moves(debugger):

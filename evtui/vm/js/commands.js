@@ -24,10 +24,10 @@ const scriptJob = (site, run) =>
  * @type {Record<string, (...given: any[]) => unknown>}
  */
 const callable = Object.assign(Object.create(null), {
-  /** @type {(code: string) => boolean} */
-  compiles(code) {
+  /** @type {(code: string, parameters?: string) => boolean} */
+  compiles(code, parameters = '') {
     try {
-      return !!Function(string.replace(code, /^#!/, '//'));
+      return !!Function(parameters, string.replace(code, /^#!/, '//'));
     } catch {
       return false;
     }

@@ -5,6 +5,7 @@ const { Object, Symbol, TypeError, WeakMap, apply, install, isObject, list, nati
   require('../intrinsics.js');
 const probes = require('../probes.js');
 const { JobKind } = require('../settings.js');
+const { isOld, refuseIfOld } = require('../version.js');
 const { asyncIteratorOf, iteratorResult, methodOf, missingThrow } = require('./async-iterator.js');
 const { whenSettled } = require('./awaiting.js');
 const { Coroutine, stepResult } = require('./coroutine.js');
@@ -22,6 +23,7 @@ class AsyncGeneratorCall extends Coroutine {
   isBusy = true;
   isFinished = false;
   isDelegating = false;
+  hasAwaitedOutcome = false;
   yieldSite = -1;
   /** @type {unknown} */
   yielded = undefined;
@@ -125,10 +127,21 @@ class AsyncGeneratorCall extends Coroutine {
     this.yielded = this.received;
   }
 
+  /** @param {unknown[]} given */
+  returns(...given) {
+    this.outcome = given[0];
+    this.hasAwaitedOutcome = given.length > 0;
+  }
+
   done() {
+    const finish = () => {
+      this.answer(!this.hasThrown, this.outcome, true);
+      this.serve();
+    };
     this.isFinished = true;
-    this.answer(!this.hasThrown, this.outcome, true);
-    this.serve();
+    // Node 10 awaits even the `undefined` of a body that just ends.
+    if (isOld && !this.hasThrown && !this.hasAwaitedOutcome) whenSettled(undefined, JobKind.GENERATOR_RETURN, '', finish);
+    else finish();
     this.pause();
   }
 
@@ -137,6 +150,7 @@ class AsyncGeneratorCall extends Coroutine {
    * @type {(iterable: unknown, site: number, spelling: string) => object}
    */
   delegate(iterable, site, spelling) {
+    refuseIfOld('`yield*` in an async generator');
     const iterator = asyncIteratorOf(iterable, spelling);
     const next = iterator.next;
     /** @param {unknown} value */

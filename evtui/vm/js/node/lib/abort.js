@@ -1,7 +1,7 @@
 // AbortController and AbortSignal.
 
 const { describe, role } = require('../../jobs.js');
-const { setTimeout } = require('../timers.js');
+const timers = require('../timers.js');
 const { DOMException, Event, EventTarget, defineHandler } = require('./event-target.js');
 
 const aborted = () => new DOMException('This operation was aborted', 'AbortError');
@@ -47,7 +47,7 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     const signal = new AbortSignal();
     const expire = () => fire(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
-    /** @type {any} */ (setTimeout(describe(expire, role(undefined, 'AbortSignal.timeout')), delay)).unref();
+    /** @type {any} */ (timers.setTimeout(describe(expire, role(undefined, 'AbortSignal.timeout')), delay)).unref();
     return signal;
   }
 

@@ -62,7 +62,8 @@ const statics = {
 
 /** @type {Methods} */
 const methods = {
-  toString(encoding, start = 0, end = this.length) {
+  /** @type {Fn} */
+  toString(encoding, start = 0, end = Infinity) {
     return decode(toCharacters(this.subarray(Math.max(start, 0), Math.max(end, 0))), encoding);
   },
   toJSON() {
@@ -78,7 +79,7 @@ const methods = {
     const [mine, theirs] = [toCharacters(this), toCharacters(other)];
     return mine < theirs ? -1 : +(mine > theirs);
   },
-  copy(target, at = 0, start = 0, end = this.length) {
+  copy(target, at = 0, start = 0, end = Infinity) {
     const part = this.subarray(start, Math.min(end, start + Math.max(target.length - at, 0)));
     target.set(part, Math.min(at, target.length));
     return part.length;
@@ -102,7 +103,7 @@ const methods = {
     if (typeof from === 'string') return this.indexOf(value, 0, from);
     return toCharacters(this).indexOf(needle(value, encoding), from < 0 ? this.length + from : from);
   },
-  lastIndexOf(value, from = this.length, encoding) {
+  lastIndexOf(value, from = Infinity, encoding) {
     return toCharacters(this).lastIndexOf(needle(value, encoding), from < 0 ? this.length + from : from);
   },
   includes(...given) {

@@ -103,8 +103,10 @@ const plans = {
   *readFile(file, options) {
     const { encoding, flag = 'r', signal } = optionsOf(options);
     const { chunk, readsToEnd } = this;
-    const data = yield* withFile.call(this, file, flag, signal, function* (/** @type {number} */ fd) {
+    const data = yield* withFile.call(this, file, flag, signal, /** @type {(fd: number) => Generator<Ask, string, any>} */ function* (fd) {
+      /** @type {InstanceType<typeof Stats>} */
       const stats = new Stats(yield ['fstat', fd]);
+      /** @type {number} */
       const size = stats.isFile() && !readsToEnd ? stats.size : 0;
       let read = '';
       for (let piece = 'none yet'; piece && (size === 0 || read.length < size); read += piece) {

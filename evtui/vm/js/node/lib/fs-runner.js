@@ -85,7 +85,7 @@ function runOnPool(name, given, label, done) {
 }
 
 /** @type {(name: string, given: unknown[], convert?: Fn) => any} */
-function runPromised(name, given, convert = (value) => value) {
+function runPromised(name, given, convert = (/** @type {unknown} */ value) => value) {
   const result = pending();
   try {
     runOnPool(name, given, `promised ${name}`, (error, value) => (error ? result.reject(error) : result.resolve(convert(value))));

@@ -4,7 +4,7 @@ const { refuse } = require('../../unmodelled.js');
 const { Buffer } = require('./buffer.js');
 const { optionsOf } = require('./fs-plans.js');
 const { runOnPool } = require('./fs-runner.js');
-const { Readable, Writable } = require('./stream.js');
+const streams = require('./stream.js');
 const { lifeOf } = require('./stream-life.js');
 
 const READ_SIZE = 65_536;
@@ -52,7 +52,7 @@ function attach(stream, path, { fd = null, flags, start, fs }, defaultFlags) {
   Object.assign(stream, { path, fd, flags: flags ?? defaultFlags, position: start });
 }
 
-class ReadStream extends Readable {
+class ReadStream extends streams.Readable {
   bytesRead = 0;
 
   /** @param {unknown} path @param {any} given */
@@ -84,7 +84,7 @@ class ReadStream extends Readable {
   }
 }
 
-class WriteStream extends Writable {
+class WriteStream extends streams.Writable {
   bytesWritten = 0;
 
   /** @param {unknown} path @param {any} given */

@@ -2,6 +2,7 @@
 
 const { ask } = require('../../baton.js');
 const clock = require('../../clock.js');
+const { isOld } = require('../../version.js');
 const { OpenHandle, queueClose, queueSocket, queueSocketNow } = require('../io.js');
 
 const FULL_READ = 65_536;
@@ -12,6 +13,7 @@ const handles = new Map();
 class SocketHandle extends OpenHandle {
   /** @type {(() => void) | undefined} */
   cancel;
+  hasShutDown = false;
 
   /** @param {string} name @param {(event: string, detail: any) => void} onEvent */
   constructor(name, onEvent, id = ask('socket', 'create', 0)[0]) {
@@ -26,8 +28,12 @@ class SocketHandle extends OpenHandle {
   call(name, ...given) {
     chargeForCall();
     const [result, woken] = ask('socket', name, this.id, ...given);
-    const readsAgain = name === 'event' && result[0] === 'data' && result[1].length === FULL_READ;
-    for (const [id, event] of woken) handles.get(id)?.wake(event, readsAgain && id === this.id);
+    this.hasShutDown ||= name === 'shutdown';
+    for (const [id, event] of woken) {
+      const hasRead = id === this.id && name === 'event' && result[0] === 'data';
+      // Node 10's libuv also goes straight on to the end, once both directions are shut.
+      handles.get(id)?.wake(event, hasRead && (result[1].length === FULL_READ || (isOld && this.hasShutDown && event === 'end')));
+    }
     return result;
   }
 

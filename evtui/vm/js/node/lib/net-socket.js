@@ -1,15 +1,16 @@
 // net.Socket, connected to a server in the same program.
 
+const { ask } = require('../../baton.js');
 const { describe, role } = require('../../jobs.js');
 const { refuse } = require('../../unmodelled.js');
-const { isOld } = require('../../version.js');
-const { queuePending, tick } = require('../io.js');
+const { isOld, refuseIfOld } = require('../../version.js');
+const { queuePending, queueSocket, tick } = require('../io.js');
 const { charactersOf, fromCharacters } = require('./buffer.js');
 const { dns, isIP } = require('./dns.js');
 const { failure, systemError } = require('./failures.js');
 const { edge } = require('./members.js');
 const { SocketHandle } = require('./net-handle.js');
-const { Duplex } = require('./stream.js');
+const streams = require('./stream.js');
 
 const timers = /** @type {Methods} */ (require('../timers.js'));
 
@@ -24,7 +25,7 @@ function addressOf(given) {
   return [options, callback];
 }
 
-class Socket extends Duplex {
+class Socket extends streams.Duplex {
   connecting = false;
   bytesRead = 0;
   bytesWritten = 0;
@@ -33,6 +34,7 @@ class Socket extends Duplex {
   #isReferenced = true;
   #isReading = false;
   #resets = false;
+  #lastWrite = -1;
   /** @type {any} */
   #idleTimer;
   /** @type {Fn} */
@@ -49,7 +51,7 @@ class Socket extends Duplex {
   /** The server's end of a connection. @type {Fn} */
   static accept(options, id, addresses, onDestroyed) {
     const socket = Object.assign(new Socket(options), addresses);
-    socket.#open('server socket', id);
+    socket.#open('connection', id);
     socket.#onDestroyed = onDestroyed;
     if (options.pauseOnConnect) socket.pause();
     else socket.read(0);
@@ -109,14 +111,14 @@ class Socket extends Duplex {
     if (callback) this.once('connect', callback);
     if (timeout) this.setTimeout(timeout);
     this.connecting = true;
-    this.#open('client socket');
+    this.#open('client');
     if (path) this.#connectTo(path, { address: path });
     else if (isIP(host)) tick('socket: connect', () => this.#connectTo(+port, { address: '127.0.0.1', port: +port }));
     else {
       dns.lookup(host, describe((/** @type {null} */ error, /** @type {string} */ address) => {
         this.emit('lookup', error, address, 4, host);
         this.#connectTo(+port, { address, port: +port });
-      }, role(undefined, 'client socket: lookup')));
+      }, role(undefined, 'client: lookup')));
     }
     return this;
   }
@@ -140,7 +142,7 @@ class Socket extends Duplex {
       if (!this.isPaused()) this.read(0);
     };
     // A path with no listener fails at once, so libuv reports it from the pending phase.
-    if (localPort === null) queuePending('client socket: error', () => this.#onConnected('ENOENT'));
+    if (localPort === null) queuePending('client: error', () => this.#onConnected('ENOENT'));
   }
 
   /** @type {Fn} */
@@ -159,6 +161,7 @@ class Socket extends Duplex {
     if (!this.#handle) return done(failure('ERR_SOCKET_CLOSED', 'Socket is closed'));
     const data = pieces.map((/** @type {any} */ piece) => charactersOf(piece.chunk, piece.encoding)).join('');
     const code = this.#handle.call('write', data);
+    if (isOld) this.#lastWrite = ask('iteration');
     this.#idleTimer?.refresh();
     this.bytesWritten += data.length;
     return done(code ? systemError(`write ${code}`, code, 'write') : undefined);
@@ -166,6 +169,7 @@ class Socket extends Duplex {
 
   /** @type {Fn} */
   write(chunk, ...rest) {
+    if (this.readableEnded && !this.allowHalfOpen) refuseIfOld('writing to a socket that the other side has ended');
     if (this.allowHalfOpen || !this.readableEnded || !this.writableEnded) return super.write(chunk, ...rest);
     const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
     if (typeof rest.at(-1) === 'function') tick('socket: write failed', () => rest.at(-1)(error));
@@ -174,20 +178,32 @@ class Socket extends Duplex {
   }
 
   /** @type {Fn} */
+  end(...given) {
+    if (this.destroyed || (this.readableEnded && given.length > 0)) refuseIfOld('ending a socket that is over');
+    return super.end(...given);
+  }
+
+  /** @type {Fn} */
   _final(done) {
     if (this.connecting) return void this.once('connect', () => this._final(done));
     const handle = this.#handle;
     if (!handle) return done();
     if (isOld && this.readableEnded) return void this.destroy();
-    return queuePending(`${handle.name}: finish`, () => {
+    const shutDown = () => {
       if (this.#handle) handle.call('shutdown');
+      this.#updateHandle();
       done();
-    });
+    };
+    this.#updateHandle(true);
+    // Node 10's libuv waits for a poll, unless a write has just put the socket among the pending.
+    const waitsForPoll = isOld && this.#lastWrite !== ask('iteration');
+    return (waitsForPoll ? queueSocket : queuePending)(`${handle.name}: finish`, shutDown, handle.id);
   }
 
   /** @type {Fn} */
   _destroy(error, done) {
     const handle = this.#handle;
+    if (this.writableEnded && !this.writableFinished && !this.readableEnded) refuseIfOld('destroying a socket while it ends');
     this.connecting = false;
     this.#handle = null;
     timers.clearTimeout(this.#idleTimer);

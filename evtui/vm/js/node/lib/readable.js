@@ -1,6 +1,6 @@
 // The reading side of a stream.
 
-const { isOld, streamBuffer } = require('../../version.js');
+const { isOld, refuseIfOld, streamBuffer } = require('../../version.js');
 const { wrongType } = require('../arguments.js');
 const { tick } = require('../io.js');
 const { Buffer } = require('./buffer.js');
@@ -228,6 +228,7 @@ class Reading {
   }
 
   listenForReadable() {
+    if (this.isFlowing !== null) refuseIfOld("listening for 'readable' on a stream that was flowing or paused");
     if (this.hasEmittedEnd || this.hasReadableListener) return;
     this.hasReadableListener = this.wantsReadable = true;
     this.isFlowing = this.hasAnnounced = false;

@@ -3,6 +3,7 @@
 const { asyncBuiltin } = require('../../promises/awaiting.js');
 const { Promise, pending } = require('../../promises/promise.js');
 const { refuse } = require('../../unmodelled.js');
+const { isOld, refuseIfOld } = require('../../version.js');
 const { tick } = require('../io.js');
 const { process } = require('../process.js');
 const { AbortError, failure } = require('./failures.js');
@@ -21,6 +22,7 @@ function pipe(target, { end = true } = {}) {
   const { stops, full } = pipes.get(this) ?? { stops: new Map(), full: new Set() };
   pipes.set(this, { stops, full });
   const stop = () => this.unpipe(target);
+  const carryOn = () => (isOld ? ((reading.isFlowing = true), reading.flow()) : this.resume());
   const hold = () => (full.add(target), this.pause());
   /** @type {Methods} */
   const onSource = { end: () => (end ? target.end() : stop()), data: (chunk) => target.write(chunk) === false && stops.has(target) && hold() };
@@ -28,7 +30,7 @@ function pipe(target, { end = true } = {}) {
   const onTarget = {
     close: stop,
     finish: stop,
-    drain: () => full.delete(target) && full.size === 0 && this.listenerCount('data') > 0 && this.resume(),
+    drain: () => full.delete(target) && full.size === 0 && this.listenerCount('data') > 0 && carryOn(),
     error(error) {
       stop();
       if (target.listenerCount('error') === 0) target.emit('error', error);
@@ -43,7 +45,7 @@ function pipe(target, { end = true } = {}) {
     if (full.delete(target) && full.size === 0 && stops.size > 0) this.resume();
   });
   target.emit('pipe', this);
-  if (target.writableNeedDrain) hold();
+  if (target.writableNeedDrain && !isOld) hold();
   else if (!reading.isFlowing) this.resume();
   return target;
 }
@@ -54,7 +56,8 @@ function unpipe(only) {
   for (const [target, stop] of stops) {
     if (only && target !== only) continue;
     stops.delete(target);
-    if (stops.size === 0) this.pause();
+    if (stops.size === 0 && isOld) lifeOf(this).reading.isFlowing = false;
+    else if (stops.size === 0) this.pause();
     stop();
     target.emit('unpipe', this);
   }
@@ -64,6 +67,7 @@ function unpipe(only) {
 /** Call back once the stream has ended, failed or closed. Returns what stops listening. @type {Fn} */
 function finished(stream, options, callback) {
   if (typeof options === 'function') return finished(stream, {}, options);
+  refuseIfOld('waiting for the end of a stream in this way');
   const life = lifeOf(stream);
   if (!life || options.signal) refuse('stream.finished with a signal, or of something else than a stream');
   const { readable = !!life.reading, writable = !!life.writing } = options;

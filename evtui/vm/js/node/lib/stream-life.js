@@ -1,6 +1,6 @@
 // What both sides of a stream share: being constructed, failing, and being destroyed.
 
-const { isOld } = require('../../version.js');
+const { isOld, refuseIfOld } = require('../../version.js');
 const { tick } = require('../io.js');
 const { AbortError, failure } = require('./failures.js');
 
@@ -112,6 +112,7 @@ const lifeOf = (stream) => /** @type {Life} */ (lives.get(stream));
 /** @type {Methods} */
 const lifeMethods = {
   destroy(error, callback) {
+    if (!lifeOf(this).autoDestroy) refuseIfOld('destroying a stream of your own');
     lifeOf(this).writing?.abandon();
     lifeOf(this).destroy(error, callback);
     return this;

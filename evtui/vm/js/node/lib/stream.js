@@ -2,6 +2,7 @@
 
 const { Promise } = require('../../promises/promise.js');
 const { refuse } = require('../../unmodelled.js');
+const { refuseIfOld } = require('../../version.js');
 const { tick } = require('../io.js');
 const EventEmitter = require('./events.js');
 const { edge } = require('./members.js');
@@ -83,6 +84,7 @@ const transformMethods = {
 };
 
 const Transform = streamClass('Transform', Duplex, (stream, options) => {
+  refuseIfOld('a Transform stream');
   Duplex.call(stream, options);
   lifeOf(stream).reading.isInsideCall = false;
   if (options.transform) stream._transform = options.transform;
@@ -115,4 +117,7 @@ const promisedFinish = (stream, options = {}) =>
   });
 const promises = edge({ finished: promisedFinish }, 'stream.promises');
 
-module.exports = edge(Object.assign(Stream, { Duplex, PassThrough, Readable, Stream, Transform, Writable, finished, promises }), 'stream');
+Object.assign(Stream, { Duplex, PassThrough, Readable, Stream, Transform, Writable, finished, promises });
+
+/** @type {Record<string, new (options?: object) => Record<string, any>>} */
+module.exports = edge(Stream, 'stream');

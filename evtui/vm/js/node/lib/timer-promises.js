@@ -43,6 +43,7 @@ function setInterval(delay, value, { signal, ref = true } = {}) {
     timers.clearInterval(timer);
     isOver = true;
   };
+  /** @returns {Generator<unknown, object, unknown>} */
   function* next() {
     if (!timer && !isOver && !signal?.aborted) {
       timer = timers.setInterval(describe(() => (beats++, wakeUp.resolve(undefined)), role(undefined, 'promised interval')), delay);

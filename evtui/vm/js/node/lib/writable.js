@@ -1,7 +1,7 @@
 // The writing side of a stream.
 
 const { codedError } = require('../../errors.js');
-const { isOld, streamBuffer } = require('../../version.js');
+const { isOld, refuseIfOld, streamBuffer } = require('../../version.js');
 const { wrongType } = require('../arguments.js');
 const { tick } = require('../io.js');
 const { nextTick } = require('../process.js');
@@ -62,6 +62,7 @@ class Writing {
       [chunk, encoding] = [Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk, encoding), 'buffer'];
     }
     if (this.isEnding || life.isDestroyed) {
+      refuseIfOld('writing to a stream that has ended');
       const error = this.isEnding ? failure('ERR_STREAM_WRITE_AFTER_END', 'write after end') : destroyed('write');
       if (callback) nextTick(callback, error);
       life.fail(error, true);
@@ -121,8 +122,9 @@ class Writing {
 
   /** A write that finishes inside its call reports on a tick, if there is anything to report. @type {Fn} */
   sent(callback, isInsideCall) {
+    const wasEnding = this.isEnding;
     this.flush();
-    if (!isInsideCall) return this.report(callback, 1);
+    if (!isInsideCall) return this.report(callback, 1, wasEnding);
     const hasNews = (this.needsDrain && this.length === 0) || this.life.isDestroyed;
     if (callback && this.lastTick?.callback === callback) return void (/** @type {any} */ (this.lastTick).times++);
     if (!isOld && !callback && (!hasNews || this.hasDrainTick)) {
@@ -134,14 +136,14 @@ class Writing {
     this.hasDrainTick = true;
     return tick('stream: after write', () => {
       if (callback) this.lastTick = null;
-      this.report(callback, entry.times);
+      this.report(callback, entry.times, isOld ? wasEnding : this.isEnding);
     });
   }
 
-  /** @type {(callback: Fn | undefined, times: number) => void} */
-  report(callback, times) {
+  /** @type {(callback: Fn | undefined, times: number, isEnding: boolean) => void} */
+  report(callback, times, isEnding) {
     this.hasDrainTick = false;
-    if (this.needsDrain && this.length === 0 && (isOld || !this.isEnding) && !this.life.isDestroyed) {
+    if (this.needsDrain && this.length === 0 && !isEnding && !this.life.isDestroyed) {
       this.needsDrain = false;
       this.stream.emit('drain');
     }
@@ -177,6 +179,7 @@ class Writing {
   /** @type {(chunk: unknown, encoding?: string, callback?: Fn) => void} */
   end(chunk, encoding, callback) {
     const { life } = this;
+    if (this.isEnding && callback) refuseIfOld('a callback on a second end()');
     const written = chunk === null || chunk === undefined ? true : this.write(chunk, encoding);
     let error = written instanceof Error ? written : undefined;
     if (this.corks > 0) {
@@ -189,8 +192,9 @@ class Writing {
     } else if (this.isFinished) error ??= failure('ERR_STREAM_ALREADY_FINISHED', 'Cannot call end after a stream was finished');
     else if (life.isDestroyed) error ??= destroyed('end');
     if (!callback) return;
-    if (error || life.error || this.isFinished) nextTick(callback, error ?? life.error);
+    if (isOld && this.isFinished) nextTick(callback);
     else if (isOld) this.stream.once('finish', callback);
+    else if (error || life.error || this.isFinished) nextTick(callback, error ?? life.error);
     else this.onFinish.push(callback);
   }
 

@@ -1,5 +1,6 @@
 // The built-in modules that the model has. Each is loaded on first use.
 
+const { ask } = require('../../baton.js');
 const { console } = require('../../console/console.js');
 const { global } = require('../../intrinsics.js');
 const { performance } = require('../../time.js');
@@ -40,7 +41,10 @@ const loaded = new Map();
 function builtIn(specifier, how = 'require') {
   const name = specifier.replace(/^node:/, '');
   if (!Object.hasOwn(LOADERS, name)) refuse(`${how}('${specifier}')`);
-  if (!loaded.has(name)) loaded.set(name, LOADERS[name]());
+  if (!loaded.has(name)) {
+    ask('loadBuiltIn', name);
+    loaded.set(name, LOADERS[name]());
+  }
   return loaded.get(name);
 }
 

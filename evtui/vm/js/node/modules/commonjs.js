@@ -16,6 +16,9 @@ let main;
 /** @param {string} path */
 const folderOf = (path) => path.replace(/[/\\][^/\\]*$/, '') || '/';
 
+/** @type {(location: any) => string} */
+const pathOf = (location) => (`${location}`.startsWith('file:') ? builtIn('url').fileURLToPath(location) : location);
+
 /** @param {any} compiled */
 function syntaxError({ report }) {
   const error = new SyntaxError(report.slice(report.lastIndexOf('\n') + 1).replace(/^SyntaxError.*?: /, ''));
@@ -52,7 +55,7 @@ const load = (filename, compiled) => (cache[filename] ? cache[filename].exports 
 
 /** @param {any} location */
 function createRequire(location) {
-  const from = `${location}`.startsWith('file:') ? builtIn('url').fileURLToPath(location) : location;
+  const from = pathOf(location);
   /** @param {string} id */
   const resolve = (id) => {
     if (!isPath(id)) return builtIn(id) && id;
@@ -71,4 +74,4 @@ function createRequire(location) {
   return Object.assign(requireModule, { resolve, main, cache });
 }
 
-module.exports = { createRequire, folderOf, load, run, syntaxError };
+module.exports = { createRequire, folderOf, load, pathOf, run, syntaxError };

@@ -9,6 +9,7 @@ const { pending } = require('../../promises/promise.js');
 const { JobKind } = require('../../settings.js');
 const { enter, origin } = require('../../stack.js');
 const { state } = require('../process.js');
+const { pathOf } = require('./commonjs.js');
 const { linkFile, linkImport } = require('./es-linking.js');
 
 /**
@@ -27,7 +28,7 @@ let waitingSoFar = 0;
 const progressOf = (module) =>
   progress.get(module) ?? /** @type {Progress} */ (progress.set(module, { order: 0, blockers: 0, parents: [], watchers: [] }).get(module));
 
-/** @type {(turns: number, name: string, run: () => void) => void} */
+/** @type {(turns: number, name: string, run: () => void, from?: ReturnType<typeof origin>) => void} */
 function after(turns, name, run, from = origin()) {
   microtasks.push(new Job(JobKind.MODULE, name, from, () => (turns > 1 ? after(turns - 1, name, run, from) : run())));
 }
@@ -139,7 +140,7 @@ function importModule(source, specifier, options) {
   const run = (module, turns) =>
     evaluateThen(module, (hasFailed, error) => after(turns, name, () => (hasFailed ? result.reject(error) : result.resolve(module.namespace))));
   try {
-    const module = linkImport(`${specifier}`, ask('pathOf', source).replace(/^file:\/\/(.*)/, (/** @type {string} */ _, /** @type {string} */ path) => decodeURIComponent(path)), options?.with?.type);
+    const module = linkImport(`${specifier}`, pathOf(ask('pathOf', source)), options?.with?.type);
     if (module.status === 'new') after(TURNS.toRun + TURNS.perLevel * module.height, name, () => run(module, TURNS.toResolve));
     else run(module, TURNS.whenCached);
   } catch (error) {
