@@ -66,7 +66,7 @@ def test_trace_as_a_table():
             ["[stdin]:2", "require('http') is not in", "--live"],
         ),
         ("\nfetch('x')", 125, ["[stdin]:2", "fetch is not in"]),
-        ("\nimport 'express'", 125, ["import('express') is not in"]),
+        ("\nimport 'express'", 125, ["[stdin]:2", "import('express') is not in"]),
         ("\nrequire('fs').watch", 125, ["[stdin]:2", "fs.watch is not in"]),
         ("\nrequire('net').connect(80, 'example.com')", 125, ["[stdin]:2", "example.com"]),
         ("import 'fs'\nlet a = ;", 1, ["[stdin]:2", "SyntaxError: Unexpected token ';'"]),

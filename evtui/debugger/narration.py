@@ -204,7 +204,7 @@ def _effect(moment: Moment, with_reason: bool) -> str:
     for queue, history in histories.items():
         if stay := next(history.joined_at(moment.step), None):
             what, why = _arrival(moment, queue, stay)
-            others = f" ({joined - 1:,} more queued too)" if joined > 1 else ""
+            others = f" ({joined - 1:,} more came too)" if joined > 1 else ""
             return f"{_name(stay.job)} {what}{others}{f': {why}' if with_reason else ''}"
     for history in histories.values():
         if stay := next(history.left_at(moment.step, Move.CANCEL), None):

@@ -22,13 +22,14 @@ from evtui.source.syntax import (
 META, DEFAULT = "$importMeta", "$default"
 """Neither is longer than the words that it replaces."""
 NAMESPACE = "*"
+_DECLARATIONS = ANONYMOUS_FUNCTIONS | {"class"}
 
 
 @dataclass
 class EsModule:
     body: str = ""
-    requests: dict[str, str | None] = field(default_factory=dict)
-    """Each specifier, with its `type` attribute."""
+    requests: dict[str, tuple[str | None, int]] = field(default_factory=dict)
+    """Each specifier, with its `type` attribute and its line."""
     imports: dict[str, tuple[str, str]] = field(default_factory=dict)
     """By local name: the specifier, and the name there."""
     exports: dict[str, str] = field(default_factory=dict)
@@ -60,7 +61,7 @@ def _name(node: Node) -> str:
 def _request(module: EsModule, statement: Node) -> str:
     specifier, attributes = _name(part(statement, "source")), token(statement, "import_attribute")
     kind = re.search(r"type['\"]?\s*:\s*['\"](\w+)", text(attributes)) if attributes else None
-    module.requests[specifier] = kind[1] if kind else None
+    module.requests[specifier] = (kind[1] if kind else None, statement.start_point.row + 1)
     return specifier
 
 
@@ -93,7 +94,10 @@ def _export(module: EsModule, blanker: Blanker, node: Node) -> None:
     elif value := node.child_by_field_name("value"):
         module.exports["default"] = DEFAULT
         blanker.blank(node.start_byte, value.start_byte, f";let {DEFAULT}=")
-        if value.type in ANONYMOUS_FUNCTIONS | {"class"}:  # No next line continues these.
+        # Here a function or a class is a declaration, which the next line cannot continue.
+        while value.type not in _DECLARATIONS and value.child_count:
+            value = value.children[0]
+        if value.type in _DECLARATIONS:
             blanker.blank(last_token(value).end_byte, last_token(value).end_byte, ";")
     else:
         _export_list(module, node)

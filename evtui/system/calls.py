@@ -20,7 +20,7 @@ SLOW_PBKDF2_ROUND_MS = 0.00026
 SCRYPT_UNIT_MS = 0.00024
 LOOKUP_MS = 0.5
 
-_DISK_CALLS = """access close copyfile fstat fsync ftruncate lstat mkdir mkdtemp open read realpath
+_DISK_CALLS = """access close copyfile fstat fsync ftruncate lstat mkdir mkdtemp open read
     rename rmdir scandir stat unlink write"""
 
 

@@ -184,10 +184,6 @@ class Disk:
         ):
             raise _failure(errno.EACCES)
 
-    def realpath(self, path: str) -> str:
-        self.find(path)
-        return os.path.realpath(path)
-
     def scandir(self, path: str) -> list[tuple[str, bool]]:
         return [(name, self.kind(f"{path}/{name}") == "folder") for name in self.find(path).names()]
 

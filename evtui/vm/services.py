@@ -25,8 +25,10 @@ def services(program: Program, host: str) -> dict[str, Service]:
             probed_evals[code] = program.add(source, Goal.EVAL, text).code
         return probed_evals[code]
 
-    def refuse(what: str, site: int, frames: list[tuple[str, str, int]]) -> NoReturn:
-        where = stacks.innermost_place(program, frames) or place(site)
+    def refuse(
+        what: str, site: int, frames: list[tuple[str, str, int]], where: str | None = None
+    ) -> NoReturn:
+        where = where or stacks.innermost_place(program, frames) or place(site)
         raise cannot_run(f"{where}: {what} is not in evtui's model{hint}")
 
     def exit_process(code: int) -> NoReturn:

@@ -124,7 +124,8 @@ WITH_IO = [
     "require('crypto').pbkdf2('a', 'b', 9000, 8, 'sha512', $f);",
     "require('net').connect('./absent.sock').on('error', $f).on('close', $f);",
     "{ const net = require('net'), server = net.createServer((s) => { s.end('x');"
-    " server.close(); }); net.connect(server.listen().address().port).on('data', $f).on('close', $f); }",
+    " server.close(); }); net.connect(server.listen().address().port)"
+    ".on('data', $f).on('close', $f); }",
     "{ const { port1, port2 } = new MessageChannel(); port2.once('message', $f);"
     " port1.postMessage(1); port1.postMessage(2); }",
 ]

@@ -7,10 +7,11 @@ const { currentSite } = require('./stack.js');
 
 /**
  * @param {string} what
+ * @param {string} [place] If it is not where the program is now.
  * @returns {never}
  */
-function refuse(what) {
-  return /** @type {never} */ (ask('refuse', what, currentSite(), currentFrames()));
+function refuse(what, place) {
+  return /** @type {never} */ (ask('refuse', what, currentSite(), currentFrames(), place));
 }
 
 /**

@@ -75,8 +75,8 @@ const methods = {
   equals(other) {
     return this.compare(other) === 0;
   },
-  compare(other) {
-    const [mine, theirs] = [toCharacters(this), toCharacters(other)];
+  compare(other, otherStart, otherEnd, start, end) {
+    const [mine, theirs] = [toCharacters(this).slice(start, end), toCharacters(other).slice(otherStart, otherEnd)];
     return mine < theirs ? -1 : +(mine > theirs);
   },
   copy(target, at = 0, start = 0, end = Infinity) {

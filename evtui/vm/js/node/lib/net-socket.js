@@ -209,7 +209,7 @@ class Socket extends streams.Duplex {
     timers.clearTimeout(this.#idleTimer);
     handle?.release(() => this.emit('close', !!error), this.#resets);
     done(error);
-    if (!handle) tick("emit 'close'", () => this.emit('close'));
+    if (!handle) tick('emit close', () => this.emit('close'));
     this.#onDestroyed?.();
   }
 

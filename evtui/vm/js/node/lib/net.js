@@ -57,12 +57,12 @@ class Server extends EventEmitter {
       handle.release(() => {});
       const message = `listen EADDRINUSE: ${explain('EADDRINUSE')} ${isPath ? wanted : `${host}:${wanted}`}`;
       const error = systemError(message, 'EADDRINUSE', 'listen', isPath ? { address: wanted, port: -1 } : { address: host, port: wanted });
-      return tick("emit 'error'", () => this.emit('error', error));
+      return tick('emit error', () => this.emit('error', error));
     }
     this.#handle = handle;
     this.#address = isPath ? wanted : { address: host, family: `IPv${isIP(host)}`, port };
     handle.update({ isReferenced: this.#isReferenced });
-    return tick("emit 'listening'", () => this.#handle && this.emit('listening'));
+    return tick('emit listening', () => this.#handle && this.emit('listening'));
   }
 
   /** @param {[id: number, port: number]} client */
@@ -89,7 +89,7 @@ class Server extends EventEmitter {
   }
 
   #closeIfDrained() {
-    if (!this.#handle && this.#connections === 0) tick("server: emit 'close'", () => this.emit('close'));
+    if (!this.#handle && this.#connections === 0) tick('server: emit close', () => this.emit('close'));
   }
 
   /** @param {Fn} callback */

@@ -104,7 +104,7 @@ class Reading {
     this.wantsReadable = false;
     if (this.hasAnnounced) return;
     this.hasAnnounced = true;
-    tick("emit 'readable'", () => this.emitReadable());
+    tick('emit readable', () => this.emitReadable());
   }
 
   emitReadable() {
@@ -201,7 +201,7 @@ class Reading {
     const { life, stream } = this;
     if (this.hasEmittedEnd) return;
     this.hasEnded = true;
-    tick("emit 'end'", () => {
+    tick('emit end', () => {
       if (life.error || life.hasEmittedClose || this.hasEmittedEnd || this.length > 0) return;
       this.hasEmittedEnd = true;
       stream.emit('end');

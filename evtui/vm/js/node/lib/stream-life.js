@@ -60,7 +60,7 @@ class Life {
       this.error ??= finalError ?? null;
       this.isClosed = true;
       callback?.(finalError);
-      tick(finalError ? "emit 'error'" : "emit 'close'", () => {
+      tick(finalError ? 'emit error' : 'emit close', () => {
         if (finalError) this.emitError(finalError);
         this.hasEmittedClose = true;
         if (this.emitsClose) this.stream.emit('close');
@@ -77,7 +77,7 @@ class Life {
     if (this.isDestroyed) return;
     if (this.autoDestroy) return void this.stream.destroy(error);
     this.error ??= error;
-    if (isInsideCall && !isOld) tick("emit 'error'", () => this.emitError(error));
+    if (isInsideCall && !isOld) tick('emit error', () => this.emitError(error));
     else this.emitError(error);
   }
 

@@ -211,7 +211,7 @@ class Writing {
     if (this.owed > 0) return;
     this.owed++;
     const attempt = () => (this.canFinish ? this.finish() : this.owed--);
-    if (onTick) tick("emit 'finish'", attempt);
+    if (onTick) tick('emit finish', attempt);
     else attempt();
   }
 
@@ -229,7 +229,7 @@ class Writing {
         this.stream.emit('prefinish');
         if (isOld) return this.tryToFinish(false);
         this.owed++;
-        tick("emit 'finish'", () => this.finish());
+        tick('emit finish', () => this.finish());
       }
     };
     const call = () => guarded((report) => this.stream._final(report), done);

@@ -37,10 +37,10 @@ const LOADERS = {
 };
 const loaded = new Map();
 
-/** @type {(specifier: string, how?: string) => any} */
-function builtIn(specifier, how = 'require') {
+/** @type {(specifier: string, how?: string, place?: string) => any} */
+function builtIn(specifier, how = 'require', place = undefined) {
   const name = specifier.replace(/^node:/, '');
-  if (!Object.hasOwn(LOADERS, name)) refuse(`${how}('${specifier}')`);
+  if (!Object.hasOwn(LOADERS, name)) refuse(`${how}('${specifier}')`, place);
   if (!loaded.has(name)) {
     ask('loadBuiltIn', name);
     loaded.set(name, LOADERS[name]());

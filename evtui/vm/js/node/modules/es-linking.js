@@ -112,12 +112,12 @@ function metaOf(path) {
   };
 }
 
-/** @type {(specifier: string, from: string, type: string | null, fresh: Module[]) => Module} */
-function fetchModule(specifier, from, type, fresh) {
+/** @type {(specifier: string, from: string, type: string | null, fresh: Module[], place?: string) => Module} */
+function fetchModule(specifier, from, type, fresh, place) {
   if (!isPath(specifier)) {
     const key = specifier.replace(/^node:/, '');
     const module = modules.get(key) ?? new Module(key, { format: 'builtin' });
-    module.expose(builtIn(specifier, 'import'));
+    module.expose(builtIn(specifier, 'import', place));
     return module;
   }
   if (/[?#]/.test(specifier)) refuse('an import with a query or a fragment');
@@ -139,8 +139,8 @@ function create(path, compiled, fresh) {
     module.getters.default = () => undefined;
     module.start = () => module.expose(commonjs.load(path, compiled), compiled.format !== 'json');
   }
-  for (const [specifier, type] of compiled.requests ?? []) {
-    const dependency = fetchModule(specifier, path, type, fresh);
+  for (const [specifier, type, place] of compiled.requests ?? []) {
+    const dependency = fetchModule(specifier, path, type, fresh, place);
     module.dependencies.set(specifier, dependency);
     module.height = Math.max(module.height, 1 + (dependency.status === 'new' ? dependency.height : 0));
   }
