@@ -41,7 +41,8 @@ class EsModule:
 
 def read_module(code: str) -> EsModule:
     blanker, module = Blanker(code), EsModule()
-    root = parse_masked(blanker.source)
+    # The parser ends a statement at an `export` that ends its line.
+    root = parse_masked(re.sub(rb"(?m)^([ \t]*export)\n", rb"\1 ", blanker.source))
     for node in root.named_children:
         if node.type in ("import_statement", "export_statement") and not node.has_error:
             (_import if node.type == "import_statement" else _export)(module, blanker, node)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textual import events
 
 from evtui.debugger.breakpoints import When
-from evtui.debugger.narration import wait_length
+from evtui.debugger.phase_sentences import wait_length
 from evtui.hosts import stage_title
 from evtui.text import duration, one_row
 from evtui.trace.events import JobKind, Move, Queue, Stage, StepKind

@@ -42,7 +42,7 @@ function pipe(target, { end = true } = {}) {
   stops.set(target, () => {
     for (const event in onSource) this.removeListener(event, onSource[event]);
     for (const event in onTarget) target.removeListener(event, onTarget[event]);
-    if (full.delete(target) && full.size === 0 && stops.size > 0) this.resume();
+    onTarget.drain();
   });
   target.emit('pipe', this);
   if (target.writableNeedDrain && !isOld) hold();
