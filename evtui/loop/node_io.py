@@ -25,7 +25,7 @@ class Io:
         self._messages: dict[int, OrderedDict[int, float]] = {}
         self._batch: deque[int] = deque()
         self._polled_last: dict[int, int] = {}
-        self.pending: dict[int, None] = {}
+        self.pending: list[int] = []
         self.closing: list[int] = []
         self._handles: dict[int, bool] = {}
         self._referenced = 0
@@ -92,10 +92,9 @@ class Io:
                 self._run(Queue.POLL, job, run)
 
     def run_pending(self, run: Run) -> None:
-        for job in list(self.pending):
-            if job in self.pending:
-                del self.pending[job]
-                self._run(Queue.PENDING, job, run)
+        batch, self.pending = self.pending, []
+        for job in batch:
+            self._run(Queue.PENDING, job, run)
 
     def run_closing(self, run: Run) -> None:
         batch, self.closing = self.closing, []
@@ -111,9 +110,6 @@ class Io:
         if job in self._handles:
             self._referenced -= self._handles.pop(job)
             move(Queue.HANDLES, job, Move.TRANSFER, step)
-        elif job in self.pending:
-            del self.pending[job]
-            move(Queue.PENDING, job, Move.CANCEL, step)
         elif self._ready.pop(job, None):
             move(Queue.POLL, job, Move.CANCEL, step)
         for port in [port for port, waiting in self._messages.items() if job in waiting]:
@@ -131,7 +127,7 @@ class Io:
         if not self._messages[port]:
             del self._messages[port]
 
-    def _submit(self, job: int, name: str, arguments: list[Any], threads: int) -> None:
+    def _submit(self, job: int, name: str, arguments: list[Any], threads: int | None) -> None:
         start, finish = self._pool.submit(job, name, arguments, threads)
         self._machine.move(Queue.POLL, job, Move.JOIN, self._machine.next_step, finish, start)
 
@@ -149,7 +145,7 @@ class Io:
         self._machine.move(Queue.POLL, job, Move.JOIN, step, time)
 
     def _queue_pending(self, job: int, _time: float, _delay: float, step: int) -> None:
-        self.pending[job] = None
+        self.pending.append(job)
         self._machine.move(Queue.PENDING, job, Move.JOIN, step)
 
     def _queue_close(self, job: int, _time: float, _delay: float, step: int) -> None:

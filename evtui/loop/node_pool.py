@@ -32,12 +32,12 @@ class ThreadPool:
         return first[0][0] if first else None
 
     def submit(
-        self, job: int, name: str, arguments: list[Any], threads: int
+        self, job: int, name: str, arguments: list[Any], threads: int | None
     ) -> tuple[float, float]:
         """When the work will start and finish. The first job fixes the number of threads."""
         machine = self._machine
         if not self._free_at:
-            machine.threads = max(1, min(threads, MOST_THREADS))
+            machine.threads = max(1, min(threads or machine.threads, MOST_THREADS))
             self._free_at = [machine.now] * machine.threads
             self._last_start = machine.now + self._timing.POOL_START
         start = max(machine.now, self._free_at[0])

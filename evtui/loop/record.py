@@ -14,7 +14,7 @@ from evtui.vm.machine import Machine
 def record(launch: Launch, send: Callable[[Chunk], None]) -> Machine:
     """Send the whole trace. Keep the machine until the process exits: V8 is still inside it."""
     timing = Timing(launch.host)
-    machine = Machine(launch, {name: cost._asdict() for name, cost in timing.costs.items()}, send)
+    machine = Machine(launch, timing.for_runtime(), send)
     try:
         if launch.host == "browser":
             ending = BrowserLoop(machine, timing).run()

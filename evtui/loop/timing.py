@@ -50,10 +50,14 @@ class Timing:
     POOL_REQUEST = 0.005
     THREAD_WAKE_UP = 0.05
     EPOCH = 1_735_732_800_000
-    """What `Date.now()` starts at. `time.js` has it too."""
+    """What `Date.now()` starts at: noon UTC on 1 January 2025."""
 
     def __init__(self, host: str) -> None:
         self.costs = COSTS["browser" if host == "browser" else "node"]
+
+    def for_runtime(self) -> dict[str, object]:
+        costs = {name: cost._asdict() for name, cost in self.costs.items()}
+        return {"costs": costs, "epoch": self.EPOCH}
 
     def millisecond(self, now: float) -> int:
         """What libuv's clock reads."""

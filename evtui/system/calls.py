@@ -20,14 +20,16 @@ SLOW_PBKDF2_ROUND_MS = 0.00026
 SCRYPT_UNIT_MS = 0.00024
 LOOKUP_MS = 0.5
 
-_DISK_CALLS = """access close copyfile fstat fsync ftruncate lstat mkdir mkdtemp open read
-    rename rmdir scandir stat unlink write"""
+_DISK_CALLS = frozenset(
+    {"access", "close", "copyfile", "fstat", "fsync", "ftruncate", "lstat", "mkdir", "mkdtemp"}
+    | {"open", "read", "rename", "rmdir", "scandir", "stat", "unlink", "write"}
+)
 
 
 class Calls:
     def __init__(self, disk: Disk) -> None:
         self._calls: dict[str, Callable[..., Any]] = {
-            **{name: getattr(disk, name) for name in _DISK_CALLS.split()},
+            **{name: getattr(disk, name) for name in _DISK_CALLS},
             "hasDigest": crypto.has_digest,
             "digest": crypto.digest,
             "pbkdf2": crypto.pbkdf2,
@@ -67,7 +69,7 @@ def milliseconds(name: str, arguments: list[Any]) -> float:
             return FILE_CALL_MS + length * MS_PER_BYTE
         case "lookup", _:
             return LOOKUP_MS
-    return FILE_CALL_MS * (name in _DISK_CALLS.split())
+    return FILE_CALL_MS * (name in _DISK_CALLS)
 
 
 def _encode(text: str, encoding: str) -> str:

@@ -42,7 +42,7 @@ _ENTRY_CODES = {stage: (entry_code(stage, False), entry_code(stage, True)) for s
 
 class Machine:
     def __init__(
-        self, launch: Launch, costs: dict[str, object], send: Callable[[Chunk], None]
+        self, launch: Launch, timing: dict[str, object], send: Callable[[Chunk], None]
     ) -> None:
         self.limits = launch.limits
         self.handlers: dict[int, RequestHandler] = {}
@@ -50,7 +50,7 @@ class Machine:
         self.threads = DEFAULT_THREADS
         self.program = Program(launch.source)
         self.services = services(self.program, launch.host)
-        settings: dict[str, object] = {"host": launch.host, "path": launch.path, "costs": costs}
+        settings: dict[str, object] = {"host": launch.host, "path": launch.path, **timing}
         settings["env"] = {
             name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ
         }

@@ -9,6 +9,7 @@
  * @property {string} path
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
+ * @property {number} epoch
  * @property {{ cells: number, clock: number, mailbox: number, rings: Record<string, RingPlan> }} layout
  * @property {number} NO_SITE
  * @property {Enum} JobKind

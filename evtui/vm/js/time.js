@@ -3,9 +3,9 @@
 const clock = require('./clock.js');
 const { Atomics, Math, Proxy, Reflect, apply, date, define, global, install } = require('./intrinsics.js');
 const { readClock } = require('./loops.js');
+const { epoch: EPOCH } = require('./settings.js');
 const { refuse, unmodelled } = require('./unmodelled.js');
 
-const EPOCH = Date.UTC(2025, 0, 1, 12);
 const NativeDate = Date;
 const dateNow = () => EPOCH + Math.floor(readClock());
 

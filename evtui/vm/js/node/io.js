@@ -30,7 +30,7 @@ function pooled(label, name, given, done) {
   const job = heldJob(JobKind.IO, label, () => done(.../** @type {Outcome} */ (ask('poolResult', job.id))));
   const size = process.env.UV_THREADPOOL_SIZE;
   clock.now();
-  ask('submit', job.id, name, given, size === undefined ? 4 : parseInt(size, 10) || 1);
+  ask('submit', job.id, name, given, size === undefined ? null : parseInt(size, 10) || 1);
 }
 
 /** @type {(kind: number, wish: number) => (label: Function | string, run: () => void, source?: number) => () => void} */
@@ -83,7 +83,7 @@ module.exports = {
   perform,
   pooled,
   tick,
-  // Each of these returns what cancels it.
+  // A queued message or socket event can be cancelled, with the function that these return.
   queueClose: queuer(JobKind.CLOSE, Request.QUEUE_CLOSE),
   queueMessage: queuer(JobKind.IO, Request.QUEUE_MESSAGE),
   queuePending: queuer(JobKind.DEFERRED_IO, Request.QUEUE_PENDING),
