@@ -1,11 +1,12 @@
 """The command line's grammar."""
 
 import argparse
+from pathlib import Path
 
 from evtui import __version__
 from evtui.hosts import HOSTS
 from evtui.launch import UNITS, Limits
-from evtui.trace.events import Stage
+from evtui.trace.events import Stage, misuse
 
 _COMMANDS = {
     "run": "Print what the program prints, and exit with its exit code.",
@@ -13,6 +14,7 @@ _COMMANDS = {
 }
 _ALIASES = {
     "idle": "idle-prepare",
+    "checkpoint": "microtasks",
     "prepare": "idle-prepare",
     "nexttick": "ticks",
     "tasks": "task",
@@ -23,7 +25,26 @@ _ALIASES = {
 def parse(words: list[str]) -> argparse.Namespace:
     command = words[0] if words and words[0] in _COMMANDS else None
     parser = _headless_parser(command) if command else _debugger_parser()
-    parser.add_argument("--host", choices=HOSTS, default="node", help="whose loop (default: node)")
+    parser.add_argument(
+        "--host",
+        choices=HOSTS,
+        help="whose loop (default: browser for a page or a script that needs one, or else node)",
+    )
+    parser.add_argument(
+        "--click",
+        action="append",
+        default=[],
+        metavar="SELECTOR",
+        help="click an element once the page has loaded and gone quiet",
+    )
+    parser.add_argument(
+        "--respond",
+        action="append",
+        default=[],
+        type=_response,
+        metavar="URL=FILE",
+        help="answer a page's requests for URL with FILE",
+    )
     defaults = ", ".join(f"{name}={value}" for name, value in Limits()._asdict().items())
     parser.add_argument(
         "--limit",
@@ -35,11 +56,6 @@ def parse(words: list[str]) -> argparse.Namespace:
     )
     args = parser.parse_args(words[1:] if command else words)
     args.command, args.limits = command, Limits(**dict(args.limit))
-    if command is None:
-        try:
-            args.breaks = [_breakpoint(text, args.host) for text in args.breaks]
-        except ValueError as error:
-            parser.error(str(error))
     return args
 
 
@@ -63,7 +79,7 @@ def _debugger_parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="WHERE",
-        help="a line, a phase such as poll, PHASE:work (only if it has work), ticks or microtasks",
+        help="a line, a phase such as poll, PHASE:work (if it has work), ticks or microtasks",
     )
     parser.add_argument("--theme", choices=["dark", "light"], default="dark")
     parser.add_argument("--version", action="version", version=f"evtui {__version__}")
@@ -89,13 +105,20 @@ def _limit(text: str) -> tuple[str, int]:
     return name, int(amount)
 
 
-def _breakpoint(text: str, host: str) -> int | tuple[Stage, bool]:
+def _response(text: str) -> tuple[str, str]:
+    url, _, file = text.rpartition("=")  # A URL's query has = in it.
+    if not url or not Path(file).is_file():
+        raise argparse.ArgumentTypeError(f"{text!r} is not URL=FILE, with a file that exists")
+    return url, str(Path(file).resolve())
+
+
+def breakpoint_at(text: str, host: str) -> int | tuple[Stage, bool]:
     """A line, or a stage and whether it must have work."""
     if text.isdecimal():
         return int(text)
     stages = {stage.slug: stage for stage in HOSTS[host].stages}
     name = text.lower().removesuffix(":work")
-    stage = stages.get(_ALIASES.get(name, name))
+    stage = stages.get(name) or stages.get(_ALIASES.get(name, ""))
     if stage is None:
-        raise ValueError(f"--break {text!r}: on {host}, give a line or one of: {', '.join(stages)}")
+        raise misuse(f"--break {text!r}: on {host}, give a line or one of: {', '.join(stages)}")
     return stage, name != text.lower()

@@ -7,7 +7,7 @@ import sys
 from evtui import arguments
 from evtui.recorder import Recorder
 from evtui.source.files import read_program, scenarios
-from evtui.trace.events import Ended
+from evtui.trace.events import Ended, misuse
 
 EXIT_INTERRUPTED = 130
 EXIT_PIPE_CLOSED = 141
@@ -29,24 +29,30 @@ def main() -> int:
 
 
 def _open(args: argparse.Namespace) -> int:
-    launch = read_program(args.file, args.host, args.limits)
+    host = args.host or ("browser" if args.click or args.respond else None)
+    if host != "browser" and (args.click or args.respond):
+        raise misuse(f"--click and --respond need the browser, not --host {host}")
+    launch = read_program(args.file, host, args.limits)
+    launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
+    breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
     with Recorder(launch) as recorder:
         if args.command is None:
             from evtui.ui.start import debug
 
-            return debug(recorder, args.breaks, args.theme)
+            return debug(recorder, breaks, args.theme)
 
         from evtui import headless
         from evtui.trace.replay import Replay
 
         if args.command == "run":
-            return headless.run(Replay(args.host), recorder)
-        return headless.trace(Replay(args.host), recorder, args.json)
+            return headless.run(Replay(launch.host), recorder)
+        return headless.trace(Replay(launch.host), recorder, args.json)
 
 
 def _list_scenarios() -> int:
     print("Open a program with `evtui FILE`, or one of these scenarios with `evtui NAME`:\n")
     for name, path in scenarios().items():
-        title = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("// ")
+        comment = path.read_text(encoding="utf-8").partition("\n")[0]
+        title = comment.removeprefix("// ").removeprefix("<!-- ").removesuffix(" -->")
         print(f"  {name:<18} {title}")
     return 0

@@ -19,7 +19,7 @@ _LIBUV = (Stage.TIMERS, Stage.PENDING, Stage.IDLE_PREPARE, Stage.POLL, Stage.CHE
 HOSTS = {
     "node": Host("Node 24", _LIBUV, (Stage.TICKS, Stage.MICROTASKS)),
     "node10": Host("Node 10", _LIBUV, (Stage.TICKS, Stage.MICROTASKS)),
-    "browser": Host("Browser", (Stage.TASK,), (Stage.MICROTASKS,)),
+    "browser": Host("Browser", (Stage.TASK, Stage.RENDER, Stage.IDLE), (Stage.MICROTASKS,)),
 }
 
 _STAGE_TITLES = {
@@ -33,6 +33,8 @@ _STAGE_TITLES = {
     Stage.EXIT: "exit",
     Stage.SCRIPT: "script",
     Stage.TASK: "task queue",
+    Stage.RENDER: "render",
+    Stage.IDLE: "idle",
     Stage.TICKS: "nextTick queue",
     Stage.MICROTASKS: "microtask queue",
 }
@@ -42,6 +44,8 @@ QUEUE_NAMES = {
     Queue.TIMERS: "timers",
     Queue.IMMEDIATES: "immediates",
     Queue.TASKS: "tasks",
+    Queue.RENDER: "render",
+    Queue.IDLE: "idle",
     Queue.POLL: "poll",
     Queue.PENDING: "pending",
     Queue.CLOSE: "close",

@@ -32,6 +32,18 @@ UNITS = {
 }
 
 
+class Input(NamedTuple):
+    """Something that the user does to the page, while a step is on the screen."""
+
+    step: int
+    action: str
+    """click, key or input."""
+    node: int
+    text: str = ""
+    """The key's name, or the field's new value."""
+    label: str = ""
+
+
 class Launch(NamedTuple):
     source: Source
     path: str
@@ -40,3 +52,15 @@ class Launch(NamedTuple):
     limits: Limits = Limits()
     is_scenario: bool = False
     """No package.json above the place where evtui is installed applies to it."""
+    host_reason: str = ""
+    """The global that made evtui choose the browser, if one did."""
+    clicks: tuple[str, ...] = ()
+    """Selectors, each clicked once the page is quiet."""
+    inputs: tuple[Input, ...] = ()
+    responses: tuple[tuple[str, str], ...] = ()
+    """URLs, each with the file that answers it."""
+
+    def with_input(self, new: Input) -> "Launch":
+        """It changes the future, so what the user did at later steps is undone."""
+        kept = (each for each in self.inputs if each.step <= new.step)
+        return self._replace(inputs=(*kept, new))

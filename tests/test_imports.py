@@ -7,7 +7,7 @@ import evtui
 
 # A part may import those before it.
 LAYERS = """
-    text trace hosts launch source system vm loop worker recorder
+    text keyboard trace hosts launch source system vm loop worker recorder
     debugger callback_list headless ui arguments cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {
@@ -16,6 +16,8 @@ ONLY_IN = {
     "pygments": "ui",
     "py_mini_racer": "vm",
     "tree_sitter": "source",
+    "selectolax": "source",
+    "cssselect": "source",
 }
 
 

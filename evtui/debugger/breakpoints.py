@@ -47,7 +47,7 @@ class Breakpoints:
         return {
             entry_code(stage, has_work)
             for stage, when in self.stages.items()
-            for has_work in (True, when is When.WITH_WORK)
+            for has_work in (True, when is When.WITH_WORK or not stage.is_ever_empty)
         }
 
     @property

@@ -37,6 +37,14 @@ class Cursor:
         here, there = self.replay.phase_at(self.step), self.replay.phase_at(self.last)
         return there.iteration - here.iteration < ITERATIONS_AHEAD
 
+    def switch_to(self, replay: Replay) -> None:
+        """Another recording of the program. The breakpoints stay."""
+        before, self.breakpoints = self.breakpoints, Breakpoints(replay.trace)
+        self.replay, self.breakpoints.stages = replay, before.stages
+        for line in before.lines:
+            self.breakpoints.add_line(line)
+        self.jump(self.step)
+
     def move(self, stride: Stride, backwards: bool = False) -> None:
         self._run_to(stops_for(stride, self.moment, backwards), backwards)
 

@@ -1,9 +1,10 @@
 """What to say of the changes that a step shows."""
 
+from evtui.debugger.browser_sentences import browser_arrival
 from evtui.debugger.wording import name_of, shortened
 from evtui.text import duration
 from evtui.trace.console import writes_by
-from evtui.trace.events import NONE, Move, Queue, Stage
+from evtui.trace.events import NONE, JobKind, Move, Queue, Stage
 from evtui.trace.queues import Stay
 from evtui.trace.replay import Moment
 
@@ -14,6 +15,9 @@ def effect_clause(moment: Moment, with_reason: bool) -> str:
     joined = sum(history.count_joined_at(moment.step) for history in histories.values())
     for queue, history in histories.items():
         if stay := next(history.joined_at(moment.step), None):
+            if stay.job.kind is JobKind.PAINT:
+                why = ": the user sees that only once a frame is painted"
+                return f"The page has changed{why * with_reason}"
             what, why = _arrival(moment, queue, stay)
             others = f" ({joined - 1:,} more came too)" if joined > 1 else ""
             return f"{name_of(stay.job)} {what}{others}{f': {why}' if with_reason else ''}"
@@ -46,8 +50,10 @@ def _arrival(moment: Moment, queue: Queue, stay: Stay) -> tuple[str, str]:
         case Queue.IMMEDIATES:
             turn = "next iteration's" if moment.waits_a_turn(stay) else "coming"
             return "joined the immediates", f"it runs in the {turn} check phase"
-        case Queue.TASKS:
-            return "joined the task queue", "it runs after the older tasks and every microtask"
+        case Queue.TASKS | Queue.RENDER | Queue.IDLE:
+            return browser_arrival(moment, queue, stay)
+        case Queue.TIMERS if moment.trace.host == "browser":
+            return browser_arrival(moment, queue, stay)
         case Queue.POLL if stay.start == NONE:
             return "is ready", "a poll phase will deliver it"
         case Queue.POLL:
@@ -68,6 +74,4 @@ def _arrival(moment: Moment, queue: Queue, stay: Stay) -> tuple[str, str]:
         case Queue.TIMERS:
             wait = moment.time_until(stay)
             due = f"due in {duration(wait)}" if wait > 0 else "already due"
-            if moment.trace.host == "browser":
-                return f"is a timer, {due}", "then it joins the back of the task queue"
             return f"joined the timers, {due}", "it runs in the first timers phase after that"

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from evtui.debugger.interactions import interactions
 from evtui.trace.events import JobKind, Queue, Reason
 from evtui.trace.jobs import Job
 from evtui.trace.replay import DRAINS, Moment
@@ -14,7 +15,18 @@ _CALLS = {
     JobKind.INTERVAL: "setInterval",
     JobKind.IMMEDIATE: "setImmediate",
     JobKind.TICK: "process.nextTick",
+    JobKind.FRAME: "requestAnimationFrame",
+    JobKind.IDLE: "requestIdleCallback",
 }
+_KEEPERS = (
+    Queue.TIMERS,
+    Queue.IMMEDIATES,
+    Queue.TASKS,
+    Queue.RENDER,
+    Queue.IDLE,
+    Queue.HANDLES,
+    Queue.POLL,
+)
 
 
 def ending_sentence(end: Moment) -> str:
@@ -23,7 +35,8 @@ def ending_sentence(end: Moment) -> str:
     status = f"with exit code {ending.exit_code}"
     match ending.reason:
         case Reason.FINISHED if end.trace.host == "browser":
-            return "No task, microtask or timer is left, so the page is idle."
+            hint = " Press i to click or type." if interactions(end) else ""
+            return f"No task, microtask or timer is left, so the page is idle.{hint}"
         case Reason.FINISHED:
             return f"The process has ended, {status}."
         case Reason.EXIT_CALLED:
@@ -43,12 +56,7 @@ def what_kept_it_going(end: Moment) -> str:
     job = before.job
     if job and job.queue in DRAINS and end.step - end.phase.entered > STARVED_AFTER_STEPS:
         return f"{_describe(job)} was running, in a drain that never let the loop go on"
-    waiting = (
-        stay.job
-        for queue in (Queue.TIMERS, Queue.IMMEDIATES, Queue.TASKS, Queue.HANDLES, Queue.POLL)
-        for stay in end.waiting(queue)
-        if stay.is_referenced
-    )
+    waiting = (stay.job for queue in _KEEPERS for stay in end.waiting(queue) if stay.is_referenced)
     culprits = [_describe(culprit) for culprit in islice(waiting, CULPRITS_SHOWN)]
     causes = [f"kept alive by {', '.join(culprits)}"] if culprits else []
     if job and (before.running or not culprits):

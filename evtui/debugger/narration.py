@@ -1,5 +1,6 @@
 """One plain sentence that says what a step did, and why."""
 
+from evtui.debugger.browser_sentences import browser_start, browser_wait
 from evtui.debugger.effect_sentences import effect_clause
 from evtui.debugger.endings import ending_sentence
 from evtui.debugger.phase_sentences import entry_sentence, until_clause, wait_length
@@ -20,6 +21,9 @@ _WHY_IT_RUNS = {
     JobKind.DEFERRED_IO: "libuv knew its result at once, and put it off until the pending phase",
     JobKind.CLOSE: "its handle was closed, and the last one closed goes first",
     JobKind.LISTENER: "Node is emitting the process event that it listens to",
+    JobKind.FRAME: "it was asked for before this frame began",
+    JobKind.IDLE: "the browser has time to spare, and it is the oldest idle callback",
+    JobKind.OBSERVER: "the page has changed, and this one microtask serves every observer",
 }
 
 _HIDDEN_WORK = {
@@ -35,21 +39,24 @@ _HIDDEN_WORK = {
     JobKind.REPORT_REJECTIONS: "the browser reports promises that are rejected with no handler",
     JobKind.MODULE: "Node's module loader is built on promises, and this is one of its steps",
     JobKind.AFTER_ERROR: "after a handled error, Node queues an immediate so that the loop turns",
+    JobKind.RESPONSE: "the network has answered, and this task settles the promise",
+    JobKind.YIELD: "this task fulfils the promise of scheduler.yield(), so the code goes on",
 }
 
 
 def narrate(moment: Moment) -> str:
-    job = moment.job
+    job, is_browser = moment.job, moment.trace.host == "browser"
     match moment.kind:
         case StepKind.ENTRY:
             return entry_sentence(moment)
+        case StepKind.WAIT if is_browser:
+            return browser_wait(moment)
         case StepKind.WAIT:
-            sleeper = "the browser sleeps" if moment.trace.host == "browser" else "poll blocks"
             return (
-                f"Nothing is ready, so {sleeper} for {wait_length(moment)}{until_clause(moment)}."
+                f"Nothing is ready, so poll blocks for {wait_length(moment)}{until_clause(moment)}."
             )
         case StepKind.CALLBACK_START if job:
-            return _start(moment, job)
+            return (is_browser and browser_start(moment, job)) or _start(moment, job)
         case StepKind.CALLBACK_END if job:
             return _end(moment, job)
         case StepKind.CALLBACK_THREW if job:
@@ -78,8 +85,6 @@ def _start(moment: Moment, job: Job) -> str:
         return f"A hidden job takes its turn: {_HIDDEN_WORK[kind]}."
     if kind is JobKind.AWAIT:
         return f"{_function(job)} resumes: what it awaited has settled, and its microtask is first."
-    if job.queue is Queue.TASKS:
-        return f"{name_of(job)} runs: it is the oldest task."
     if job.queue is Queue.TIMERS:
         timer = next(moment.replay.queue(Queue.TIMERS).left_at(moment.step, Move.RUN))
         late = -moment.time_until(timer)
@@ -89,6 +94,8 @@ def _start(moment: Moment, job: Job) -> str:
 
 
 def _end(moment: Moment, job: Job) -> str:
+    if job.kind is JobKind.PAINT:
+        return "The screen now shows the page as it is."
     if job.kind is JobKind.AWAIT:
         finish = f"{_function(job)} has paused or returned"
     else:

@@ -1,8 +1,9 @@
 """What to say on entering a phase or a drain, and of a wait."""
 
-from evtui.debugger.wording import name_of, sentence
+from evtui.debugger.browser_sentences import browser_entry
+from evtui.debugger.wording import name_of
 from evtui.text import counted, duration
-from evtui.trace.events import Move, Queue, Stage, StepKind
+from evtui.trace.events import Queue, Stage, StepKind
 from evtui.trace.replay import Moment
 
 _EMPTY_PHASES = {
@@ -18,8 +19,8 @@ def entry_sentence(moment: Moment) -> str:
     match moment.stage:
         case Stage.MAIN:
             return "Node runs the whole file first; the event loop starts only after it."
-        case Stage.SCRIPT:
-            return "The browser runs the whole script first, as one task."
+        case Stage.SCRIPT | Stage.TASK | Stage.RENDER | Stage.IDLE:
+            return browser_entry(moment)
         case Stage.TICKS:
             return "The stack is empty, so Node drains the nextTick queue, ahead of any microtask."
         case Stage.MICROTASKS if moment.length(Queue.TICKS):
@@ -29,10 +30,6 @@ def entry_sentence(moment: Moment) -> str:
         case Stage.MICROTASKS:
             empty = "stack is" if is_browser else "stack and the nextTick queue are"
             return f"The {empty} empty, so microtasks run until none is left, new ones included."
-        case Stage.TASK:
-            due = moment.replay.queue(Queue.TIMERS).count_left_at(moment.step, Move.TRANSFER)
-            arrival = f"{counted(due, 'timer')} fell due and joined the task queue; " * bool(due)
-            return sentence(f"{arrival}no microtask is left, so the loop takes the oldest task")
         case Stage.TIMERS:
             return _timers_phase(moment)
         case Stage.POLL if moment.has_work:

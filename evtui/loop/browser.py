@@ -1,140 +1,87 @@
 """The browser's event loop, as Chromium runs it."""
 
-import heapq
 import math
-from collections import OrderedDict
-from dataclasses import dataclass
-from itertools import count
 
+from evtui.launch import Launch
+from evtui.loop.browser_frames import Frames
+from evtui.loop.browser_idle import IdlePeriods
+from evtui.loop.browser_page import PageLoad
+from evtui.loop.browser_services import SERVICES
+from evtui.loop.browser_tasks import Task, Tasks
+from evtui.loop.browser_thread import MainThread
+from evtui.loop.browser_timers import Timers
+from evtui.loop.browser_user import User
 from evtui.loop.timing import Timing
-from evtui.trace.events import Ending, Move, Queue, Reason, Stage, StepKind
+from evtui.trace.events import NONE, Ending, Move, Priority, Reason, Stage, StepKind
 from evtui.vm.machine import Machine
 from evtui.vm.protocol import Request
 
-UNCLAMPED_LEVELS = 6
-CLAMPED_DELAY_MS = 4
-
-
-@dataclass(slots=True)
-class Task:
-    job: int
-    level: int = 0
-    """How many timers deep it is."""
-    interval: float | None = None
-    due: float = 0.0
+_INPUT = int(Priority.INPUT)
 
 
 class BrowserLoop:
-    def __init__(self, machine: Machine, timing: Timing) -> None:
-        self._machine = machine
-        self._timing = timing
-        self._tasks: OrderedDict[int, Task] = OrderedDict()
-        self._waiting: dict[int, Task] = {}
-        self._by_due: list[tuple[float, int, Task]] = []
-        self._arrivals = count()
-        self._level = 0
-        self._iteration = 0
-        machine.handlers[Request.SET_TIMEOUT] = self._set_timeout
-        machine.handlers[Request.SET_INTERVAL] = self._set_interval
-        machine.handlers[Request.QUEUE_TASK] = lambda job, _t, _d, step: self._queue(
-            Task(job), step
+    def __init__(self, machine: Machine, timing: Timing, launch: Launch) -> None:
+        self._machine, self._timing = machine, timing
+        machine.services.update(SERVICES)
+        self._thread = MainThread(machine)
+        self._tasks = Tasks(machine, timing)
+        self._timers = Timers(machine, self._tasks)
+        self._frames = Frames(machine, timing, self._thread)
+        self._idle = IdlePeriods(machine, timing, self._thread, self._frames)
+        self._page = PageLoad(machine, timing, launch, self._thread, self._tasks, self._frames)
+        self._user = User(machine, timing, launch, self._tasks)
+        machine.handlers[Request.CLEAR] = lambda job, _t, _d, step: self._remove(
+            job, Move.CANCEL, step
         )
-        machine.handlers[Request.CLEAR] = self._clear
+        machine.handlers[Request.WITHDRAW] = lambda job, _t, _d, step: self._remove(
+            job, Move.TRANSFER, step
+        )
 
     def run(self) -> Ending:
-        self._script()
-        self._checkpoint()
-        while self._tasks or self._waiting:
-            self._queue_due_timers()
-            if self._tasks:
-                self._run_oldest_task()
-                self._checkpoint()
-            else:
-                self._sleep()
-        return Ending(Reason.FINISHED, 0)
+        tasks, frames, idle = self._tasks, self._frames, self._idle
+        self._page.begin()
+        while True:
+            self._page.list_if_heard()
+            self._user.click_if_due(self._page.loaded_at)
+            task = tasks.first()
+            if frames.goes_before(task):
+                frames.render()
+            elif task:
+                self._run(task)
+            elif idle.can_run(tasks.next_due()):
+                idle.run_oldest()
+            elif not self._sleep():
+                return Ending(Reason.FINISHED, self._page.exit_code)
 
-    def _script(self) -> None:
-        run_script = self._machine.load_script()
-        self._machine.enter(Stage.SCRIPT, True, self._iteration)
-        run_script()
+    def _run(self, task: Task) -> None:
+        if task.is_listed:
+            self._thread.begin_turn(Stage.TASK)
+        self._tasks.take(task)
+        self._timers.begin(task)
+        if task.action:
+            task.action()
+        else:
+            self._machine.run(task.job)
+            self._thread.finish_task()
+        self._timers.level = 0
+        if task.priority == _INPUT:
+            self._frames.hurry()
 
-    def _checkpoint(self) -> None:
+    def _sleep(self) -> bool:
+        """Returns False if nothing will ever happen."""
         machine = self._machine
-        if machine.microtasks:
-            machine.enter(Stage.MICROTASKS, True, self._iteration)
-            while not machine.run_microtasks():
-                pass  # An error has been reported; the checkpoint goes on.
-        if machine.has_rejections:
-            machine.call("queueRejectionReport")
+        work = min(self._tasks.next_due(), self._frames.ready_at, self._idle.ready_at())
+        until = min(work, self._user.next_click(is_quiet=work == math.inf))
+        if until == math.inf and not self._tasks.has_inputs:
+            return False
+        machine.step(
+            StepKind.WAIT,
+            NONE if until == math.inf else min(math.ceil(until - machine.now), 2**31 - 1),
+        )
+        if self._tasks.first() is None and until < math.inf:  # Unless the user has woken it.
+            machine.now = until + self._timing.WAKE_UP
+        return True
 
-    def _run_oldest_task(self) -> None:
-        machine = self._machine
-        if self._iteration == machine.limits.iterations:
-            raise machine.limits.reached("iterations")
-        self._iteration += 1
-        machine.enter(Stage.TASK, True, self._iteration)
-        _, task = self._tasks.popitem(last=False)
-        machine.move(Queue.TASKS, task.job, Move.RUN, machine.next_step)
-        self._level = task.level  # The task's microtasks inherit it too.
-        if task.interval is not None:
-            self._repeat(task, task.interval)
-        machine.run(task.job)
-
-    def _repeat(self, task: Task, interval: float) -> None:
-        """An interval is set again before its callback. It keeps its rhythm, and drops beats."""
-        machine = self._machine
-        again = Task(task.job, task.level + 1, interval)
-        period = _clamped(interval, again.level)
-        late = (machine.now - task.due) % period if period else 0
-        self._start(again, machine.now - late, period, machine.next_step)
-
-    def _queue_due_timers(self) -> None:
-        machine = self._machine
-        while (timer := self._next_timer()) and timer.due <= machine.now:
-            del self._waiting[timer.job]
-            machine.move(Queue.TIMERS, timer.job, Move.TRANSFER, machine.next_step)
-            self._queue(timer, machine.next_step)
-
-    def _sleep(self) -> None:
-        if timer := self._next_timer():
-            machine = self._machine
-            machine.step(StepKind.WAIT, math.ceil(timer.due - machine.now))
-            machine.now = timer.due + self._timing.WAKE_UP
-
-    def _next_timer(self) -> Task | None:
-        while self._by_due:
-            timer = self._by_due[0][2]
-            if self._waiting.get(timer.job) is timer:
-                return timer
-            heapq.heappop(self._by_due)
-        return None
-
-    def _set_timeout(self, job: int, time: float, delay: float, step: int) -> None:
-        timer = Task(job, self._level + 1)
-        self._start(timer, time, _clamped(delay, timer.level), step)
-
-    def _set_interval(self, job: int, time: float, delay: float, step: int) -> None:
-        timer = Task(job, self._level + 1, interval=delay)
-        self._start(timer, time, _clamped(delay, timer.level), step)
-
-    def _start(self, timer: Task, time: float, delay: float, step: int) -> None:
-        timer.due = time + delay
-        if delay == 0:  # It skips the wait, and so passes timers that are already overdue.
-            self._queue(timer, step)
-            return
-        self._waiting[timer.job] = timer
-        heapq.heappush(self._by_due, (timer.due, next(self._arrivals), timer))
-        self._machine.move(Queue.TIMERS, timer.job, Move.JOIN, step, timer.due)
-
-    def _queue(self, task: Task, step: int) -> None:
-        self._tasks[task.job] = task
-        self._machine.move(Queue.TASKS, task.job, Move.JOIN, step)
-
-    def _clear(self, job: int, _time: float, _delay: float, step: int) -> None:
-        for queue, holder in (Queue.TIMERS, self._waiting), (Queue.TASKS, self._tasks):
-            if holder.pop(job, None):
-                self._machine.move(queue, job, Move.CANCEL, step)
-
-
-def _clamped(delay: float, level: int) -> float:
-    return max(delay, CLAMPED_DELAY_MS) if level > UNCLAMPED_LEVELS else delay
+    def _remove(self, job: int, how: Move, step: int) -> None:
+        for holder in self._tasks, self._frames, self._idle:
+            holder.remove(job, how, step)

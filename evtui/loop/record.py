@@ -3,9 +3,6 @@
 from collections.abc import Callable
 
 from evtui.launch import Launch
-from evtui.loop.browser import BrowserLoop
-from evtui.loop.node import NodeLoop
-from evtui.loop.node_versions import VERSIONS
 from evtui.loop.timing import Timing
 from evtui.trace.events import Chunk, Ended
 from evtui.vm.machine import Machine
@@ -17,8 +14,13 @@ def record(launch: Launch, send: Callable[[Chunk], None]) -> Machine:
     machine = Machine(launch, timing.for_runtime(), send)
     try:
         if launch.host == "browser":
-            ending = BrowserLoop(machine, timing).run()
+            from evtui.loop.browser import BrowserLoop
+
+            ending = BrowserLoop(machine, timing, launch).run()
         else:
+            from evtui.loop.node import NodeLoop
+            from evtui.loop.node_versions import VERSIONS
+
             ending = NodeLoop(machine, timing, VERSIONS[launch.host]).run()
     except Ended as ended:
         ending = ended.ending

@@ -1,7 +1,7 @@
 """Takes the imports and exports out of an ES module, leaving the body of a function."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from tree_sitter import Node
 
@@ -37,6 +37,11 @@ class EsModule:
     reexports: dict[str, tuple[str, str]] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
     awaits: bool = False
+
+    def links(self, file: str) -> dict[str, object]:
+        """As the runtime's linker reads them."""
+        requests = [(name, kind, f"{file}:{line}") for name, (kind, line) in self.requests.items()]
+        return {**asdict(self), "format": "module", "body": "", "requests": requests}
 
 
 def read_module(code: str) -> EsModule:

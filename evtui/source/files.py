@@ -4,27 +4,23 @@ import io
 from pathlib import Path
 
 from evtui.launch import MILLION, Launch, Limits
-from evtui.trace.events import Source, cannot_run, misuse
+from evtui.source.host_choice import browser_global
+from evtui.trace.events import STDIN, Source, cannot_run, misuse
 
 _PACKAGE = Path(__file__).parents[1]
-_UNMODELLED = {
-    **dict.fromkeys([".html", ".htm"], "web pages are"),
-    **dict.fromkeys([".jsx", ".tsx"], "JSX is"),
-}
-_ONLY_IN_NODE = {
-    **dict.fromkeys([".ts", ".mts", ".cts"], "TypeScript in the browser is"),
-    ".mjs": "ES modules in the browser are",
-}
+_JSX = (".jsx", ".tsx")
+_TYPESCRIPT = (".ts", ".mts", ".cts")
 
 
 def scenarios() -> dict[str, Path]:
     """By name, in teaching order. A wheel has them in the package, and a checkout beside it."""
-    paths = [*_PACKAGE.glob("scenarios/*.js")] or [*_PACKAGE.parent.glob("scenarios/*.js")]
+    paths = [*_PACKAGE.glob("scenarios/[0-9]*")] or [*_PACKAGE.parent.glob("scenarios/[0-9]*")]
     return {path.stem.partition("-")[2]: path for path in sorted(paths)}
 
 
-def read_program(name: str, host: str, limits: Limits) -> Launch:
-    path = Path("[stdin]" if name == "-" else name)
+def read_program(name: str, host: str | None, limits: Limits) -> Launch:
+    """Without a host, the program's text decides."""
+    path = Path(STDIN if name == "-" else name)
     try:
         if not path.exists():
             path = scenarios().get(name, path)
@@ -34,11 +30,18 @@ def read_program(name: str, host: str, limits: Limits) -> Launch:
         raise misuse(f"cannot read {name}: {error.strerror}") from None
     if len(data) > limits.source * MILLION:
         raise limits.reached("source")
-    unmodelled = _UNMODELLED | _ONLY_IN_NODE if host == "browser" else _UNMODELLED
-    if what := unmodelled.get(path.suffix.lower()):
-        raise cannot_run(f"{name}: {what} not in evtui's model")
-    is_scenario = path in scenarios().values()
-    return Launch(Source(path.name, decode(data)), str(path.resolve()), host, limits, is_scenario)
+    source, suffix, reason = Source(path.name, decode(data)), path.suffix.lower(), ""
+    if host is None:
+        may_be_either = not source.is_page and suffix not in (".cjs", *_JSX, *_TYPESCRIPT)
+        reason = browser_global(source.text) if may_be_either else ""
+        host = "browser" if reason or source.is_page else "node"
+    if suffix in _JSX:
+        raise cannot_run(f"{name}: JSX is not in evtui's model")
+    if suffix in _TYPESCRIPT and host == "browser":
+        raise cannot_run(f"{name}: TypeScript in the browser is not in evtui's model")
+    if source.is_page and host != "browser":
+        raise cannot_run(f"{name}: Node cannot run a web page; leave out --host")
+    return Launch(source, str(path.resolve()), host, limits, path in scenarios().values(), reason)
 
 
 def decode(data: bytes) -> str:

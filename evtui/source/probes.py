@@ -1,6 +1,7 @@
 """Adds probes to a program's sources, and leads from the probed code back to the original."""
 
 import json
+from bisect import bisect_right
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -15,7 +16,7 @@ from evtui.trace.events import NO_SITE, Site, Source, cannot_run
 
 COMMONJS_PARAMETERS = "exports, require, module, __filename, __dirname"
 SOURCE_URL = "evtui-source-"
-"""With the source's index after it, the script name that V8 reports in stack frames."""
+"""With the script's index after it, the script name that V8 reports in stack frames."""
 
 
 class Probed(NamedTuple):
@@ -27,6 +28,15 @@ class Position(NamedTuple):
     source: int
     line: int
     column: int
+
+
+class _Script(NamedTuple):
+    """A source, or a part of a page."""
+
+    source: int
+    first_site: int
+    splice: Splice
+    code: str
 
 
 def _call(rewrite: Rewrite, node: Node) -> None:
@@ -83,6 +93,10 @@ _WRAPPERS = {
     Goal.COMMONJS: (f"(function({COMMONJS_PARAMETERS}){{", "\n})"),
     Goal.SCRIPT: ("", ""),
     Goal.EVAL: ("", ""),
+    Goal.HANDLER: (
+        "(function(){with(arguments[0])with(arguments[1])with(this)return function(event){",
+        "\n}})",
+    ),
 }
 
 
@@ -118,8 +132,13 @@ class Program:
             self.runtime += "$"
         self.paths: dict[int, str] = {}
         """What stack traces call each source that is a file."""
-        self._splices: list[Splice] = []
-        self._codes: list[str] = []
+        self._scripts: list[_Script] = []
+
+    def open(self, source: Source, path: str | None = None) -> int:
+        self.sources.append(source)
+        if path:
+            self.paths[len(self.sources) - 1] = path
+        return len(self.sources) - 1
 
     def add(
         self,
@@ -130,18 +149,20 @@ class Program:
         module: EsModule | None = None,
     ) -> Probed:
         """Probe code that V8 has accepted. It has the source's lines and columns."""
-        index = len(self.sources)
+        index = self.open(source, path)
+        return self.add_part(index, source.name if index else "main script", goal, code, module)
+
+    def add_part(
+        self, index: int, name: str, goal: Goal, code: str, module: EsModule | None = None
+    ) -> Probed:
+        """As `add`, for code that lies in a source that is open."""
+        source = self.sources[index]
         repaired, root = parse(code.encode())
         rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, _RULES)
         if root.has_error:
             line = first_error(root).start_point.row + 1
             raise cannot_run(f"{source.name}:{line}: evtui's parser cannot read this syntax")
-        self.sources.append(source)
-        self._splices.append(rewrite.splice)
-        self._codes.append(code)
-        if path:
-            self.paths[index] = path
-        name = "eval" if goal is Goal.EVAL else source.name if index else "main script"
+        self._scripts.append(_Script(index, len(self.sites), rewrite.splice, code))
         site = rewrite.site(root, name=name)
         opening, closing = _module_wrapper(rewrite, module) if module else _WRAPPERS[goal]
         rewrite.splice.insert(0, opening)
@@ -155,13 +176,12 @@ class Program:
         if len(self.sites) >= NO_SITE:
             raise cannot_run(f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements")
         functions.hoist(rewrite, set())
-        return Probed(
-            f"{rewrite.splice.result()}{closing}\n//# sourceURL={SOURCE_URL}{index}", site
-        )
+        url = f"{SOURCE_URL}{len(self._scripts) - 1}"
+        return Probed(f"{rewrite.splice.result()}{closing}\n//# sourceURL={url}", site)
 
-    def position(self, source: int, probed_offset: int) -> Position | None:
+    def position(self, script: int, probed_offset: int) -> Position | None:
         """Where a place in the probed code is in the source; None if it is in a probe."""
-        splice = self._splices[source]
+        source, _, splice, _ = self._scripts[script]
         offset = splice.original_offset(probed_offset)
         if offset is None:
             return None
@@ -181,7 +201,8 @@ class Program:
 
     def text_of(self, index: int) -> str:
         site = self.sites[index]
-        lines = self._codes[site.source].split("\n")[site.line - 1 : site.end_line]
+        script = bisect_right(self._scripts, index, key=lambda each: each.first_site) - 1
+        lines = self._scripts[script].code.split("\n")[site.line - 1 : site.end_line]
         lines[-1] = lines[-1][: site.end_column]
         return "\n".join(lines)[site.column :]
 

@@ -19,6 +19,8 @@ class Goal(Enum):
     MODULE = auto()
     SCRIPT = auto()
     EVAL = auto()
+    HANDLER = auto()
+    """The code in an attribute such as `onclick`."""
 
 
 @dataclass

@@ -1,10 +1,8 @@
 """The work that a program can have done, at once or on the thread pool, and how long it takes."""
 
-import base64
 import errno
 import os
 import platform
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -36,10 +34,7 @@ class Calls:
             "scrypt": crypto.scrypt,
             "randomBytes": crypto.random_bytes,
             "lookup": lambda: "127.0.0.1",
-            "encode": _encode,
-            "decode": _decode,
             "machine": _machine,
-            "url": _url,
         }
 
     def perform(self, name: str, arguments: list[Any]) -> tuple[str | None, Any]:
@@ -72,27 +67,6 @@ def milliseconds(name: str, arguments: list[Any]) -> float:
     return FILE_CALL_MS * (name in _DISK_CALLS)
 
 
-def _encode(text: str, encoding: str) -> str:
-    """Like Node, it makes what it can of bad input."""
-    if encoding == "hex":
-        digits = re.split(r"[^0-9a-fA-F]", text)[0]
-        return bytes.fromhex(digits[: len(digits) // 2 * 2]).decode("latin-1")
-    digits = re.sub(r"[^\w+/-]", "", text.partition("=")[0], flags=re.ASCII)
-    digits = digits[: len(digits) - (len(digits) % 4 == 1)]
-    return base64.b64decode(f"{digits}==", altchars=b"-_").decode("latin-1")
-
-
-def _decode(data: str, encoding: str) -> str:
-    raw = data.encode("latin-1")
-    if encoding == "hex":
-        return raw.hex()
-    if encoding == "base64":
-        return base64.b64encode(raw).decode()
-    if encoding == "base64url":
-        return base64.urlsafe_b64encode(raw).decode().rstrip("=")
-    return raw.decode(errors="replace")
-
-
 def _machine() -> dict[str, object]:
     arch = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
     return {
@@ -102,13 +76,3 @@ def _machine() -> dict[str, object]:
         "homedir": str(Path.home()),
         "tmpdir": os.environ.get("TMPDIR", "/tmp").rstrip("/"),
     }
-
-
-def _url(text: str, base: str | None, change: list[str]) -> dict[str, str]:
-    import ada_url
-
-    url = ada_url.URL(text, base)
-    if change:
-        setattr(url, change[0], change[1])
-    names = "href origin protocol username password host hostname port pathname search hash"
-    return {name: getattr(url, name) for name in names.split()}

@@ -9,8 +9,8 @@ NONE = -1
 NO_SITE = 0x10FFFF
 """The site of a step outside the program's code. Columns that are searched must hold characters."""
 
-
 DEFAULT_THREADS = 4
+STDIN = "[stdin]"
 
 
 class Stage(IntEnum):
@@ -26,12 +26,19 @@ class Stage(IntEnum):
     EXIT = auto()
     SCRIPT = auto()
     TASK = auto()
+    RENDER = auto()
+    IDLE = auto()
     TICKS = auto()
     MICROTASKS = auto()
 
     @property
     def is_drain(self) -> bool:
         return self in (Stage.TICKS, Stage.MICROTASKS)
+
+    @property
+    def is_ever_empty(self) -> bool:
+        """Node passes through each of its phases. The rest happen only when there is work."""
+        return Stage.TIMERS <= self <= Stage.CLOSE
 
     @property
     def slug(self) -> str:
@@ -62,8 +69,12 @@ class Queue(IntEnum):
     TICKS = auto()
     MICROTASKS = auto()
     TIMERS = auto()
+    """In the browser, whatever waits to join the task queue: requests and messages too."""
     IMMEDIATES = auto()
     TASKS = auto()
+    """In place of a due time, its moves have a `task_rank`."""
+    RENDER = auto()
+    IDLE = auto()
     POLL = auto()
     """Ready I/O, and work on the thread pool, which is ready at its due time."""
     PENDING = auto()
@@ -71,6 +82,29 @@ class Queue(IntEnum):
     # These two hold no callbacks.
     HANDLES = auto()
     FILES = auto()
+
+
+class Priority(IntEnum):
+    """Of a browser's task, the most urgent first. What yielded goes ahead of its equals."""
+
+    INPUT = 0
+    USER_BLOCKING_YIELD = auto()
+    USER_BLOCKING = auto()
+    USER_VISIBLE_YIELD = auto()
+    USER_VISIBLE = auto()
+    BACKGROUND_YIELD = auto()
+    BACKGROUND = auto()
+
+
+def task_rank(priority: int, arrival: int) -> int:
+    return priority << 40 | arrival
+
+
+def priority_of(rank: float) -> Priority:
+    return Priority(int(rank) >> 40)
+
+
+FRAME_MS = 1000 / 60
 
 
 class Move(IntEnum):
@@ -103,6 +137,14 @@ class JobKind(IntEnum):
     CLOSE = auto()
     HANDLE = auto()
     FILE = auto()
+    FRAME = auto()
+    IDLE = auto()
+    POSTED = auto()
+    OBSERVER = auto()
+    # A task of these kinds has no steps of its own. Each listener or script in it is a callback.
+    EVENT = auto()
+    INPUT = auto()
+    LOADING = auto()
     # The rest run none of the program's functions, yet each takes a turn in its queue.
     PASS_VALUE = auto()
     PASS_ERROR = auto()
@@ -116,6 +158,23 @@ class JobKind(IntEnum):
     REPORT_REJECTIONS = auto()
     AFTER_ERROR = auto()
     MODULE = auto()
+    RESPONSE = auto()
+    YIELD = auto()
+    PAINT = auto()
+
+
+class Field(IntEnum):
+    """What is recorded of a node of the page."""
+
+    FIRST_CHILD = 0
+    NEXT_SIBLING = auto()
+    TAG = auto()
+    """An element's name, id, classes, other attributes and state, as one string."""
+    TEXT = auto()
+    LISTENERS = auto()
+    """The types of event, as one string. The document's include the window's."""
+    PAINTED = auto()
+    """Of the document: all the rows before this one are on the screen."""
 
 
 class Stream(IntEnum):
@@ -137,13 +196,17 @@ class Table(NamedTuple):
 
 # A row's `step` is the first step that shows it. Times are virtual milliseconds.
 TABLES = {
-    # `detail` is the iteration for an entry, and the timeout in milliseconds for a wait.
+    # `detail` is the iteration for an entry, and the timeout in milliseconds, if any, for a wait.
     "steps": Table(("time",), ("kind", "site", "frame", "depth", "job", "detail")),
     "frames": Table((), ("function", "parent", "call_site")),
-    "jobs": Table((), ("kind", "name", "site", "origin_frame", "origin_site", "origin_job")),
+    "jobs": Table(
+        (), ("kind", "name", "site", "origin_frame", "origin_site", "origin_job", "note")
+    ),
     # `start` is when a thread of the pool takes the job, if it needs one.
     "moves": Table(("due", "start"), ("step", "queue", "job", "move")),
     "writes": Table((), ("step", "stream", "string", "job")),
+    # Node 0 is the document. `value` is a node or a string.
+    "page": Table((), ("step", "node", "field", "value")),
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table((), ("end",)),
 }
@@ -152,6 +215,12 @@ TABLES = {
 class Source(NamedTuple):
     name: str
     text: str
+
+    @property
+    def is_page(self) -> bool:
+        if self.name == STDIN:
+            return self.text.lstrip().startswith("<")
+        return self.name.lower().endswith((".html", ".htm"))
 
 
 class Site(NamedTuple):

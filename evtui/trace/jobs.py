@@ -19,6 +19,9 @@ _HIDDEN_LABELS = {
     JobKind.REPORT_REJECTIONS: "report rejections",
     JobKind.AFTER_ERROR: "recover from error",
     JobKind.MODULE: "{}",
+    JobKind.RESPONSE: "{}",
+    JobKind.YIELD: "end yield()",
+    JobKind.PAINT: "paint",
 }
 _QUEUES = {
     JobKind.SCRIPT: None,
@@ -28,11 +31,26 @@ _QUEUES = {
     JobKind.IMMEDIATE: Queue.IMMEDIATES,
     JobKind.AFTER_ERROR: Queue.IMMEDIATES,
     JobKind.TICK: Queue.TICKS,
-    JobKind.REPORT_REJECTIONS: Queue.TASKS,
     JobKind.IO: Queue.POLL,
     JobKind.DEFERRED_IO: Queue.PENDING,
     JobKind.CLOSE: Queue.CLOSE,
+    JobKind.FRAME: Queue.RENDER,
+    JobKind.PAINT: Queue.RENDER,
+    JobKind.IDLE: Queue.IDLE,
 }
+_BROWSER_QUEUES = _QUEUES | dict.fromkeys(
+    [
+        *(JobKind.TIMEOUT, JobKind.INTERVAL, JobKind.LISTENER, JobKind.POSTED, JobKind.EVENT),
+        *(
+            JobKind.INPUT,
+            JobKind.LOADING,
+            JobKind.RESPONSE,
+            JobKind.YIELD,
+            JobKind.REPORT_REJECTIONS,
+        ),
+    ],
+    Queue.TASKS,
+)
 _KINDS = {int(kind): kind for kind in JobKind}
 
 
@@ -76,8 +94,14 @@ class Job(NamedTuple):
     @property
     def queue(self) -> Queue | None:
         """The queue that it runs from."""
-        queue = _QUEUES.get(self.kind, Queue.MICROTASKS)
-        return Queue.TASKS if queue is Queue.TIMERS and self.trace.host == "browser" else queue
+        queues = _BROWSER_QUEUES if self.trace.host == "browser" else _QUEUES
+        return queues.get(self.kind, Queue.MICROTASKS)
+
+    @property
+    def note(self) -> str:
+        """For a page's listener, the event and where it is heard."""
+        index = self.trace.jobs["note"][self.id]
+        return "" if index == NONE else self.trace.string(index)
 
     @property
     def scheduler(self) -> "Job | None":

@@ -104,7 +104,7 @@ class QueueHistory:
         self._leavers.append(stay)
         self._left_at.append(step)
         self._left_how.append(move)
-        if move == _RUN:
+        if move == _RUN and self._queue is not Queue.TASKS:  # There an urgent one may overtake.
             if (self._rank[stay], stay) < self._highest_run:
                 self._rank[stay] = math.nextafter(self._highest_run[0], math.inf)
             self._highest_run = (self._rank[stay], stay)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from evtui.trace.events import ENTRIES, NO_SITE, Chunk, Queue, Site, Stage, StepKind
 from evtui.trace.jobs import Call, Job, job_at, stack
+from evtui.trace.page import Page, PageHistory
 from evtui.trace.queues import QueueHistory, Stay
 from evtui.trace.search import Window
 from evtui.trace.store import Trace
@@ -26,6 +27,7 @@ class Replay:
     def __init__(self, host: str) -> None:
         self.trace = Trace(host)
         self._queues = {queue: QueueHistory(self.trace, queue) for queue in Queue}
+        self._page = PageHistory(self.trace)
         self._phase_entries = array("i")
 
     def __len__(self) -> int:
@@ -43,6 +45,10 @@ class Replay:
         history = self._queues[queue]
         history.catch_up()
         return history
+
+    def page(self) -> PageHistory:
+        self._page.catch_up()
+        return self._page
 
     def phase_entered(self, step: int) -> int:
         return self._phase_entries[bisect_right(self._phase_entries, step) - 1]
@@ -98,6 +104,9 @@ class Moment:
     def stack(self) -> Iterator[Call]:
         steps = self.trace.steps
         return stack(self.trace, steps["frame"][self.step], steps["site"][self.step])
+
+    def page(self) -> Page:
+        return Page(self.replay.page(), self.step)
 
     def waiting(self, queue: Queue) -> Iterator[Stay]:
         return self.replay.queue(queue).waiting_at(self.step)

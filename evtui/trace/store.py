@@ -53,7 +53,7 @@ class Trace:
         self._text = bytearray()
         self.steps, self.frames = self._tables["steps"], self._tables["frames"]
         self.jobs, self.moves = self._tables["jobs"], self._tables["moves"]
-        self.writes = self._tables["writes"]
+        self.writes, self.page = self._tables["writes"], self._tables["page"]
         self.times = self.steps.doubles["time"]
 
     def __len__(self) -> int:

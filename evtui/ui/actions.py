@@ -16,6 +16,8 @@ STAGE_KEYS = {
     Stage.TICKS: "7",
     Stage.MICROTASKS: "8",
     Stage.TASK: "1",
+    Stage.RENDER: "2",
+    Stage.IDLE: "3",
 }
 _KEY_NAMES = {
     "right": "→",
@@ -71,11 +73,13 @@ TRAVELS = [*STRIDES, TO_CURSOR, PLAY, TO_END]
 
 LINE_BREAK = Action("toggle_line", "b", "Line break", "Breakpoint on the selected line")
 PHASE_BREAKS = Action("choose_stages", "B", "Phase breaks", "Breakpoints on phases and drains")
+INTERACT = Action("interact", "i", "Interact", "In the browser: click, press a key or type")
 HELP = Action("help", "question_mark", "Help", "Keys and symbols")
 QUIT = Action("quit", "q", "Quit", "Leave")
 OTHERS = [
     LINE_BREAK,
     PHASE_BREAKS,
+    INTERACT,
     Action("pace(0.5)", "plus", "Faster", "Play faster"),
     Action("pace(2)", "minus", "Slower", "Play slower"),
     Action("halt", "escape", "Stop", "Stop playing or running"),

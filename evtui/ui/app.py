@@ -13,10 +13,13 @@ from textual.timer import Timer
 
 from evtui.debugger.breakpoints import When
 from evtui.debugger.cursor import Cursor
+from evtui.debugger.interactions import interactions
 from evtui.debugger.moves import Stride
 from evtui.hosts import HOSTS, stage_title
+from evtui.launch import Input, Launch
 from evtui.recorder import Recorder
 from evtui.trace.events import Reason, Stage
+from evtui.trace.replay import Replay
 from evtui.ui import actions
 from evtui.ui.board import Board
 from evtui.ui.canvas import View
@@ -38,7 +41,7 @@ class Debugger(App[None]):
         """The cursor's trace has at least one step; the recorder brings the rest."""
         super().__init__()
         self.cursor, self._recorder = cursor, recorder
-        self.view = View(cursor, cursor.moment)
+        self.view = View(cursor, cursor.moment, recorder.launch)
         self._host = cursor.replay.trace.host
         self._stages = HOSTS[self._host].stages
         self._board = Board(self.view)
@@ -56,7 +59,7 @@ class Debugger(App[None]):
         yield from (header, self._board, *below)
 
     def on_mount(self) -> None:
-        self.run_worker(self._record())
+        self.run_worker(self._record(), exclusive=True)
 
     def on_unmount(self) -> None:
         self._recorder.close()  # Frees the thread that is waiting for a chunk.
@@ -95,6 +98,19 @@ class Debugger(App[None]):
             if has_arrived or cursor.replay.trace.ending or time.monotonic() > shown:
                 shown = time.monotonic() + PROGRESS_EVERY_S
                 self._redraw()
+
+    async def _record_again(self, launch: Launch, step: int) -> None:
+        """The old recording stays on screen until the new one has reached the step."""
+        self._recorder.close()
+        self._recorder, replay = Recorder(launch), Replay(launch.host)
+        while len(replay) <= step and not replay.trace.ending:
+            replay.add(await asyncio.to_thread(self._recorder.read))
+        self.view.launch = launch
+        self.cursor.switch_to(replay)
+        self._board.fit_queues()
+        self.action_jump(step)
+        self._warn_of_early_end()
+        await self._record()
 
     def _warn_of_early_end(self) -> None:
         ending = self.cursor.replay.trace.ending
@@ -208,6 +224,31 @@ class Debugger(App[None]):
 
         screen = BreakpointScreen(self.cursor.breakpoints, self._host)
         self.push_screen(screen, lambda _: self._show())
+
+    # The page.
+
+    def action_interact(self) -> None:
+        from evtui.ui.interact_screen import InteractScreen
+
+        self.action_halt()
+        moment = self.cursor.moment
+        ending = moment.trace.ending
+        if self._host != "browser":
+            self._show(
+                "Only the browser has a page to click: open the program with --host browser."
+            )
+        elif self.cursor.is_at_end and ending and ending.reason is not Reason.FINISHED:
+            self._show("The recording stops here, so step back before you click.")
+        elif choices := interactions(moment):
+            self.push_screen(InteractScreen(choices, moment.step), self._send_input)
+        else:
+            self._show("At this step nothing in the page listens for a click, a key or an edit.")
+
+    def _send_input(self, sent: Input | None) -> None:
+        if sent:
+            self._show(f"Recording what follows ‘{sent.label}’…")
+            launch = self.view.launch.with_input(sent)
+            self.run_worker(self._record_again(launch, sent.step + 1), exclusive=True)
 
     # The rest.
 

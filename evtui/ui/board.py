@@ -12,6 +12,7 @@ from evtui.hosts import HOSTS
 from evtui.trace.events import Stage
 from evtui.ui.canvas import View
 from evtui.ui.console_pane import ConsolePane
+from evtui.ui.page_pane import PagePane
 from evtui.ui.pane import Pane
 from evtui.ui.poll_pane import PollPane
 from evtui.ui.source_pane import SourcePane
@@ -22,7 +23,15 @@ THREE_COLUMNS_FROM = 110
 BOXES_FROM = 28
 MOST_ROWS_WANTED = 16
 STACK_ROWS_WANTED = 9
-OFTEN_UNUSED = (Stage.PENDING, Stage.IDLE_PREPARE, Stage.POLL, Stage.CLOSE)
+PAGE_ROWS_WANTED = 9
+OFTEN_UNUSED = (
+    Stage.PENDING,
+    Stage.IDLE_PREPARE,
+    Stage.POLL,
+    Stage.CLOSE,
+    Stage.RENDER,
+    Stage.IDLE,
+)
 """Unless the program uses them, these do not grow."""
 
 Placements = Iterator[tuple[Pane, Region]]
@@ -44,10 +53,12 @@ class Board(Widget):
             PollPane(view) if stage is Stage.POLL else StagePane(view, stage)
             for stage in (*waiting_timers, *host.phases)
         ]
+        self._pages: list[Pane] = [PagePane(view, "page")] if host_name == "browser" else []
         self.panes = [
             self.source,
             self._stack_pane,
             self._console_pane,
+            *self._pages,
             *self._drains,
             *self._phases,
         ]
@@ -69,7 +80,8 @@ class Board(Widget):
         self.refresh(layout=True)
 
     def focus_next_pane(self, direction: int) -> None:
-        pane = self.panes[(self.panes.index(self._focused_pane) + direction) % len(self.panes)]
+        panes = [pane for pane in self.panes if pane not in self._pages or pane in self._wanted]
+        pane = panes[(panes.index(self._focused_pane) + direction) % len(panes)]
         self.screen.set_focus(pane, scroll_visible=False)
         if self._zoomed:
             self._zoomed = pane
@@ -91,6 +103,9 @@ class Board(Widget):
         for pane in self._drains + self._phases:
             if (needed := pane.rows_needed()) or pane.stage not in OFTEN_UNUSED:
                 wanted[pane] = min(needed + 1, MOST_ROWS_WANTED)
+        replay = self.source.view.cursor.replay
+        if len(replay.page().trace.page):  # A snippet may never touch its page.
+            wanted |= dict.fromkeys(self._pages, PAGE_ROWS_WANTED)
         return wanted
 
     def _place_panes(self, size: Size) -> Placements:
@@ -107,13 +122,14 @@ class Board(Widget):
         if is_wide:
             left, middle = left.split_vertical(left.width - column)
         source, console = left.split_horizontal(height - max(6, height * 3 // 10))
+        pages = [pane for pane in self._pages if pane in self._wanted]
         if is_wide:
-            yield from self._column([self._stack_pane, *self._drains], middle, is_boxed)
+            yield from self._column([self._stack_pane, *self._drains, *pages], middle, is_boxed)
             yield from self._column([*self._phases], right, is_boxed)
         else:
             stack, console = console.split_vertical(console.width * 9 // 20)
             yield self._stack_pane, stack
-            yield from self._column([*self._drains, *self._phases], right, is_boxed)
+            yield from self._column([*self._drains, *self._phases, *pages], right, is_boxed)
         yield self.source, source
         yield self._console_pane, console
 

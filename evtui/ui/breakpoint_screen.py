@@ -46,9 +46,7 @@ class BreakpointScreen(ModalScreen[None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         stage = self._stages[event.option_index]
-        # A drain or a task happens only when there is work.
-        is_ever_empty = not stage.is_drain and stage is not Stage.TASK
-        choices = [None, When.ALWAYS, *[When.WITH_WORK] * is_ever_empty, None]
+        choices = [None, When.ALWAYS, *[When.WITH_WORK] * stage.is_ever_empty, None]
         when = self._breakpoints.stages.get(stage)
         self._breakpoints.set_stage(
             stage, choices[choices.index(when) + 1] if when in choices else None

@@ -9,6 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from evtui.debugger.cursor import Cursor
+from evtui.launch import Launch
 from evtui.trace.replay import Moment
 from evtui.ui.palette import style
 from evtui.ui.rows import Row, fit
@@ -20,6 +21,7 @@ class View:
 
     cursor: Cursor
     moment: Moment
+    launch: Launch
     notice: str = ""
     """Shown in place of the step's sentence, until the next move."""
     is_playing: bool = False

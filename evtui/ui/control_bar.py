@@ -25,13 +25,15 @@ class ControlBar(Canvas):
         self._is_reversed = False
         """Clicks go backwards, for terminals that keep Shift+click to themselves."""
         self._targets: list[tuple[int, range, Control]] = []
-        self._colours_for = (0, 0)
+        self._colours_for: tuple[object, ...] = ()
         self._colours: list[str] = []
 
     def draw(self, width: int, height: int) -> list[Row]:
         self._targets.clear()
         breaks = (actions.LINE_BREAK, actions.PHASE_BREAKS)
         upper: list[Control] = [actions.PLAY, _TIMELINE, *breaks, actions.QUIT]
+        if self.view.launch.host == "browser":
+            upper.insert(2, actions.INTERACT)
         lower: list[Control] = [*actions.STRIDES, actions.TO_CURSOR, _REVERSE, actions.HELP]
         for spare in actions.TO_CURSOR, *actions.STRIDES[2:0:-1]:
             if sum(width_of(self._button(control, "")) for control in lower) > width:
@@ -66,8 +68,8 @@ class ControlBar(Canvas):
         cursor = self.view.cursor
         if width < 3:
             return []
-        if self._colours_for != (width, cursor.last):
-            self._colours_for = (width, cursor.last)
+        if self._colours_for != (width, cursor.last, cursor.replay):
+            self._colours_for = (width, cursor.last, cursor.replay)
             steps = (self._step_at(x, width) for x in range(width))
             self._colours = [STAGE_ROLES[cursor.replay.stage_at(step)] for step in steps]
         knob = round(cursor.step / max(1, cursor.last) * (width - 1))

@@ -17,11 +17,16 @@ class Header(Canvas):
         total = f"{cursor.last + 1:,}{'+' * (moment.trace.ending is None)}"
         right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
         title: Span = (f" {HOSTS[moment.trace.host].title} ", "bar")
-        left = [(" evtui ", "script lit"), title, ("(model) ", "bar dim")]
+        reason = self.view.launch.host_reason
+        left = [
+            (" evtui ", "script lit"),
+            title,
+            (f"(model{f'; uses {reason}' * bool(reason)}) ", "bar dim"),
+        ]
         if width >= NAME_FROM_WIDTH:
             left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))
         elif width_of((*left, *right)) > width:
-            left = [title]
+            left = [title, *[(f"(uses {reason}) ", "bar dim")] * bool(reason)]
         return [fit(left, width, right, (" ", "bar"))]
 
 

@@ -20,6 +20,8 @@ _SYMBOLS = [
     ("» ▪", "An immediate; a nextTick callback"),
     ("◆ ◇", "A microtask; a hidden job, which runs none of your code"),
     ("⇄ ◎ ✎", "An I/O callback; an open handle; a file changed only in memory"),
+    ("↯ ▣ ◌", "An event or a listener; a frame callback; an idle callback"),
+    ("*", "In the page: changed, and not painted yet"),
     ("▶ + ✕", "Running; queued by this step; cleared by this step"),
     ("● ◐", "A breakpoint; one that stops only if the phase has work"),
     ("ƒ", "A function with no name, shown by the start of its code"),

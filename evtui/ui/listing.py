@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
+from pygments.lexer import Lexer
 from pygments.lexers.javascript import JavascriptLexer, TypeScriptLexer
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
@@ -25,6 +26,8 @@ _ROLES = {
     Number: "number",
     Name.Builtin: "builtin",
     Name.Exception: "builtin",
+    Name.Tag: "builtin",
+    Name.Attribute: "number",
     Comment: "comment",
 }
 _SCHEDULERS = {
@@ -33,6 +36,8 @@ _SCHEDULERS = {
     "setImmediate": "immediates",
     "nextTick": "ticks",
     "queueMicrotask": "microtasks",
+    "requestAnimationFrame": "render",
+    "requestIdleCallback": "io",
     "then": "microtasks",
     "await": "microtasks",
 }
@@ -43,10 +48,17 @@ def _role(token: _TokenType) -> str:
     return next((_ROLES[kind] for kind in reversed(token.split()) if kind in _ROLES), "")
 
 
+def _lexer_for(source: Source) -> Lexer:
+    if source.is_page:
+        from pygments.lexers.html import HtmlLexer
+
+        return HtmlLexer()
+    return TypeScriptLexer() if source.name.endswith("ts") else _LEXER
+
+
 class Listing:
     def __init__(self, source: Source) -> None:
-        name, text = source
-        lexer = TypeScriptLexer() if name.endswith("ts") else _LEXER
+        text, lexer = source.text, _lexer_for(source)
         self.lines = text.removesuffix("\n").split("\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self._tokens = lexer.get_tokens_unprocessed(f"{text}\n")

@@ -31,6 +31,7 @@ _ROLES = {
     "ticks": ("#f78fc2", "#b8226f", ""),
     "microtasks": ("#b9a0ff", "#6a3fd0", ""),
     "io": ("#5fcde0", "#08748a", ""),
+    "render": ("#f78fc2", "#b8226f", ""),
     "keyword": ("#ff8f85", "#b3261e", "bold"),
     "string": ("#a5d6a0", "#2a6e2f", ""),
     "number": ("#f2c97d", "#8a5200", ""),
@@ -45,11 +46,13 @@ STAGE_ROLES = {
     Stage.TIMERS: "timers",
     Stage.CHECK: "immediates",
     Stage.TASK: "immediates",
+    Stage.RENDER: "render",
     Stage.TICKS: "ticks",
     Stage.MICROTASKS: "microtasks",
 }
 QUEUE_ROLES: dict[Queue | None, str] = {
-    **dict.fromkeys([Queue.POLL, Queue.PENDING, Queue.CLOSE], "io"),
+    **dict.fromkeys([Queue.POLL, Queue.PENDING, Queue.CLOSE, Queue.IDLE], "io"),
+    Queue.RENDER: "render",
     None: "script",
     Queue.TIMERS: "timers",
     Queue.IMMEDIATES: "immediates",

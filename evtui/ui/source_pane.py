@@ -8,7 +8,7 @@ from textual import events
 
 from evtui.debugger.breakpoints import Line
 from evtui.text import one_row
-from evtui.trace.events import JobKind, Site, StepKind
+from evtui.trace.events import JobKind, Site, Source, StepKind
 from evtui.ui.canvas import View
 from evtui.ui.listing import HANGING_INDENT, Listing
 from evtui.ui.pane import Heading, Pane
@@ -24,7 +24,7 @@ PAUSE_BETWEEN_SLICES_S = 0.001
 class SourcePane(Pane):
     def __init__(self, view: View) -> None:
         super().__init__(view, "source")
-        self._listings: dict[int, Listing] = {}
+        self._listings: dict[Source, Listing] = {}
         self._source, self._line = 0, 1
         self._top: Place = (1, 0)
         self._places: list[Place] = []
@@ -37,12 +37,12 @@ class SourcePane(Pane):
 
     @property
     def _listing(self) -> Listing:
-        if self._source not in self._listings:
-            listing = Listing(self.view.moment.trace.sources[self._source])
-            self._listings[self._source] = listing
+        source = self.view.moment.trace.sources[self._source]
+        if source not in self._listings:
+            listing = self._listings[source] = Listing(source)
             if listing.lex_some():
                 self.call_after_refresh(self._lex_more, listing)
-        return self._listings[self._source]
+        return self._listings[source]
 
     def _lex_more(self, listing: Listing) -> None:
         if listing.lex_some():
@@ -66,6 +66,8 @@ class SourcePane(Pane):
         return Heading(((f" {name} ", "strong"),), ((" folded ", "alarm"),) * is_folded)
 
     def step_changed(self) -> None:
+        if self._source >= len(self.view.moment.trace.sources):  # It was in another recording.
+            self._source, self._line, self._top = 0, 1, (1, 0)
         if site := self._current:
             if site.source != self._source:
                 self._source, self._top = site.source, (1, 0)

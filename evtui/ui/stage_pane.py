@@ -1,14 +1,16 @@
 """A phase or a drain, with the queue that it serves."""
 
+import math
 from collections.abc import Iterator
 
 from textual import events
 
 from evtui.debugger.breakpoints import When
+from evtui.debugger.browser_sentences import PRIORITY_NAMES, lateness
 from evtui.debugger.phase_sentences import wait_length
 from evtui.hosts import stage_title
 from evtui.text import duration, one_row
-from evtui.trace.events import JobKind, Move, Queue, Stage, StepKind
+from evtui.trace.events import NONE, JobKind, Move, Queue, Stage, StepKind, priority_of
 from evtui.trace.jobs import Job
 from evtui.trace.queues import Stay
 from evtui.ui.actions import STAGE_KEYS
@@ -26,6 +28,8 @@ _QUEUES = {
     Stage.CHECK: Queue.IMMEDIATES,
     Stage.CLOSE: Queue.CLOSE,
     Stage.TASK: Queue.TASKS,
+    Stage.RENDER: Queue.RENDER,
+    Stage.IDLE: Queue.IDLE,
     Stage.TICKS: Queue.TICKS,
     Stage.MICROTASKS: Queue.MICROTASKS,
     None: Queue.TIMERS,
@@ -37,10 +41,12 @@ _HINTS = {
     Stage.POLL: "I/O, and waiting",
     Stage.CHECK: "setImmediate",
     Stage.CLOSE: "'close' events",
-    Stage.TASK: "timers that are due",
+    Stage.TASK: "timers, events, messages",
+    Stage.RENDER: "frame callbacks, paint",
+    Stage.IDLE: "requestIdleCallback",
     Stage.TICKS: "process.nextTick",
     Stage.MICROTASKS: "then, catch and await",
-    None: "timers not yet due",
+    None: "timers and requests",
 }
 _GLYPHS = {
     JobKind.TIMEOUT: "◷",
@@ -48,13 +54,18 @@ _GLYPHS = {
     JobKind.IMMEDIATE: "»",
     JobKind.TICK: "▪",
     **dict.fromkeys([JobKind.IO, JobKind.DEFERRED_IO, JobKind.CLOSE], "⇄"),
+    **dict.fromkeys([JobKind.EVENT, JobKind.INPUT, JobKind.LISTENER], "↯"),
+    JobKind.LOADING: "⇄",
+    JobKind.POSTED: "»",
+    JobKind.FRAME: "▣",
+    JobKind.IDLE: "◌",
     JobKind.HANDLE: "◎",
     JobKind.FILE: "✎",
 }
 
 
 class StagePane(Pane):
-    """With no stage, it shows the browser's waiting timers, which belong to no phase."""
+    """With no stage, it shows what waits to join the browser's task queue."""
 
     def __init__(self, view: View, stage: Stage | None) -> None:
         super().__init__(view, stage.slug if stage else "web-apis")
@@ -81,7 +92,11 @@ class StagePane(Pane):
         title: list[Span] = [(text, f"{role} lit" if is_lit else role)]
         if stage and (when := self.view.cursor.breakpoints.stages.get(stage)):
             title.append((f"{' ' * is_lit}{BREAKPOINT_MARKS[when]} ", "alarm"))
-        note = ((f" waits {wait_length(moment)} ", role),) if is_waiting else ()
+        note = (
+            ((f" waits {wait_length(moment)} ", role),)
+            if is_waiting and moment.detail != NONE
+            else ()
+        )
         return Heading(tuple(title), note, role if is_active else "")
 
     def content(self, width: int) -> Iterator[Row]:
@@ -106,7 +121,13 @@ class StagePane(Pane):
 
     def tag(self, stay: Stay) -> str:
         moment, words = self.view.moment, ["unref"] * (not stay.is_referenced)
-        if self.queue is Queue.TIMERS:
+        if stay.due == math.inf:
+            words.append("in port")
+        elif self.queue is Queue.TASKS:
+            words.append(PRIORITY_NAMES.get(priority_of(stay.due), ""))
+        elif self.queue is Queue.RENDER and (late := lateness(moment, stay)):
+            words.append(f"late {duration(late)}")
+        elif self.queue in (Queue.TIMERS, Queue.RENDER):
             wait = moment.time_until(stay)
             words.append(f"in {duration(wait)}" if wait > 0 else "due")
         elif self.queue is Queue.IMMEDIATES and moment.waits_a_turn(stay):
@@ -121,6 +142,8 @@ class StagePane(Pane):
         if tag == "running" and width < 40:
             tag = ""
         tag_role = f"{self._role} strong" if tag in ("due", "ready") else "dim"
+        if tag.startswith("late"):
+            tag_role = "alarm strong"
         right = ((f" {tag} " if tag else "", f"{tag_role} {roles}"),)
         label_roles = f"{roles}{' aside' * job.is_hidden}{' gone' * (mark == '✕')}"
         room = width - width_of((*head, *place, *right))

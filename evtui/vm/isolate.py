@@ -8,7 +8,7 @@ from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
 
-from evtui.trace.events import NO_SITE, JobKind, Move, Queue, StepKind, Stream
+from evtui.trace.events import NO_SITE, Field, JobKind, Move, Priority, Queue, StepKind, Stream
 from evtui.vm.memory import LAYOUT, TOTAL_BYTES
 from evtui.vm.protocol import Request, Signal, Slot
 
@@ -21,7 +21,7 @@ FLAGS = [
     # Probes make frames larger. Only Linux is known to give V8's thread the stack for this.
     *(["--stack-size=1400"] if sys.platform == "linux" else []),
 ]
-ENUMS = (JobKind, Move, Queue, Request, Signal, Slot, StepKind, Stream)
+ENUMS = (Field, JobKind, Move, Priority, Queue, Request, Signal, Slot, StepKind, Stream)
 
 
 class BareRacer(MiniRacer):
@@ -77,11 +77,12 @@ class Isolate:
 
 def _bundle(runtime_name: str, settings: dict[str, object]) -> str:
     """The runtime as one script. A module's code runs when it is first required."""
+    other_host = "node" if settings["host"] == "browser" else "browser"
     modules = "".join(
         f'"/{path.relative_to(RUNTIME).as_posix()}"(require,module){{"use strict";'
         f"{path.read_text(encoding='utf-8')}}},"
         for path in RUNTIME.rglob("*.js")
-        if path.name != "loader.js"
+        if path.relative_to(RUNTIME).parts[0] not in ("loader.js", other_host)
     )
     loader = (RUNTIME / "loader.js").read_text(encoding="utf-8")
     load = f"(module=>{{{loader};return module.exports}})({{}})"

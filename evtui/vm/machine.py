@@ -7,7 +7,6 @@ from typing import Any
 
 from evtui.launch import MILLION, Launch
 from evtui.source.probes import Program
-from evtui.source.rewrite import Goal
 from evtui.trace.events import (
     DEFAULT_THREADS,
     NO_SITE,
@@ -18,7 +17,6 @@ from evtui.trace.events import (
     cannot_run,
     entry_code,
 )
-from evtui.vm import syntax_errors
 from evtui.vm.baton import Baton
 from evtui.vm.isolate import Isolate
 from evtui.vm.memory import Memory
@@ -37,6 +35,7 @@ RequestHandler = Callable[[int, float, float, int], None]
 # Enum members are slow to look up and to use as numbers.
 _RETURNED, _THREW, _RUN_JOB = map(int, (Signal.RETURNED, Signal.THREW, Signal.RUN_JOB))
 _TICKS, _MICROTASKS, _REJECTIONS = map(int, (Slot.TICKS, Slot.MICROTASKS, Slot.REJECTIONS))
+_RUN_MORE, _HAS_MORE = int(Signal.RUN_MORE), int(Slot.HAS_MORE)
 _ENTRY_CODES = {stage: (entry_code(stage, False), entry_code(stage, True)) for stage in Stage}
 
 
@@ -87,21 +86,16 @@ class Machine:
         return self._cells[_REJECTIONS] > 0
 
     @property
+    def has_more(self) -> bool:
+        return self._cells[_HAS_MORE] > 0
+
+    @property
     def next_step(self) -> int:
         return self._steps.written
 
     # Running code. Each returns False if the code threw.
 
-    def load_script(self) -> Callable[[], bool]:
-        """Compile the file as a global script, and return what runs it."""
-        text = self.source.text
-        is_valid = self.call("compiles", text)
-        if not is_valid and (ended := syntax_errors.reject(self.source, Goal.SCRIPT, text)):
-            raise ended
-        code, site = self.program.add(self.source, Goal.SCRIPT, text, self.path)
-        return lambda: self._run_script(code, site)
-
-    def _run_script(self, code: str, site: int) -> bool:
+    def run_script(self, code: str, site: int) -> bool:
         """Only a script of its own puts `let` and `class` in the global scope; eval would not."""
         self.call("beginScript", site)
         self._baton.give(Signal.LEAVE)
@@ -112,6 +106,15 @@ class Machine:
 
     def run(self, job: int) -> bool:
         self._baton.give(_RUN_JOB, job)
+        return self._until_done()
+
+    def run_at(self, job: int, time: float) -> bool:
+        """For a callback that is told its frame's time, or its deadline."""
+        self._clock[1] = time
+        return self.run(job)
+
+    def run_more(self) -> bool:
+        self._baton.give(_RUN_MORE)
         return self._until_done()
 
     def run_ticks(self) -> bool:
@@ -168,11 +171,8 @@ class Machine:
         if self._isolate.is_out_of_memory:
             raise self.limits.reached("memory")
         if failure := self._isolate.failure:
-            # A top-level `return` passes the check in `load_script`, which compiles a function.
             cause = str(failure).partition("\n")[0]
-            raise syntax_errors.reject(self.source, Goal.SCRIPT, self.source.text) or cannot_run(
-                f"{self.source.name}: evtui's probes failed on this code: {cause}"
-            )
+            raise cannot_run(f"{self.source.name}: evtui's probes failed on this code: {cause}")
         self._flush_within_limits()
         self._check_callback_time()
 

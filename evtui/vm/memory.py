@@ -8,6 +8,8 @@ from evtui.vm.protocol import SHARED_TABLES
 CELLS = 64
 FIRST_RING_CELL = 16
 CLOCK_OFFSET = 4 * CELLS
+CLOCK_BYTES = 16
+"""The time, and the frame's time or the idle deadline for the callback that is starting."""
 RING_ROWS = 1 << 13
 TEXT_UNITS = 1 << 18
 MAILBOX_BYTES = 1 << 28
@@ -17,7 +19,7 @@ ROW_FORMATS = {**{name: table.row_format for name, table in SHARED_TABLES.items(
 
 
 def _plan() -> tuple[dict[str, dict[str, int]], int]:
-    rings, offset = {}, CLOCK_OFFSET + 8
+    rings, offset = {}, CLOCK_OFFSET + CLOCK_BYTES
     for index, (name, row_format) in enumerate(ROW_FORMATS.items()):
         rows = TEXT_UNITS if name == "text" else RING_ROWS
         size = struct.calcsize(row_format)
@@ -78,6 +80,6 @@ class Memory:
     def __init__(self, view: memoryview, when_full: Callable[[], None]) -> None:
         view = view.cast("B")
         self.cells = view[:CLOCK_OFFSET].cast("i")
-        self.clock = view[CLOCK_OFFSET : CLOCK_OFFSET + 8].cast("d")
+        self.clock = view[CLOCK_OFFSET : CLOCK_OFFSET + CLOCK_BYTES].cast("d")
         self.rings = {name: Ring(view, name, when_full) for name in RINGS}
         self.mailbox = view[MAILBOX_OFFSET:]

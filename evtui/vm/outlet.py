@@ -9,6 +9,7 @@ from evtui.trace.events import NONE, TABLES, Chunk, Ending, Move, Queue
 from evtui.vm.memory import Ring
 
 Counts = dict[str, int]
+_READING_ORDER = "steps moves requests writes page jobs frames strings text".split()  # noqa: SIM905
 
 
 class Outlet:
@@ -37,8 +38,7 @@ class Outlet:
 
     def counts(self) -> Counts:
         """Read so that a row's references are covered even while JavaScript is writing."""
-        order = ("steps", "moves", "requests", "writes", "jobs", "frames", "strings", "text")
-        return {name: self._rings[name].written for name in order}
+        return {name: self._rings[name].written for name in _READING_ORDER}
 
     def flush(self, counts: Counts, ending: Ending | None, now: float, threads: int) -> None:
         sources, sites = self._program.sources, self._program.sites

@@ -17,11 +17,14 @@ class Slot(IntEnum):
     MICROTASKS = auto()
     REJECTIONS = auto()
     CALLBACKS_STARTED = auto()
+    HAS_MORE = auto()
+    """1 while the running task may have further callbacks."""
 
 
 class Signal(IntEnum):
     # From Python.
     RUN_JOB = auto()
+    RUN_MORE = auto()
     RUN_TICKS = auto()
     RUN_MICROTASKS = auto()
     CALL = auto()
@@ -41,6 +44,16 @@ class Request(IntEnum):
     SET_INTERVAL = auto()
     SET_IMMEDIATE = auto()
     QUEUE_TASK = auto()
+    SET_PRIORITY = auto()
+    HOLD_TASK = auto()
+    AWAIT_RESPONSE = auto()
+    AWAIT_BODY = auto()
+    AWAIT_KEY_UP = auto()
+    REQUEST_FRAME = auto()
+    REQUEST_PAINT = auto()
+    REQUEST_IDLE = auto()
+    WITHDRAW = auto()
+    """Like CLEAR, for a job whose work is done in another way."""
     QUEUE_SOCKET = auto()
     QUEUE_SOCKET_NOW = auto()
     QUEUE_MESSAGE = auto()

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from evtui.source.probes import Program
+from evtui.source.probes import Probed, Program
 from evtui.source.rewrite import Goal
+from evtui.system import formats
 from evtui.trace.events import Ended, Reason, Source, cannot_run
 from evtui.vm import layout, stacks
 
@@ -12,18 +13,20 @@ Service = Callable[..., Any]
 
 
 def services(program: Program, host: str) -> dict[str, Service]:
-    probed_evals: dict[str, str] = {}
+    probed_evals: dict[tuple[str, str | None], Probed] = {}
     hint = "" if host == "browser" else "; it needs real Node (--live, which is not built yet)"
 
     def place(site: int) -> str:
         return program.place_of(site) if site >= 0 else program.sources[0].name
 
-    def probe_eval(code: str, site: int) -> str:
-        if code not in probed_evals:
-            text = code.encode(errors="replace").decode()
-            source = Source(f"eval at {place(site)}", text)
-            probed_evals[code] = program.add(source, Goal.EVAL, text).code
-        return probed_evals[code]
+    def probe_eval(code: str, site: int, handler: str | None = None) -> Probed:
+        """Or the code of a handler that the program has set as an attribute."""
+        if (code, handler) not in probed_evals:
+            name, text = handler or "eval", code.encode(errors="replace").decode()
+            source = program.open(Source(f"{name} at {place(site)}", text))
+            goal = Goal.HANDLER if handler else Goal.EVAL
+            probed_evals[code, handler] = program.add_part(source, name, goal, text)
+        return probed_evals[code, handler]
 
     def refuse(
         what: str, site: int, frames: list[tuple[str, str, int]], where: str | None = None
@@ -39,6 +42,10 @@ def services(program: Program, host: str) -> dict[str, Service]:
         "sourceText": program.text_of,
         "stackLines": lambda frames: stacks.stack_lines(program, frames),
         "crashExcerpt": lambda report, site: stacks.crash_excerpt(program, report, site),
+        "errorPlace": lambda report, site: stacks.error_place(program, report, site),
+        "encode": formats.encode,
+        "decode": formats.decode,
+        "url": formats.url,
         "pathOf": lambda source: program.paths.get(source, program.paths[0]),
         "layOut": layout.lay_out,
         "table": layout.table,

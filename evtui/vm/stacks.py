@@ -25,9 +25,10 @@ def stack_lines(program: Program, frames: list[tuple[str, str, int]]) -> str:
 
 def innermost_place(program: Program, frames: list[tuple[str, str, int]]) -> str | None:
     for _, script, offset in frames:
-        source = int(script.removeprefix(SOURCE_URL)) if script.startswith(SOURCE_URL) else None
-        if source in program.paths and (position := program.position(source, offset)):
-            return f"{program.sources[source].name}:{position.line}"
+        if script.startswith(SOURCE_URL):
+            position = program.position(int(script.removeprefix(SOURCE_URL)), offset)
+            if position and position.source in program.paths:
+                return f"{program.sources[position.source].name}:{position.line}"
     return None
 
 
@@ -48,16 +49,24 @@ def _describe(program: Program, description: str, position: Position) -> str:
     return f"{name} ({place})" if name else place
 
 
-def crash_excerpt(program: Program, report: str, last_site: int) -> str:
-    """The line that Node quotes above an uncaught error."""
+def _thrown_at(program: Program, report: str, last_site: int) -> Position | None:
     sources = {path: source for source, path in program.paths.items()}
     files = "|".join(map(re.escape, sources))
     if found := re.search(rf"({files}):(\d+):(\d+)\)?(?: {{)?$", report, re.MULTILINE):
-        source, line, column = sources[found[1]], int(found[2]), int(found[3]) - 1
-    elif last_site >= 0:
-        source, line, column, *_ = program.sites[last_site]
-    else:
+        return Position(sources[found[1]], int(found[2]), int(found[3]) - 1)
+    return Position(*program.sites[last_site][:3]) if last_site >= 0 else None
+
+
+def error_place(program: Program, report: str, last_site: int) -> tuple[str, int, int]:
+    """As a browser's `error` event gives it."""
+    found = _thrown_at(program, report, last_site)
+    return (_file(program, found.source), found.line, found.column + 1) if found else ("", 0, 0)
+
+
+def crash_excerpt(program: Program, report: str, last_site: int) -> str:
+    """The line that Node quotes above an uncaught error."""
+    if not (found := _thrown_at(program, report, last_site)):
         return ""
+    source, line, column = found
     code = "".join(program.sources[source].text.split("\n")[line - 1 : line]).replace("\t", " ")
-    name = _file(program, source)
-    return f"{name}:{line}\n{code}\n{' ' * column}^\n\n"
+    return f"{_file(program, source)}:{line}\n{code}\n{' ' * column}^\n\n"

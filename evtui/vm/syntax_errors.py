@@ -13,7 +13,7 @@ from evtui.trace.events import Ended, Reason, Source
 COMPILE_TIMEOUT_S = 2
 
 _REPORT = re.compile(r"<anonymous>:(\d+): (SyntaxError: .*)\n.*\n( *\^*)")
-_ONLY_IN_SCRIPTS = ("Illegal return statement", "new.target expression is not allowed here")
+ONLY_IN_SCRIPTS = ("Illegal return statement", "new.target expression is not allowed here")
 
 
 def reject(source: Source, goal: Goal, code: str) -> Ended | None:
@@ -25,7 +25,7 @@ def reject(source: Source, goal: Goal, code: str) -> Ended | None:
         return None
     else:
         found = _first_error(code)
-        if goal is Goal.COMMONJS and (found is None or found[2].endswith(_ONLY_IN_SCRIPTS)):
+        if goal is Goal.COMMONJS and (found is None or found[2].endswith(ONLY_IN_SCRIPTS)):
             found = _first_error(f"(function({COMMONJS_PARAMETERS}){{\n{body}\n}})", shift=1)
     return report(source, *found) if found else None
 

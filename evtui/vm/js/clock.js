@@ -42,4 +42,7 @@ function beginCallback() {
   workInCallback = 0;
 }
 
-module.exports = { advance, beginCallback, meter, now };
+/** The frame's time, or the idle deadline, for the callback that is starting. */
+const given = () => clock[1];
+
+module.exports = { advance, beginCallback, given, meter, now };

@@ -11,6 +11,7 @@ const probes = require('./probes.js');
 const { resumed } = require('./promises/coroutine.js');
 const { JobKind, Signal, Slot } = require('./settings.js');
 const { NOWHERE, enter } = require('./stack.js');
+const { unrecorded } = require('./steps.js');
 
 const chargeForTask = clock.meter('task');
 const chargeForMicrotask = clock.meter('microtask');
@@ -67,7 +68,11 @@ probes.serve = async (scriptHasThrown) => {
     if (signal === Signal.RUN_JOB) {
       chargeForTask();
       loops.beginTask();
-      hasThrown = !jobs.runNow(/** @type {any} */ (jobs.held.get(cells[Slot.ARGUMENT])));
+      const job = /** @type {any} */ (jobs.held.get(cells[Slot.ARGUMENT]));
+      if (typeof job === 'function') job();
+      else hasThrown = !jobs.runNow(job);
+    } else if (signal === Signal.RUN_MORE) {
+      callable.runMore();
     } else if (signal === Signal.CALL) {
       hasThrown = call();
     } else {
@@ -79,6 +84,7 @@ probes.serve = async (scriptHasThrown) => {
         jobs.end(hasThrown);
       }
     }
+    unrecorded.write?.();
     baton.give(hasThrown ? Signal.THREW : Signal.RETURNED);
   }
   baton.give(Signal.RETURNED);

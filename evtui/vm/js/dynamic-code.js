@@ -20,7 +20,7 @@ function probed(code) {
     // Only the real eval knows whether `super` or `#name` is allowed; it also words the error.
     if (!regexp.exec(MISSING_CONTEXT, /** @type {Error} */ (error).message)) return code;
   }
-  return ask('probeEval', code, currentSite());
+  return ask('probeEval', code, currentSite())[0];
 }
 
 const { eval: indirectEval } = {

@@ -54,6 +54,7 @@ class Job {
   id;
   site;
   run;
+  posted;
   /** @type {Job | null} */
   next = null;
 
@@ -63,7 +64,7 @@ class Job {
    * @param {Origin} from
    * @param {() => void} run
    */
-  constructor(kind, label, from, run) {
+  constructor(kind, label, from, run, note = '') {
     const known = typeof label === 'function' ? Described.roleOf(label) : undefined;
     if (known) {
       if (kind === JobKind.THEN || kind === JobKind.CATCH) kind = known.kind ?? kind;
@@ -72,8 +73,9 @@ class Job {
     const own = typeof label === 'function' ? identify(label) : NONE;
     const name = own !== NONE ? '' : typeof label === 'string' ? label : ownName(label) || 'anonymous';
     this.site = own !== NONE ? own : from.site;
-    this.id = addJob(kind, name ? intern(name) : NONE, this.site, from);
+    this.id = addJob(kind, name ? intern(name) : NONE, this.site, from, note ? intern(note) : NONE);
     this.run = run;
+    this.posted = from.posted;
   }
 }
 
@@ -118,8 +120,25 @@ class JobQueue {
   }
 }
 
-/** @type {Map<number, Job>} */
+/**
+ * What the loop can run. A function is a task that has no steps of its own.
+ * @type {Map<number, Job | (() => void)>}
+ */
 const held = new Map();
+
+/**
+ * A job that the loop will run once.
+ * @type {(kind: number, label: Function | string, run: () => void) => Job}
+ */
+function heldJob(kind, label, run) {
+  const job = new Job(kind, label, origin(), () => {
+    held.delete(job.id);
+    run();
+  });
+  job.posted = null;
+  held.set(job.id, job);
+  return job;
+}
 
 /**
  * Ask the event loop for something.
@@ -134,6 +153,7 @@ function request(kind, job, delay = 0) {
 function begin(job) {
   cells[Slot.CALLBACKS_STARTED]++;
   running.job = job.id;
+  running.posted = job.posted;
   probes.depth = 0;
   siteAt[0] = job.site;
   clock.beginCallback();
@@ -197,6 +217,7 @@ module.exports = {
   end,
   fail,
   held,
+  heldJob,
   microtasks: new JobQueue(Queue.MICROTASKS, Slot.MICROTASKS),
   request,
   role,

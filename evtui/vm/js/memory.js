@@ -8,7 +8,7 @@ delete global.shared;
 
 module.exports = {
   cells: new Int32Array(buffer, 0, layout.cells),
-  clock: new Float64Array(buffer, layout.clock, 1),
+  clock: new Float64Array(buffer, layout.clock, 2),
   integers: new Int32Array(buffer, 0, layout.mailbox / 4),
   doubles: new Float64Array(buffer, 0, layout.mailbox / 8),
   units: new Uint16Array(buffer),

@@ -10,10 +10,13 @@
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
  * @property {number} epoch
+ * @property {number} latency
  * @property {{ cells: number, clock: number, mailbox: number, rings: Record<string, RingPlan> }} layout
  * @property {number} NO_SITE
+ * @property {Enum} Field
  * @property {Enum} JobKind
  * @property {Enum} Move
+ * @property {Enum} Priority
  * @property {Enum} Queue
  * @property {Enum} Request
  * @property {Enum} Signal

@@ -3,7 +3,10 @@
 const probes = require('./probes.js');
 const { addFrame } = require('./tables.js');
 
-/** @typedef {{ frame: number, site: number, job: number }} Origin Where something was scheduled. */
+/**
+ * Where something was scheduled. `posted` is what `scheduler.yield()` inherits from its task.
+ * @typedef {{ frame: number, site: number, job: number, posted: any }} Origin
+ */
 
 const NONE = -1;
 const MAX_DEPTH = 1 << 17;
@@ -11,8 +14,8 @@ const functionAt = new Int32Array(MAX_DEPTH);
 const frameAt = new Int32Array(MAX_DEPTH).fill(NONE);
 const siteAt = new Int32Array(MAX_DEPTH).fill(NONE);
 /** @type {Origin} */
-const NOWHERE = { frame: NONE, site: NONE, job: NONE };
-const running = { job: NONE };
+const NOWHERE = { frame: NONE, site: NONE, job: NONE, posted: null };
+const running = { job: NONE, posted: /** @type {any} */ (null) };
 
 /**
  * Push a frame. Returns the depth to go back to.
@@ -40,7 +43,7 @@ function currentFrame() {
 const currentSite = () => (probes.on || probes.depth === 0 ? siteAt : functionAt)[probes.depth];
 
 /** @returns {Origin} */
-const origin = (site = currentSite()) => ({ frame: currentFrame(), site, job: running.job });
+const origin = (site = currentSite()) => ({ frame: currentFrame(), site, job: running.job, posted: running.posted });
 
 /** One call of a generator, whose frame leaves the stack at each `yield`. */
 class GeneratorCall {

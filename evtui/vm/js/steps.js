@@ -19,12 +19,16 @@ let recorded = 0;
 let spareUnfolds = 0;
 let shallowestUnfold = 0;
 
+/** Changes to the page wait here for the next step, so that folded code records none. */
+const unrecorded = { write: /** @type {(() => void) | null} */ (null) };
+
 /**
  * A step between callbacks' code, where the stack is empty.
  * @param {number} kind
  * @param {number} site
  */
 function mark(kind, site) {
+  unrecorded.write?.();
   addStep(clock.now(), kind, site === NONE ? NO_SITE : site, NONE, 0, running.job);
 }
 
@@ -33,6 +37,7 @@ function mark(kind, site) {
  * @param {number} site
  */
 function record(kind, site) {
+  unrecorded.write?.();
   siteAt[probes.depth] = site;
   addStep(clock.now(), kind, site, currentFrame(), probes.depth, running.job);
 }
@@ -81,4 +86,4 @@ probes.once = (/** @type {number} */ site) => {
   at(site);
 };
 
-module.exports = { at, beginCallback, fold, mark, unfoldAfterLoop };
+module.exports = { at, beginCallback, fold, mark, unfoldAfterLoop, unrecorded };

@@ -30,6 +30,7 @@ const frames = new Ring('frames');
 const jobs = new Ring('jobs');
 const moves = new Ring('moves');
 const writes = new Ring('writes');
+const page = new Ring('page');
 const strings = new Ring('strings');
 const text = new Ring('text');
 const requests = new Ring('requests');
@@ -56,8 +57,8 @@ const addFrame = (fn, parent, callSite) => {
   return cells[frames.cell]++;
 };
 
-/** @type {(kind: number, name: number, site: number, origin: import('./stack.js').Origin) => number} */
-const addJob = (kind, name, site, origin) => {
+/** @type {(kind: number, name: number, site: number, origin: import('./stack.js').Origin, note: number) => number} */
+const addJob = (kind, name, site, origin, note) => {
   const at = jobs.next() >> 2;
   integers[at] = kind;
   integers[at + 1] = name;
@@ -65,6 +66,7 @@ const addJob = (kind, name, site, origin) => {
   integers[at + 3] = origin.frame;
   integers[at + 4] = origin.site;
   integers[at + 5] = origin.job;
+  integers[at + 6] = note;
   return cells[jobs.cell]++;
 };
 
@@ -112,6 +114,16 @@ const addWrite = (stream, value, job) => {
   cells[writes.cell]++;
 };
 
+/** @type {(node: number, field: number, value: number) => void} */
+const addPageRow = (node, field, value) => {
+  const at = page.next() >> 2;
+  integers[at] = cells[steps.cell];
+  integers[at + 1] = node;
+  integers[at + 2] = field;
+  integers[at + 3] = value;
+  cells[page.cell]++;
+};
+
 /** @type {Map<string, number>} */
 const names = new Map();
 
@@ -125,4 +137,4 @@ function intern(name) {
 /** A number that grows whenever the program prints or schedules something. */
 const effectCount = () => cells[writes.cell] + cells[moves.cell] + cells[requests.cell];
 
-module.exports = { addFrame, addJob, addMove, addRequest, addStep, addWrite, effectCount, intern };
+module.exports = { addFrame, addJob, addMove, addPageRow, addRequest, addStep, addString, addWrite, effectCount, intern };

@@ -2,7 +2,7 @@
 
 const { ask } = require('./baton.js');
 const { currentFrames } = require('./errors.js');
-const { Object, Reflect, define, string } = require('./intrinsics.js');
+const { Object, Reflect, define, global, string } = require('./intrinsics.js');
 const { currentSite } = require('./stack.js');
 
 /**
@@ -22,7 +22,7 @@ function refuse(what, place) {
  * @param {string} names Separated by white space.
  */
 function unmodelled(target, prefix, names, isAssignable = true) {
-  const keys = string.match(names, /\S+/g);
+  const keys = string.match(names, /\S+/g) ?? [];
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];
     if (Object.hasOwn(target, key)) continue;
@@ -33,4 +33,15 @@ function unmodelled(target, prefix, names, isAssignable = true) {
   }
 }
 
-module.exports = { refuse, unmodelled };
+/**
+ * Globals whose code is loaded on first use.
+ * @type {(names: string[], load: (name: string) => object) => void}
+ */
+function lazily(names, load) {
+  for (const name of names) {
+    const set = (/** @type {unknown} */ value) => define(global, name, value);
+    Reflect.defineProperty(global, name, { get: () => Reflect.get(load(name), name), set, configurable: true });
+  }
+}
+
+module.exports = { lazily, refuse, unmodelled };

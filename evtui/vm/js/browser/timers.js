@@ -2,20 +2,16 @@
 
 const clock = require('../clock.js');
 const { indirectEval } = require('../dynamic-code.js');
-const { Map, Math, TypeError, apply, global } = require('../intrinsics.js');
+const { Map, Math, apply, global } = require('../intrinsics.js');
 const { Job, held, request } = require('../jobs.js');
 const { JobKind, Request } = require('../settings.js');
 const { origin } = require('../stack.js');
+const { checkCall, requireWindow } = require('./checks.js');
 
 const chargeForTimer = clock.meter('timer');
 /** @type {Map<number, InstanceType<typeof Job>>} */
 const byId = new Map();
 let lastId = 0;
-
-/** @param {unknown} self */
-function requireWindow(self) {
-  if (self !== undefined && self !== null && self !== global) throw new TypeError('Illegal invocation');
-}
 
 /** @param {number} id */
 function forget(id) {
@@ -36,6 +32,7 @@ function start(repeats, handler, delay, given) {
     if (typeof handler === 'function') apply(handler, global, given);
     else indirectEval(code);
   });
+  job.posted = null;
   byId.set(id, job);
   held.set(job.id, job);
   request(repeats ? Request.SET_INTERVAL : Request.SET_TIMEOUT, job, milliseconds);
@@ -48,14 +45,6 @@ function clear(self, id) {
   requireWindow(self);
   const job = forget(id | 0);
   if (job) request(Request.CLEAR, job);
-}
-
-/** @type {(self: unknown, name: string, count: number) => void} */
-function checkCall(self, name, count) {
-  requireWindow(self);
-  if (count === 0) {
-    throw new TypeError(`Failed to execute '${name}' on 'Window': 1 argument required, but only 0 present.`);
-  }
 }
 
 /** @type {Record<string, (first: any, ...rest: any[]) => unknown>} */
@@ -76,4 +65,4 @@ const functions = {
   },
 };
 
-module.exports = { checkCall, functions };
+module.exports = { functions };

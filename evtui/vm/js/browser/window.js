@@ -1,13 +1,45 @@
 // The browser's global object.
 
-const { Symbol, TypeError, define, global, install } = require('../intrinsics.js');
-const { callbackJob, microtasks } = require('../jobs.js');
-const { JobKind } = require('../settings.js');
+const { write } = require('../console/console.js');
+const { Symbol, define, global, install } = require('../intrinsics.js');
+const { callbackJob, microtasks, request } = require('../jobs.js');
+const probes = require('../probes.js');
+const { JobKind, Request, Stream } = require('../settings.js');
 const { performance } = require('../time.js');
-const { unmodelled } = require('../unmodelled.js');
+const { lazily, refuse, unmodelled } = require('../unmodelled.js');
+const events = require('../web/events.js');
+const { checkCall, failed, requireCallback } = require('./checks.js');
 const chromium = require('./chromium-globals.js');
-const { checkCall, functions } = require('./timers.js');
-require('./reporting.js');
+const { INTERFACES } = require('./dom/chromium-members.js');
+const frames = require('./frames.js');
+const { page } = require('./loading.js');
+const { reportError } = require('./reporting.js');
+const { SHOWN_NAME, eventTask } = require('./tasks.js');
+const timers = require('./timers.js');
+
+const dom = () => require('./dom/document.js');
+
+/** The elements that have an id are properties of this link of the window's prototype chain. */
+const namedElements = Object.create(events.EventTarget.prototype);
+class Window {
+  [SHOWN_NAME]() {
+    return 'window';
+  }
+
+  /** @param {string} type */
+  [events.LISTENERS_CHANGED](type) {
+    if (page.document || /^(?:key|mouse|pointer|animation|transition)|click|input|change|submit|focus|pagereveal/.test(type)) {
+      dom().document[events.LISTENERS_CHANGED](type);
+    }
+  }
+}
+Object.setPrototypeOf(Window.prototype, namedElements);
+Object.setPrototypeOf(global, Window.prototype);
+
+/** @type {Fn} */
+events.host.startTimer = (label, delay, calls) => request(Request.QUEUE_TASK, eventTask(label, calls), delay >>> 0);
+/** @type {(source: number) => Fn} */
+probes.importFrom = (source) => (specifier, options) => require('./scripts.js').importModule(source, specifier, options);
 
 // Both turn whatever is assigned into a string, which `var name = …` puzzles depend on.
 let name = '';
@@ -18,7 +50,12 @@ install(global, {
   frames: global,
   parent: global,
   length: 0,
-  event: undefined,
+  get event() {
+    return events.current.event;
+  },
+  set event(value) {
+    define(global, 'event', value, { enumerable: true });
+  },
   get closed() {
     return false;
   },
@@ -34,19 +71,55 @@ install(global, {
   set status(value) {
     status = `${value}`;
   },
-  ...functions,
+  ...timers.functions,
+  ...frames.functions,
   /** @param {unknown} callback */
   queueMicrotask(callback) {
     checkCall(this, 'queueMicrotask', arguments.length);
-    if (typeof callback !== 'function') {
-      throw new TypeError("Failed to execute 'queueMicrotask' on 'Window': parameter 1 is not of type 'Function'.");
-    }
-    microtasks.push(callbackJob(JobKind.MICROTASK, callback, undefined, []));
+    microtasks.push(callbackJob(JobKind.MICROTASK, requireCallback(callback, 'queueMicrotask'), undefined, []));
   },
+  alert: (text = '') => write(Stream.STDERR, `[alert] ${text}\n`),
+  reportError,
+  /** @type {Fn} */
+  structuredClone: (value, options) => require('../web/clone.js').structuredClone(value, options, failed('structuredClone')),
   performance,
 }, true);
 for (const key of ['window', 'top']) define(global, key, global, { enumerable: true, writable: false, configurable: false });
+Object.defineProperties(global, {
+  document: { get: () => dom().document, enumerable: true },
+  location: {
+    get: () => require('./location.js').location,
+    set: () => {
+      refuse('setting location');
+    },
+    enumerable: true,
+  },
+});
 define(global, Symbol.toStringTag, 'Window', { writable: false });
+define(global, 'Window', Window);
+events.defineHandlers(global, chromium.events, () => global);
+
+lazily(['AbortController', 'AbortSignal'], () => require('../web/abort.js'));
+lazily(['CustomEvent', 'Event', 'MessageEvent'], () => require('../web/event.js'));
+lazily(['DOMException'], () => require('../web/exception.js'));
+lazily(['ErrorEvent', 'PromiseRejectionEvent'], () => require('./reporting.js'));
+lazily(['EventTarget'], () => events);
+lazily(['Headers', 'Response', 'fetch'], () => require('./fetch.js'));
+lazily(['IdleDeadline'], () => frames);
+lazily(['MessageChannel', 'MessagePort', 'postMessage'], () => require('./messages.js'));
+lazily(['ProgressEvent', 'XMLHttpRequest'], () => require('./xhr.js'));
+lazily(['Scheduler', 'TaskController', 'TaskPriorityChangeEvent', 'TaskSignal', 'scheduler'], () => require('./scheduler.js'));
+lazily(['URL', 'URLSearchParams'], () => require('../web/url.js'));
+lazily(['atob', 'btoa'], () => require('../web/bytes.js'));
+lazily(['origin'], () => require('./location.js').location);
+lazily(['FocusEvent', 'InputEvent', 'KeyboardEvent', 'MouseEvent', 'PointerEvent', 'SubmitEvent', 'UIEvent'], () => require('./dom/input-events.js'));
+lazily(
+  [
+    ...['CharacterData', 'Comment', 'DOMTokenList', 'Document', 'DocumentFragment', 'Element', 'HTMLCollection', 'HTMLDocument', 'HTMLElement', 'Image'],
+    ...['MutationObserver', 'MutationRecord', 'Node', 'NodeList', 'Text', 'WebKitMutationObserver', ...Object.keys(INTERFACES)],
+  ],
+  (name) => ({ [name]: dom().globalNamed(name) }),
+);
 
 // Only a cross-origin isolated page has it, and a page's main thread may not wait.
 delete global.SharedArrayBuffer;
@@ -62,4 +135,3 @@ unmodelled(global.WeakMap.prototype, 'WeakMap.prototype.', 'getOrInsert getOrIns
 
 unmodelled(Object.getPrototypeOf(performance), 'performance.', 'eventCounts memory navigation timing');
 unmodelled(global, '', chromium.values);
-unmodelled(global, '', chromium.handlers, false);

@@ -5,7 +5,7 @@ const { Symbol, define, global, install } = require('../intrinsics.js');
 const { callbackJob, microtasks } = require('../jobs.js');
 const { JobKind } = require('../settings.js');
 const { allowSleeping, performance } = require('../time.js');
-const { refuse, unmodelled } = require('../unmodelled.js');
+const { lazily, refuse, unmodelled } = require('../unmodelled.js');
 const { isOld } = require('../version.js');
 const { requireFunction } = require('./arguments.js');
 const { process } = require('./process.js');
@@ -23,20 +23,6 @@ for (const name of ['setImmediate', 'setTimeout']) {
   }, true);
 }
 
-/**
- * Globals whose code is loaded on first use.
- * @type {(names: string[], load: () => object) => void}
- */
-function lazily(names, load) {
-  for (const name of names) {
-    const set = (/** @type {unknown} */ value) => define(global, name, value);
-    Reflect.defineProperty(global, name, { get: () => Reflect.get(load(), name), set, configurable: true });
-  }
-}
-
-/** @type {(name: 'encode' | 'decode', text: unknown) => string} */
-const base64 = (name, text) => require('./lib/bytes.js')[name](`${text}`, 'base64');
-
 // All that `console.log(globalThis)` lists, in its order.
 install(global, {
   global,
@@ -45,9 +31,9 @@ install(global, {
   queueMicrotask(callback) {
     microtasks.push(callbackJob(JobKind.MICROTASK, requireFunction(callback), undefined, []));
   },
-  structuredClone: (/** @type {unknown[]} */ ...given) => require('./lib/clone.js').structuredClone(...given),
-  atob: (/** @type {unknown} */ text) => (/[^\w+/=\s]/.test(`${text}`) ? refuse('atob of bad input') : base64('encode', text)),
-  btoa: (/** @type {unknown} */ text) => (/[\u0100-\uffff]/.test(`${text}`) ? refuse('btoa of bad input') : base64('decode', text)),
+  structuredClone: (/** @type {unknown} */ value, /** @type {unknown} */ options) => require('../web/clone.js').structuredClone(value, options),
+  atob: (/** @type {unknown} */ text) => require('../web/bytes.js').atob(text),
+  btoa: (/** @type {unknown} */ text) => require('../web/bytes.js').btoa(text),
   get performance() {
     return shownPerformance;
   },
@@ -69,9 +55,9 @@ lazily(['Buffer'], () => require('./lib/buffer.js'));
 lazily(['URL', 'URLSearchParams'], () => require('./lib/url.js'));
 if (isOld) delete global.queueMicrotask;
 else {
-  lazily(['AbortController', 'AbortSignal'], () => require('./lib/abort.js'));
-  lazily(['CustomEvent', 'DOMException', 'Event', 'EventTarget'], () => require('./lib/event-target.js'));
-  lazily(['MessageChannel', 'MessageEvent', 'MessagePort'], () => require('./lib/message-channel.js'));
+  lazily(['AbortController', 'AbortSignal', 'CustomEvent', 'DOMException', 'Event', 'EventTarget', 'MessageEvent'], () =>
+    require('./lib/event-target.js'));
+  lazily(['MessageChannel', 'MessagePort'], () => require('./lib/message-channel.js'));
 }
 install(Object.getPrototypeOf(performance), {
   get nodeTiming() {

@@ -2,7 +2,7 @@
 
 const { ask } = require('../baton.js');
 const clock = require('../clock.js');
-const { Job, describe, held, request, role } = require('../jobs.js');
+const { Job, describe, held, heldJob, request, role } = require('../jobs.js');
 const { JobKind, Request } = require('../settings.js');
 const { origin } = require('../stack.js');
 const { nextTick, process } = require('./process.js');
@@ -13,16 +13,6 @@ const { nextTick, process } = require('./process.js');
 function perform(name, ...given) {
   clock.now();
   return ask('perform', name, given);
-}
-
-/** @type {(kind: number, label: Function | string, run: () => void) => InstanceType<typeof Job>} */
-function heldJob(kind, label, run) {
-  const job = new Job(kind, label, origin(), () => {
-    held.delete(job.id);
-    run();
-  });
-  held.set(job.id, job);
-  return job;
 }
 
 /** @type {(label: Function | string, name: string, given: unknown[], done: (...outcome: Outcome) => void) => void} */

@@ -63,7 +63,7 @@ function outputStream(name, stream) {
     write(text, ...rest) {
       const callback = typeof rest.at(-1) === 'function' ? rest.pop() : undefined;
       const isPlain = typeof text === 'string' && rest.length === 0;
-      write(stream, isPlain ? text : require('./lib/bytes.js').decode(require('./lib/buffer.js').charactersOf(text, rest[0], 'chunk')));
+      write(stream, isPlain ? text : require('../web/bytes.js').decode(require('./lib/buffer.js').charactersOf(text, rest[0], 'chunk')));
       if (callback) nextTick(callback, null);
       return true;
     },

@@ -17,11 +17,16 @@ function rejected(cell) {
 
 /** @param {Cell} cell */
 function handled(cell) {
-  if (cell.wasReported) {
+  if (cell.wasReported) hooks.handledLate(cell);
+}
+
+const hooks = {
+  /** @param {Cell} cell */
+  handledLate(cell) {
     handledLate.push(cell);
     cells[Slot.REJECTIONS]++;
-  }
-}
+  },
+};
 
 /** @returns {{ unhandled: Cell[], handledLate: Cell[] }} */
 function take() {
@@ -35,4 +40,4 @@ function take() {
   return batch;
 }
 
-module.exports = { handled, rejected, take };
+module.exports = { handled, hooks, rejected, take };

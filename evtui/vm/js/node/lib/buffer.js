@@ -3,7 +3,7 @@
 const { codedError } = require('../../errors.js');
 const { install } = require('../../intrinsics.js');
 const { wrongType } = require('../arguments.js');
-const { decode, encode, knownEncoding, toCharacters } = require('./bytes.js');
+const { decode, encode, knownEncoding, toCharacters } = require('../../web/bytes.js');
 const { edge } = require('./members.js');
 
 const BYTES_SHOWN = 50;

@@ -6,7 +6,7 @@ const { refuse } = require('../../unmodelled.js');
 const version = require('../../version.js');
 const { wrongType } = require('../arguments.js');
 const { noteChange, perform, pooled } = require('../io.js');
-const { decode } = require('./bytes.js');
+const { decode } = require('../../web/bytes.js');
 const { explain, systemError } = require('./failures.js');
 const { plans } = require('./fs-plans.js');
 

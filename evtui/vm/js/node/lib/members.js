@@ -16,8 +16,6 @@ const MEMBERS = {
     writeDoubleBE writeDoubleLE writeFloatBE writeFloatLE writeInt16BE writeInt16LE writeInt32BE writeInt32LE writeInt8
     writeIntBE writeIntLE writeUInt16BE writeUInt16LE writeUInt32BE writeUInt32LE writeUInt8 writeUIntBE writeUIntLE
     writeUint16BE writeUint16LE writeUint32BE writeUint32LE writeUint8 writeUintBE writeUintLE`,
-  'Event.prototype': `bubbles cancelBubble composed composedPath currentTarget eventPhase initEvent isTrusted
-    preventDefault returnValue srcElement stopImmediatePropagation stopPropagation target`,
   'FileHandle.prototype': `appendFile chmod chown createReadStream createWriteStream datasync getAsyncId read readFile
     readLines readableWebStream readv stat sync truncate utimes write writeFile writev on once`,
   'Hash.prototype': `destroy end on once pipe read setEncoding write`,
@@ -31,7 +29,6 @@ const MEMBERS = {
     removeAllListeners removeListener resume setEncoding some take toArray unpipe unshift wrap _readableState`,
   'Socket.prototype': `address bufferSize connect destroySoon end getTypeOfService pause pending read readyState ref
     resetAndDestroy resume setKeepAlive setNoDelay setTimeout setTypeOfService unref`,
-  URL: `canParse createObjectURL parse revokeObjectURL`,
   'Writable.prototype': `closed cork destroy destroyed end errored pipe setDefaultEncoding uncork writable
     writableAborted writableBuffer writableCorked writableEnded writableFinished writableHighWaterMark writableLength
     writableNeedDrain writableObjectMode write _writableState`,

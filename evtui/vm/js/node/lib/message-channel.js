@@ -1,21 +1,13 @@
 // MessageChannel, within one thread. Messages arrive in poll, and a port closes in the close phase.
 
 const { OpenHandle, queueClose, queueMessage } = require('../io.js');
-const { structuredClone } = require('./clone.js');
-const { Event, EventTarget, LISTENERS_CHANGED, TAKES_DATA, defineHandler, listenersOf } = require('./event-target.js');
+const { structuredClone } = require('../../web/clone.js');
+const { Event, EventTarget, LISTENERS_CHANGED, TAKES_DATA, defineHandlers, listenersOf, messageEvent } = require('./event-target.js');
 const { edge } = require('./members.js');
 
 /** Sent to the other port, after the last message. */
 const FAREWELL = Symbol('farewell');
 let portsMade = 0;
-
-class MessageEvent extends Event {
-  /** @param {unknown} type @param {any} [options] */
-  constructor(type, options) {
-    super(type, options);
-    this.data = options?.data ?? null;
-  }
-}
 
 class MessagePort extends EventTarget {
   #number = ++portsMade;
@@ -43,11 +35,11 @@ class MessagePort extends EventTarget {
     if (this.#isClosed) return;
     if (!this.#isStarted && (data !== FAREWELL || this.#unheard.length > 0)) return void this.#unheard.push(data);
     const listener = data === FAREWELL ? 'port: the other closed' : listenersOf(this, 'message')[0]?.listener;
-    const cancel = queueMessage(listener?.handler ?? (listener?.handleEvent ? undefined : listener) ?? 'port: message', () => {
+    const cancel = queueMessage((listener?.handleEvent ? undefined : listener) ?? 'port: message', () => {
       this.#queued.delete(cancel);
       if (data === FAREWELL) this.close();
       else if (!this.#isStarted) this.#unheard.push(data);
-      else this.dispatchEvent(Object.assign(new MessageEvent('message'), { data }));
+      else this.dispatchEvent(messageEvent(data));
     }, this.#number);
     this.#queued.add(cancel);
   }
@@ -116,7 +108,7 @@ class MessagePort extends EventTarget {
   }
 }
 Object.assign(MessagePort.prototype, { addListener: MessagePort.prototype.on, removeListener: MessagePort.prototype.off });
-defineHandler(MessagePort.prototype, 'message');
+defineHandlers(MessagePort.prototype, 'message');
 edge(MessagePort.prototype, 'MessagePort.prototype');
 
 class MessageChannel {
@@ -124,4 +116,4 @@ class MessageChannel {
   port2 = new MessagePort(this.port1);
 }
 
-module.exports = { MessageChannel, MessageEvent, MessagePort };
+module.exports = { MessageChannel, MessagePort };

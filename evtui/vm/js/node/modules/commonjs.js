@@ -19,16 +19,9 @@ const folderOf = (path) => path.replace(/[/\\][^/\\]*$/, '') || '/';
 /** @type {(location: any) => string} */
 const pathOf = (location) => (`${location}`.startsWith('file:') ? builtIn('url').fileURLToPath(location) : location);
 
-/** @param {any} compiled */
-function syntaxError({ report }) {
-  const error = new SyntaxError(report.slice(report.lastIndexOf('\n') + 1).replace(/^SyntaxError.*?: /, ''));
-  error.stack = report;
-  return error;
-}
-
 /** @type {(filename: string, compiled: any, isMain?: boolean) => unknown} */
 function run(filename, compiled, isMain = false) {
-  if (compiled.format === 'invalid') throw syntaxError(compiled);
+  if (compiled.format === 'invalid') throw require('../../modules/linking.js').syntaxError(compiled);
   if (compiled.format === 'module') return require('./es-modules.js').requireModule(filename, compiled);
   const self = { id: isMain ? '.' : filename, path: folderOf(filename), exports: {}, filename, loaded: false };
   unmodelled(self, 'module.', 'children parent paths require');
@@ -74,4 +67,4 @@ function createRequire(location) {
   return Object.assign(requireModule, { resolve, main, cache });
 }
 
-module.exports = { createRequire, folderOf, load, pathOf, run, syntaxError };
+module.exports = { createRequire, folderOf, load, pathOf, run };

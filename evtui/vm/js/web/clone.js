@@ -1,10 +1,11 @@
 // structuredClone.
 
-const { brief } = require('../../brief.js');
-const { isError, isObject } = require('../../intrinsics.js');
-const { cellOf } = require('../../promises/core.js');
-const { refuse } = require('../../unmodelled.js');
-const { DOMException, EventTarget } = require('./event-target.js');
+const { brief } = require('../brief.js');
+const { isError, isObject } = require('../intrinsics.js');
+const { cellOf } = require('../promises/core.js');
+const { refuse } = require('../unmodelled.js');
+const { EventTarget } = require('./events.js');
+const { DOMException } = require('./exception.js');
 
 const ERRORS = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 const BOXES = [Boolean, Number, String];
@@ -18,7 +19,7 @@ function shell(value) {
   if (value instanceof Set) return new Set();
   if (value instanceof ArrayBuffer) return value.slice(0);
   if (value instanceof Uint8Array) return new Uint8Array(value);
-  if (value instanceof DataView || value instanceof EventTarget || value instanceof SharedArrayBuffer) refuse(`cloning ${brief(value)}`);
+  if (value instanceof DataView || value instanceof EventTarget || value[Symbol.toStringTag] === 'SharedArrayBuffer') refuse(`cloning ${brief(value)}`);
   if (ArrayBuffer.isView(value)) return /** @type {any} */ (value).slice();
   if (BOXES.some((Box) => value instanceof Box)) return Object(value.valueOf());
   if (!isError(value)) return {};
@@ -27,30 +28,30 @@ function shell(value) {
   return copy;
 }
 
-/** @type {(value: any, copies: Map<object, object>) => unknown} */
-function clone(value, copies) {
+/** @type {(value: any, copies: Map<object, object>, blame: string) => unknown} */
+function clone(value, copies, blame) {
   const isOpaque = cellOf(value) || value instanceof WeakMap || value instanceof WeakSet;
   if (typeof value === 'function' || typeof value === 'symbol' || isOpaque) {
-    throw new DOMException(`${isOpaque ? brief(value) : String(value)} could not be cloned.`, 'DataCloneError');
+    throw new DOMException(`${blame}${isOpaque ? brief(value) : String(value)} could not be cloned.`, 'DataCloneError');
   }
   if (!isObject(value)) return value;
   if (copies.has(value)) return copies.get(value);
   const copy = shell(value);
   copies.set(value, copy);
-  if (value instanceof Map) for (const [key, item] of value) copy.set(clone(key, copies), clone(item, copies));
-  else if (value instanceof Set) for (const item of value) copy.add(clone(item, copies));
+  if (value instanceof Map) for (const [key, item] of value) copy.set(clone(key, copies, blame), clone(item, copies, blame));
+  else if (value instanceof Set) for (const item of value) copy.add(clone(item, copies, blame));
   else if (Array.isArray(copy) || copy.constructor === Object) {
     for (const key of Object.keys(value)) {
-      Object.defineProperty(copy, key, { value: clone(value[key], copies), writable: true, enumerable: true, configurable: true });
+      Object.defineProperty(copy, key, { value: clone(value[key], copies, blame), writable: true, enumerable: true, configurable: true });
     }
   }
   return copy;
 }
 
-/** @type {Fn} */
-function structuredClone(value, options) {
+/** @param {unknown} value @param {any} [options] @param {string} [blame] How a browser's error begins. */
+function structuredClone(value, options, blame = '') {
   if ((options?.transfer ?? options)?.length > 0) refuse('a transfer list');
-  return clone(value, new Map());
+  return clone(value, new Map(), blame);
 }
 
 module.exports = { structuredClone };

@@ -1,13 +1,16 @@
 // Loads a graph of ES modules, and binds each import to what it names.
 
-const { ask } = require('../../baton.js');
-const { codedError } = require('../../errors.js');
-const { define, globalEval } = require('../../intrinsics.js');
-const probes = require('../../probes.js');
-const settings = require('../../settings.js');
-const { refuse } = require('../../unmodelled.js');
-const { builtIn, isPath } = require('./built-in.js');
-const commonjs = require('./commonjs.js');
+const { define, globalEval } = require('../intrinsics.js');
+const probes = require('../probes.js');
+const { refuse } = require('../unmodelled.js');
+
+/**
+ * What differs between the hosts. `find` returns a known module, or a new one from `create`.
+ * @typedef {object} Loader
+ * @property {(specifier: string, from: string, type: string | null, fresh: Module[], place?: string) => Module} find
+ * @property {(key: string) => object} metaOf
+ * @property {(key: string, compiled: any) => unknown} valueOf Of a file that is no ES module.
+ */
 
 const NAMESPACE = '*';
 /** @type {Map<string, Module>} */
@@ -75,7 +78,8 @@ class Module {
     this.getters.default = () => value;
   }
 
-  bind() {
+  /** @param {object} meta */
+  bind(meta) {
     const { code, imports } = this.compiled;
     const scope = Object.create(null);
     for (const [local, [from, name]] of /** @type {[string, string[]][]} */ (Object.entries(imports))) {
@@ -87,7 +91,7 @@ class Module {
       Object.defineProperty(scope, local, { get, set });
     }
     const publish = (/** @type {Module['getters']} */ getters) => (this.getters = getters);
-    const body = globalEval(code)(scope).bind(undefined, probes, publish, metaOf(this.key));
+    const body = globalEval(code)(scope).bind(undefined, probes, publish, meta);
     if (this.awaits) this.start = body;
     else {
       const steps = body();
@@ -97,63 +101,37 @@ class Module {
   }
 }
 
-/** @param {string} path */
-function metaOf(path) {
-  const url = () => builtIn('url').pathToFileURL(path).href;
-  return {
-    __proto__: null,
-    dirname: commonjs.folderOf(path),
-    filename: path,
-    main: path === settings.path,
-    resolve: (/** @type {string} */ specifier) => (isPath(specifier) ? new (builtIn('url').URL)(specifier, url()).href : refuse('import.meta.resolve of a package')),
-    get url() {
-      return url();
-    },
-  };
+/** @param {{ report: string }} compiled */
+function syntaxError({ report }) {
+  const error = new SyntaxError(report.slice(report.lastIndexOf('\n') + 1).replace(/^SyntaxError.*?: /, ''));
+  error.stack = report;
+  return error;
 }
 
-/** @type {(specifier: string, from: string, type: string | null, fresh: Module[], place?: string) => Module} */
-function fetchModule(specifier, from, type, fresh, place) {
-  if (!isPath(specifier)) {
-    const key = specifier.replace(/^node:/, '');
-    const module = modules.get(key) ?? new Module(key, { format: 'builtin' });
-    module.expose(builtIn(specifier, 'import', place));
-    return module;
-  }
-  if (/[?#]/.test(specifier)) refuse('an import with a query or a fragment');
-  const wanted = specifier.startsWith('file:') ? builtIn('url').fileURLToPath(specifier) : builtIn('path').resolve(commonjs.folderOf(from), decodeURI(specifier));
-  const path = ask('resolve', wanted, false);
-  if (!path) throw codedError(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find module '${wanted}' imported from ${from}`);
-  if (path.endsWith('.json') && type !== 'json') {
-    throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', `Module "file://${path}" needs an import attribute of "type: json"`);
-  }
-  return modules.get(path) ?? create(path, ask('compile', path), fresh);
-}
-
-/** @type {(path: string, compiled: any, fresh: Module[]) => Module} */
-function create(path, compiled, fresh) {
-  if (compiled.format === 'invalid') throw commonjs.syntaxError(compiled);
-  const module = new Module(path, compiled);
+/** @type {(loader: Loader, key: string, compiled: any, fresh: Module[]) => Module} */
+function create(loader, key, compiled, fresh) {
+  if (compiled.format === 'invalid') throw syntaxError(compiled);
+  const module = new Module(key, compiled);
   fresh.push(module);
   if (compiled.format !== 'module') {
     module.getters.default = () => undefined;
-    module.start = () => module.expose(commonjs.load(path, compiled), compiled.format !== 'json');
+    module.start = () => module.expose(loader.valueOf(key, compiled), compiled.format !== 'json');
   }
   for (const [specifier, type, place] of compiled.requests ?? []) {
-    const dependency = fetchModule(specifier, path, type, fresh, place);
+    const dependency = loader.find(specifier, key, type, fresh, place);
     module.dependencies.set(specifier, dependency);
     module.height = Math.max(module.height, 1 + (dependency.status === 'new' ? dependency.height : 0));
   }
   return module;
 }
 
-/** Link what the function loads. If any of it fails, none of it is kept. @type {(load: (fresh: Module[]) => Module) => Module} */
-function linked(load) {
+/** Link what the function loads. If any of it fails, none of it is kept. @type {(loader: Loader, load: (fresh: Module[]) => Module) => Module} */
+function linked(loader, load) {
   /** @type {Module[]} */
   const fresh = [];
   try {
     const root = load(fresh);
-    for (const module of fresh) if (module.compiled.format === 'module') module.bind();
+    for (const module of fresh) if (module.compiled.format === 'module') module.bind(loader.metaOf(module.key));
     return root;
   } catch (error) {
     for (const module of fresh) modules.delete(module.key);
@@ -161,10 +139,4 @@ function linked(load) {
   }
 }
 
-module.exports = {
-  Module,
-  /** @type {(path: string, compiled: unknown) => Module} */
-  linkFile: (path, compiled) => modules.get(path) ?? linked((fresh) => create(path, compiled, fresh)),
-  /** @type {(specifier: string, from: string, type: string | null) => Module} */
-  linkImport: (specifier, from, type) => linked((fresh) => fetchModule(specifier, from, type, fresh)),
-};
+module.exports = { Module, create, linked, modules, syntaxError };

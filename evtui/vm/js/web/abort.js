@@ -1,13 +1,15 @@
 // AbortController and AbortSignal.
 
-const { describe, role } = require('../../jobs.js');
-const timers = require('../timers.js');
-const { DOMException, Event, EventTarget, defineHandler } = require('./event-target.js');
+const { trusted } = require('./event.js');
+const { EventTarget, WHEN_ABORTED, callNow, defineHandlers, dispatch, host } = require('./events.js');
+const { DOMException } = require('./exception.js');
 
-const aborted = () => new DOMException('This operation was aborted', 'AbortError');
+const isBrowser = require('../settings.js').host === 'browser';
+const aborted = () => new DOMException(isBrowser ? 'signal is aborted without reason' : 'This operation was aborted', 'AbortError');
+const timedOut = () => new DOMException(isBrowser ? 'signal timed out' : 'The operation was aborted due to timeout', 'TimeoutError');
 
-/** @type {(signal: AbortSignal, reason: unknown) => void} */
-let fire;
+/** @type {(signal: AbortSignal, reason: unknown) => import('./events.js').Calls} */
+let abort;
 
 class AbortSignal extends EventTarget {
   #isAborted = false;
@@ -15,6 +17,8 @@ class AbortSignal extends EventTarget {
   #reason;
   /** @type {AbortSignal[]} */
   #followers = [];
+  /** @type {(() => void)[]} */
+  #cleanUps = [];
 
   get aborted() {
     return this.#isAborted;
@@ -26,6 +30,11 @@ class AbortSignal extends EventTarget {
 
   throwIfAborted() {
     if (this.#isAborted) throw this.#reason;
+  }
+
+  /** @param {() => void} cleanUp */
+  [WHEN_ABORTED](cleanUp) {
+    this.#cleanUps.push(cleanUp);
   }
 
   /** Mark it and its followers, and return those that are to be told. @type {(reason: unknown) => AbortSignal[]} */
@@ -46,8 +55,7 @@ class AbortSignal extends EventTarget {
   /** @type {Fn} */
   static timeout(delay) {
     const signal = new AbortSignal();
-    const expire = () => fire(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
-    /** @type {any} */ (timers.setTimeout(describe(expire, role(undefined, 'AbortSignal.timeout')), delay)).unref();
+    host.startTimer('AbortSignal.timeout', delay, () => abort(signal, timedOut()));
     return signal;
   }
 
@@ -62,19 +70,22 @@ class AbortSignal extends EventTarget {
   }
 
   static {
-    fire = (signal, reason) => {
-      for (const each of signal.#mark(reason)) each.dispatchEvent(new Event('abort'));
+    abort = function* (signal, reason) {
+      for (const each of signal.#mark(reason)) {
+        for (const cleanUp of each.#cleanUps.splice(0)) cleanUp();
+        yield* dispatch(each, trusted('abort'));
+      }
     };
   }
 }
-defineHandler(AbortSignal.prototype, 'abort');
+defineHandlers(AbortSignal.prototype, 'abort');
 
 class AbortController {
   signal = new AbortSignal();
 
   /** @type {Fn} */
   abort(reason = aborted()) {
-    fire(this.signal, reason);
+    callNow(abort(this.signal, reason));
   }
 }
 

@@ -1,7 +1,8 @@
 // Text to bytes and back. In between, and on the way to Python, each byte is one character.
 
-const { codedError } = require('../../errors.js');
-const { perform } = require('../io.js');
+const { ask } = require('../baton.js');
+const { codedError } = require('../errors.js');
+const { refuse } = require('../unmodelled.js');
 
 const PIECE = 8192;
 /** @type {Record<string, string>} */
@@ -36,7 +37,7 @@ function encode(text, name) {
   if (encoding === 'utf8') return unescape(encodeURIComponent(text.toWellFormed()));
   const units = () => Array.from({ length: text.length }, (_, index) => text.charCodeAt(index));
   if (encoding === 'utf16le') return toCharacters(new Uint8Array(Uint16Array.from(units()).buffer));
-  return encoding === 'latin1' || encoding === 'ascii' ? toCharacters(Uint8Array.from(units())) : perform('encode', text, encoding)[1];
+  return encoding === 'latin1' || encoding === 'ascii' ? toCharacters(Uint8Array.from(units())) : ask('encode', text, encoding);
 }
 
 /** @type {(data: string, name?: unknown) => string} */
@@ -44,7 +45,7 @@ function decode(data, name) {
   const encoding = encodingOf(name);
   if (encoding === 'latin1' || (encoding === 'utf8' && !/[\x80-\xff]/.test(data))) return data;
   if (encoding === 'ascii') return data.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(byte.charCodeAt(0) & 0x7f));
-  if (encoding !== 'utf16le') return perform('decode', data, encoding)[1];
+  if (encoding !== 'utf16le') return ask('decode', data, encoding);
   return toCharacters(Uint16Array.from({ length: data.length >> 1 }, (_, i) => data.charCodeAt(2 * i) | (data.charCodeAt(2 * i + 1) << 8)));
 }
 
@@ -74,4 +75,9 @@ class Decoder {
   }
 }
 
-module.exports = { Decoder, decode, encode, knownEncoding, toCharacters };
+/** @param {unknown} text */
+const atob = (text) => (/[^\w+/=\s]/.test(`${text}`) ? refuse('atob of bad input') : encode(`${text}`, 'base64'));
+/** @param {unknown} text */
+const btoa = (text) => (/[\u0100-\uffff]/.test(`${text}`) ? refuse('btoa of bad input') : decode(`${text}`, 'base64'));
+
+module.exports = { Decoder, atob, btoa, decode, encode, knownEncoding, toCharacters };
