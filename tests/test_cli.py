@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from evtui.source.files import scenarios
 from tests.support.model import EVTUI, evtui
 
 
@@ -16,7 +17,7 @@ def test_the_classic(host):
 
 def test_without_a_file_it_lists_the_scenarios():
     listed = evtui().stdout.splitlines()[2:]
-    assert (len(listed), listed[0].split()[0]) == (18, "classic")
+    assert (len(listed), listed[0].split()[0]) == (len(scenarios()), "classic")
 
 
 def test_run_keeps_the_streams_apart_and_passes_on_the_exit_code():
@@ -65,7 +66,7 @@ def test_trace_as_a_table():
             125,
             ["[stdin]:2", "require('http') is not in", "--live"],
         ),
-        ("\nfetch('x')", 125, ["[stdin]:2", "fetch is not in"]),
+        ("require('fs')\nfetch('x')", 125, ["[stdin]:2", "fetch is not in"]),
         ("\nimport 'express'", 125, ["[stdin]:2", "import('express') is not in"]),
         ("\nrequire('fs').watch", 125, ["[stdin]:2", "fs.watch is not in"]),
         ("\nrequire('net').connect(80, 'example.com')", 125, ["[stdin]:2", "example.com"]),
@@ -109,7 +110,7 @@ def test_limits_exit_with_124_and_say_why(code, limit, said):
         (["run", "absent.js"], "cannot read absent.js: No such file or directory"),
         (["run", "."], "cannot read .: Is a directory"),
         (["classic", "--break", "pole"], "one of: timers, pending, idle-prepare, poll"),
-        (["classic", "--break", "poll", "--host", "browser"], "one of: task, microtasks"),
+        (["classic", "--break", "poll", "--host", "browser"], "one of: task, render, idle"),
         (["classic", "--break", "99"], "no statement from line 99 on"),
         (["run", "classic", "--limit", "speed=1"], "one of: iterations"),
         (["classic"], "needs a terminal"),

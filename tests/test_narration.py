@@ -37,7 +37,11 @@ from tests.support.model import moments, record
             "exit code 3; what is still queued never",
         ),
         ("node", "console.log('a\\nb'); 1", "Printed “a” at once"),
-        ("browser", "setTimeout(() => {}, 5); setTimeout(() => {}, 5)", "2 timers fell due"),
+        (
+            "browser",
+            "setTimeout(() => {}, 5); setTimeout(() => {}, 5)",
+            "2 tasks came from the Web APIs",
+        ),
     ],
 )
 def test_some_step_says(host, code, sentence):

@@ -8,22 +8,31 @@ from pathlib import Path
 
 import pytest
 
-from evtui.source.files import scenarios
+from evtui.launch import Limits
+from evtui.source.files import read_program, scenarios
 from tests.support.model import printed, record
 
 ATTEMPTS = 5
 """A busy machine can make a real timer late."""
 
+
+def hosts_of(scenario):
+    if read_program(str(scenario), None, Limits()).host == "browser":
+        return ["browser"]
+    return ["node"] if "(Node only.)" in scenario.read_text("utf-8") else ["node", "browser"]
+
+
 RECORDED = [
     pytest.param(host, path, outcomes, id=f"{host}-{path.stem}")
-    for path in sorted(Path(__file__).with_name("programs").glob("*.*[jt]s"))
+    for path in sorted(Path(__file__).with_name("programs").glob("*.*"))
+    if path.suffix != ".json"
     for host, outcomes in json.loads(path.with_suffix(".json").read_text("utf-8")).items()
 ]
 SCENARIOS = [
     pytest.param(host, path, id=f"{host}-{name}")
     for name, path in scenarios().items()
     for host in ("node", "browser")
-    if host == "node" or "(Node only.)" not in path.read_text("utf-8")
+    if host in hosts_of(path)
 ]
 
 

@@ -9,7 +9,7 @@ from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
 from evtui.debugger.narration import narrate
 from evtui.trace.console import newest_first
-from evtui.trace.events import JobKind, Queue, StepKind
+from evtui.trace.events import JobKind, Move, Queue, StepKind
 from evtui.trace.replay import Replay
 from tests.support.generator import generate
 from tests.support.model import labels, moments, printed, record
@@ -126,7 +126,15 @@ def test_each_callback_was_at_the_head_of_its_queue_the_step_before(generated):
     starts = [m for m in moments(generated) if m.kind is StepKind.CALLBACK_START and m.job.queue]
     assert starts
     for start in starts:
-        assert next(generated.at(start.step - 1).waiting(start.job.queue)).job == start.job
+        if start.job.kind not in (JobKind.LISTENER, JobKind.REPORT_REJECTIONS):  # Parts of a task.
+            assert next(generated.at(start.step - 1).waiting(start.job.queue)).job == start.job
+
+
+def test_each_task_that_the_browser_takes_is_at_the_head_of_the_queue(generated):
+    history = generated.queue(Queue.TASKS)
+    for step in range(1, len(generated)):
+        for taken in history.left_at(step, Move.RUN):
+            assert next(history.waiting_at(step - 1)).job == taken.job
 
 
 def test_entries_run_in_the_order_shown_and_timers_only_when_due(generated):

@@ -2,7 +2,7 @@
 
 from evtui.hosts import HOSTS, stage_title
 from evtui.text import one_row
-from evtui.trace.events import Stage, StepKind
+from evtui.trace.events import Reason, Stage, StepKind
 from evtui.trace.replay import Moment
 from evtui.ui.canvas import Canvas
 from evtui.ui.palette import STAGE_ROLES
@@ -34,7 +34,9 @@ def _whereabouts(moment: Moment) -> list[Span]:
     stage, iteration, _ = moment.phase
     name = "task" if stage is Stage.TASK else stage_title(moment.trace.host, stage)
     if moment.is_between_stages:
-        name = "waiting" if moment.kind is StepKind.WAIT else "ended"
+        ending = moment.trace.ending
+        lives_on = moment.trace.host == "browser" and ending and ending.reason is Reason.FINISHED
+        name = "waiting" if moment.kind is StepKind.WAIT or lives_on else "ended"
     return [
         (f"iteration {iteration:,} · ", "bar"),
         (name, f"bar strong {STAGE_ROLES[stage] * (not moment.is_between_stages)}"),

@@ -19,10 +19,10 @@ _KEY_NAMES = {name.lower().removeprefix("arrow"): name for name in KEYS if len(n
 
 
 def _prompt(choice: Interaction) -> Content:
-    action = (f"{choice.action:<6}", "bold $primary")
-    target = [(one_row(choice.target), ""), (f" {one_row(choice.text)}", "$text-muted")]
+    action = (f"{choice.action:<6}", "bold")
+    target = [(one_row(choice.target), ""), (f" {one_row(choice.text)}", "")]
     heard = f" {'bubbles: ' * choice.is_delegated}{', '.join(choice.heard)}"
-    right = fit([(heard, "$text-muted")], min(len(heard), ROW_WIDTH // 2))
+    right = fit([(heard, "italic")], min(len(heard), ROW_WIDTH // 2))
     return Content.assemble(*fit([action, *target], ROW_WIDTH, right))
 
 

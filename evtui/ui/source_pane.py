@@ -52,8 +52,8 @@ class SourcePane(Pane):
     @property
     def _current(self) -> Site | None:
         moment = self.view.moment
-        starts_script = moment.depth == 0 and moment.job and moment.job.kind is JobKind.SCRIPT
-        return None if starts_script else moment.site
+        kind = moment.job.kind if moment.job and moment.depth == 0 else None
+        return None if kind in (JobKind.SCRIPT, JobKind.PAINT) else moment.site
 
     @property
     def _gutter_width(self) -> int:

@@ -1,6 +1,6 @@
 """Measures the three speed goals, through the commands and the terminal that users have.
 
-    python -m tests.benchmarks.run [start] [keys] [recording]
+    python -m tests.benchmarks.run [start] [keys] [recording] [browser]
 
 Needs a pty, and Node 24 on PATH for `recording`. Prints Markdown tables.
 """
@@ -64,6 +64,14 @@ async function job(id) {
 }
 for (let id = 0; id < 130; id++) job(id)""",
 }
+IN_A_BROWSER = {
+    "10,000 timers": "for (let i = 0; i < 1e4; i++) setTimeout(() => {}, i % 50)",
+    "10,000 dispatched events": "const p = document.body.appendChild(document.createElement('p'))\n"
+    "document.addEventListener('click', () => {})\nfor (let i = 0; i < 1e4; i++) p.click()",
+    "10,000 frames": "let n = 0; (function f() { if (++n < 1e4) requestAnimationFrame(f) })()",
+    "10,000 frames, each painted": "let n = 0; (function f() { document.body.textContent = n\n"
+    "if (++n < 1e4) requestAnimationFrame(f) })()",
+}
 OPENED = ["a short puzzle", "5,000 lines", "an endless interval", "a million statements"]
 STEPPED = ["a short puzzle", "a million statements", "100,000 timers", "a mixed million steps"]
 HOME, END = "\x1b[H", "\x1b[F"
@@ -124,11 +132,19 @@ def elapsed(command):
 def recording(files):
     row = table("Recording", "`node`", "`evtui run`", "Ratio", "`evtui trace --json`", "Ratio")
     for name, path in files.items():
-        if "endless" not in name:
+        if name in PROGRAMS and "endless" not in name:
             commands = ["node", path], [*EVTUI, "run", path], [*EVTUI, "trace", "--json", path]
             node, *ours = medians(elapsed, commands)
             cells = (cell for t in ours for cell in (f"{t * 1e3:.0f} ms", f"{t / node:.1f}"))
             row(name, f"{node * 1e3:.0f} ms", *cells)
+
+
+def browser(files):
+    row = table("In the browser", "`evtui run`", "Ratio to the timers")
+    commands = [[*EVTUI, "run", "--host", "browser", files[name]] for name in IN_A_BROWSER]
+    times = medians(elapsed, commands)
+    for name, seconds in zip(IN_A_BROWSER, times, strict=True):
+        row(name, f"{seconds * 1e3:.0f} ms", f"{seconds / times[0]:.2f}")
 
 
 def medians(measure, commands):
@@ -139,11 +155,12 @@ def medians(measure, commands):
 
 def main():
     compileall.compile_dir(Path(evtui.__file__).parent, quiet=1)
-    parts = {part.__name__: part for part in (start, keys, recording)}
+    parts = {part.__name__: part for part in (start, keys, recording, browser)}
+    programs = PROGRAMS | IN_A_BROWSER
     with tempfile.TemporaryDirectory() as folder:
-        files = {name: Path(folder, f"{index}.js") for index, name in enumerate(PROGRAMS)}
+        files = {name: Path(folder, f"{index}.js") for index, name in enumerate(programs)}
         for name, path in files.items():
-            path.write_text(PROGRAMS[name], encoding="utf-8")
+            path.write_text(programs[name], encoding="utf-8")
         for name in sys.argv[1:] or parts:
             parts[name](files)
 

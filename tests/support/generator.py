@@ -107,6 +107,22 @@ BROWSER = [
     "handles.push(setTimeout($f));",
     "clearTimeout(handles.shift());",
     "later(() => { $b throw $n; });",
+    "{ const { port1, port2 } = new MessageChannel(); port1.onmessage = $f;"
+    " port2.postMessage(1); port2.postMessage(2); }",
+    "addEventListener('message', $f, { once: true }); postMessage(0);",
+    "scheduler.postTask($f);",
+    "scheduler.postTask($f, { priority: 'user-blocking' }).then($f, $f);",
+    "scheduler.postTask($f, { priority: 'background' });",
+    "scheduler.yield().then($f);",
+    "{ const target = new EventTarget(); target.addEventListener('x', $f);"
+    " target.addEventListener('x', $f); target.dispatchEvent(new Event('x')); }",
+    "{ const outer = element(), inner = outer.appendChild(element()); outer.onclick = $f;"
+    " outer.addEventListener('click', $f, true); inner.onclick = $f; inner.click(); }",
+    "{ const node = element(); new MutationObserver($f).observe(node, { attributes: true });"
+    " node.id = $n; later(() => { node.title = $n; $b }); }",
+    "button.addEventListener('click', $f);",
+    "document.addEventListener('click', $f, { capture: true, once: true });",
+    "{ const stop = new AbortController(); stop.signal.onabort = $f; later(() => stop.abort()); }",
 ]
 # Their order depends on the real clock, so only the model is asked about them.
 TIMED = [
@@ -116,6 +132,16 @@ TIMED = [
     "timers.at(-1)?.unref?.();",
     "timers.pop()?.refresh?.();",
     "{ const start = Date.now(); while (Date.now() - start < 7); }",
+]
+TIMED_IN_A_PAGE = [
+    "requestAnimationFrame($f);",
+    "cancelAnimationFrame(requestAnimationFrame($f) - 1);",
+    "requestIdleCallback($f);",
+    "requestIdleCallback($f, { timeout: 3 });",
+    "fetch('absent').then((response) => response.text()).then($f);",
+    "{ const request = new XMLHttpRequest(); request.onreadystatechange = $f;"
+    " request.open('GET', 'absent'); request.send(); }",
+    "button.textContent = $n;",
 ]
 WITH_IO = [
     "require('fs').stat('.', $f);",
@@ -144,7 +170,15 @@ process.on('unhandledRejection', (reason) => log('unhandled', reason));
 process.on('rejectionHandled', () => log('handled late'));
 process.on('uncaughtException', (error) => log('uncaught', error));
 """,
-    "browser": "const later = (callback) => setTimeout(callback);\n",
+    "browser": """\
+// click: button
+const later = (callback) => setTimeout(callback);
+const element = () => document.createElement('p');
+const button = document.body.appendChild(document.createElement('button'));
+addEventListener('error', (event) => log('uncaught', event.error));
+addEventListener('unhandledrejection', (event) => log('unhandled', event.reason));
+addEventListener('rejectionhandled', () => log('handled late'));
+""",
 }
 HOST_PRELUDES["node10"] = HOST_PRELUDES["node"]
 
@@ -152,7 +186,7 @@ HOST_PRELUDES["node10"] = HOST_PRELUDES["node"]
 def generate(seed, host="node", timed=False):
     rng, labels = random.Random(seed), count(1)
     plain = SHARED["statement"] + (BROWSER if host == "browser" else NODE) + TIMED * timed
-    plain += WITH_IO * (timed and host != "browser")
+    plain += (TIMED_IN_A_PAGE if host == "browser" else WITH_IO) * timed
     bodies = {"b": plain, "a": SHARED["async"] * 4 + plain, "g": SHARED["generator"] * 9 + plain}
     bodies["g"] += SHARED["async"]
 

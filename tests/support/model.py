@@ -4,11 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from evtui.launch import Launch, Limits
+from evtui.launch import Input, Launch, Limits
 from evtui.recorder import Recorder
 from evtui.source.files import read_program
 from evtui.trace.events import Source, Stream
 from evtui.trace.replay import Replay
+from tests.support.chromium import actions_in
 
 EVTUI = [sys.executable, "-m", "evtui"]
 
@@ -21,8 +22,22 @@ def launch(code, host="node", **limits):
 
 
 def record(code, host="node", **limits):
-    replay = Replay(host)
-    with Recorder(launch(code, host, **limits)) as recorder:
+    """With the user's actions that the program's comments ask for."""
+    start = launch(code, host, **limits)
+    actions = actions_in(start.source.text)
+    if all(kind == "click" for kind, _, _ in actions):
+        return replay_of(start._replace(clicks=tuple(selector for _, selector, _ in actions)))
+    for kind, selector, text in actions:
+        replay = replay_of(start)
+        end = replay.at(len(replay) - 1)
+        node = next(n for n in end.page().nodes() if f"#{n.attributes.get('id')}" == selector)
+        start = start.with_input(Input(end.step, kind, node.id, text, kind))
+    return replay_of(start)
+
+
+def replay_of(launch):
+    replay = Replay(launch.host)
+    with Recorder(launch) as recorder:
         for chunk in recorder:
             replay.add(chunk)
     return replay

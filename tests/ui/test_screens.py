@@ -17,6 +17,7 @@ SCREENS = {
     "sockets": ("sockets", "node", "a a a a a a s"),
     "node10": ("node-10", "node10", "a a a s"),
     "browser": ("classic", "browser", "a a s s s"),
+    "page": ("clicks", "browser", "end"),
     "help": ("classic", "node", "question_mark"),
     "phase-breakpoints": ("classic", "node", "B 4 5 5"),
 }
@@ -26,7 +27,7 @@ SCREENS = {
 @pytest.mark.parametrize("name", SCREENS)
 async def test_screen(debugger, snapshot, name, size):
     scenario, host, keys = SCREENS[name]
-    async with debugger(scenarios()[scenario].read_text("utf-8"), host, size) as pilot:
+    async with debugger(scenarios()[scenario], host, size) as pilot:
         await pilot.press(*keys.split())
         await pilot.pause()
         assert "\n".join(row.rstrip() for row in screen(pilot)) == snapshot

@@ -3,13 +3,13 @@
 const { heldJob, request } = require('../jobs.js');
 const { pending } = require('../promises/promise.js');
 const { JobKind, Priority, Request } = require('../settings.js');
-const { running } = require('../stack.js');
+const { origin, running } = require('../stack.js');
 const { unmodelled } = require('../unmodelled.js');
 const { AbortController, AbortSignal } = require('../web/abort.js');
 const { Event, eventClass, trusted } = require('../web/event.js');
 const { WHEN_ABORTED, callNow, defineHandlers, dispatch } = require('../web/events.js');
 const { failed, requireCallback } = require('./checks.js');
-const { cancel } = require('./tasks.js');
+const { begin, cancel } = require('./tasks.js');
 
 /** @type {Record<string, number>} */
 const PRIORITIES = { 'user-blocking': Priority.USER_BLOCKING, 'user-visible': Priority.USER_VISIBLE, background: Priority.BACKGROUND };
@@ -63,12 +63,18 @@ function post(result, callback, posted, delay) {
     isSettled = true;
     source?.followers.delete(rank);
   };
+  /** The callback's own microtasks run before its promise settles. @type {(how: string, value: unknown) => import('../web/events.js').Calls} */
+  function* afterCheckpoint(how, value) {
+    yield settle(how, value);
+  }
   const job = heldJob(callback ? JobKind.POSTED : JobKind.YIELD, callback ?? '', () => {
     source?.followers.delete(rank);
+    if (!callback) return settle('resolve', undefined);
+    const from = origin();
     try {
-      settle('resolve', callback?.());
+      begin(afterCheckpoint('resolve', callback()), job.id, from);
     } catch (error) {
-      settle('reject', error);
+      begin(afterCheckpoint('reject', error), job.id, from);
     }
   });
   job.posted = posted;

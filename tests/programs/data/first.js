@@ -1,0 +1,2 @@
+console.log('first', document.readyState);
+Promise.resolve().then(() => console.log('first microtask'));

@@ -1,0 +1,33 @@
+document.body.innerHTML = '<div id="box"><p>one</p>text</div>';
+const box = document.getElementById('box');
+const names = (list) => [...list].map((node) => node.nodeName).join('+');
+const observer = new MutationObserver(() => {});
+observer.observe(box, { childList: true, subtree: true, attributes: true, characterData: true, attributeOldValue: true, characterDataOldValue: true });
+function after(what, change) {
+  change();
+  console.log(what, observer.takeRecords().map((r) => `${r.type} ${r.target.nodeName} ${names(r.addedNodes)} ${names(r.removedNodes)} ${r.attributeName} ${r.oldValue}`).join(' / '));
+}
+const p = box.firstChild;
+after('text', () => (p.textContent = 'two'));
+after('same text', () => (p.textContent = 'two'));
+after('html text', () => (p.innerHTML = 'three'));
+after('inner text', () => (p.innerText = 'four'));
+after('data', () => (p.firstChild.data = 'five'));
+after('empty', () => (p.textContent = ''));
+after('empty again', () => (p.textContent = ''));
+after('html', () => (p.innerHTML = '<b>a</b><i>b</i>'));
+after('move', () => p.appendChild(p.firstChild));
+after('replace', () => p.replaceChild(document.createElement('u'), p.firstChild));
+after('append two', () => p.append('x', document.createElement('s')));
+after('class', () => p.classList.add('a', 'b'));
+after('class again', () => p.classList.add('a'));
+after('toggle', () => p.classList.toggle('a', true));
+after('style', () => (p.style.color = 'red'));
+after('same style', () => (p.style.color = 'red'));
+after('same attribute', () => p.setAttribute('class', 'a b'));
+after('absent attribute', () => p.removeAttribute('title'));
+after('dataset', () => (p.dataset.someKey = 1));
+after('adjacent', () => p.insertAdjacentHTML('afterend', '<hr>tail'));
+after('outer', () => (p.outerHTML = '<h1>t</h1>'));
+after('plus', () => (box.innerHTML += '<br>'));
+after('children', () => box.replaceChildren());

@@ -1,0 +1,13 @@
+const controller = new TaskController({ priority: 'background' });
+const log = (text) => () => console.log(text);
+scheduler.postTask(log('moved'), { signal: controller.signal });
+setTimeout(log('timer'));
+postMessage(1);
+onmessage = log('message');
+scheduler.postTask(log('urgent'), { priority: 'user-blocking' });
+scheduler.postTask(log('delayed'), { delay: 20 });
+controller.signal.onprioritychange = (e) => console.log('was', e.previousPriority);
+controller.setPriority('user-blocking');
+const other = new AbortController();
+scheduler.postTask(log('never'), { signal: other.signal }).catch((e) => console.log(e.name));
+other.abort();
