@@ -3,6 +3,7 @@
 const { inspect } = require('../../console/format.js');
 const { Proxy, Reflect, WeakMap, define } = require('../../intrinsics.js');
 const { INSPECT } = require('../../web/event.js');
+const { unmodelled } = require('../../unmodelled.js');
 const { DOMException } = require('../../web/exception.js');
 const { failed } = require('../checks.js');
 const { changes, words } = require('./tree.js');
@@ -40,7 +41,10 @@ class NodeList extends List {}
 class HTMLCollection extends List {
   /** @param {unknown} name */
   namedItem(name) {
-    return membersOf(this).find((node) => name && (node.id === name || node.getAttribute('name') === name)) ?? null;
+    const bearers = () => membersOf(this).filter((node) => name && (node.id === name || node.getAttribute('name') === name));
+    // A form's controls of one name, such as its radio buttons, come as a list.
+    const isGroup = sources.get(this)?.owner && bearers().length > 1;
+    return isGroup ? unmodelledValue(live(NodeList, bearers)) : (bearers()[0] ?? null);
   }
 }
 
@@ -127,6 +131,12 @@ function live(Class, compute, owner) {
   return list;
 }
 
+/** @param {object} group */
+function unmodelledValue(group) {
+  unmodelled(group, 'RadioNodeList.', 'value', false);
+  return group;
+}
+
 /** @param {Item[]} items */
 const nodesOf = (items) => items.map((item) => item.node);
 
@@ -144,8 +154,8 @@ module.exports = {
   NodeList,
   /** @param {Item} item */
   classListOf: (item) => live(DOMTokenList, () => [...new Set(words(item.get('class')))], item),
-  /** @param {() => Item[]} find */
-  liveElements: (find) => live(HTMLCollection, () => nodesOf(find())),
+  /** @type {(find: () => Item[], form?: Item) => any} */
+  liveElements: (find, form) => live(HTMLCollection, () => nodesOf(find()), form),
   /** @param {() => Item[]} find */
   liveNodes: (find) => live(NodeList, () => nodesOf(find())),
   staticList,

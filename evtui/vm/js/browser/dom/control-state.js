@@ -1,5 +1,6 @@
 // What form controls hold besides their attributes: a value, a tick, the focus.
 
+const { refuse } = require('../../unmodelled.js');
 const { root, words } = require('./tree.js');
 
 /** @typedef {InstanceType<typeof import('./tree.js').Item>} Item */
@@ -40,8 +41,9 @@ const byId = (id, within = root) => (id ? within.find((item) => item.get('id') =
 const enclosing = (item, tag) => item.lineage.find((each) => each.tag === tag) ?? null;
 /** @param {Item} item */
 const formOf = (item) => (item.has('form') ? byId(item.get('form')) : enclosing(item, 'form'));
-/** @param {Item} form */
-const controlsOf = (form) => (form.isConnected ? root : form).findAll((item) => typeOf(item) && formOf(item) === form);
+/** @param {Item} form Or a fieldset. */
+const controlsOf = (form) =>
+  form.tag === 'fieldset' ? form.findAll(typeOf) : (form.isConnected ? root : form).findAll((item) => typeOf(item) && formOf(item) === form);
 /** @param {Item} label */
 const labelledBy = (label) => (label.has('for') ? byId(label.get('for')) : label.find((item) => typeOf(item) && item.tag !== 'fieldset'));
 /** @param {Item} select */
@@ -49,6 +51,7 @@ const optionsOf = (select) => select.findAll((item) => item.tag === 'option');
 
 /** @param {Item} select @returns {Item | undefined} */
 function selectedIn(select) {
+  if (select.has('multiple')) refuse('what is chosen in a <select multiple>');
   const options = optionsOf(select);
   if (select.own.selected === null) return undefined;
   return options.find((option) => option === select.own.selected) ?? options.findLast((option) => option.has('selected')) ?? options.find((option) => !isDisabled(option));

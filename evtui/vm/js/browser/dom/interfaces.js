@@ -42,7 +42,7 @@ const MODELLED = {
     return liveElements(() => state.optionsOf(itemOf(this)));
   },
   get elements() {
-    return liveElements(() => state.controlsOf(itemOf(this)));
+    return liveElements(() => state.controlsOf(itemOf(this)), itemOf(this));
   },
   get text() {
     return itemOf(this).text;

@@ -21,7 +21,8 @@ function defineName(holder, name, find) {
     configurable: true,
     get() {
       if (seen !== changes.count) [seen, found] = [changes.count, find()];
-      return found.length > 1 ? liveElements(find) : found[0]?.node;
+      if (found.length > 1) return holder === onWindow ? liveElements(find) : /** @type {any} */ (holder).elements[name];
+      return found[0]?.node;
     },
     set(value) {
       if (holder === onWindow) define(global, name, value, { enumerable: true });
