@@ -6,11 +6,13 @@ from pathlib import Path
 from evtui import __version__
 from evtui.hosts import HOSTS
 from evtui.launch import UNITS, Limits
-from evtui.trace.events import Stage, misuse
+from evtui.trace.events import Mark, Stage, misuse
 
 _COMMANDS = {
     "run": "Print what the program prints, and exit with its exit code.",
     "trace": "List the callbacks in the order in which they ran.",
+    "why": "Say why a console line was printed, or why one came before another.",
+    "check": "List what is probably wrong, and exit with 1 if anything is.",
 }
 _ALIASES = {
     "idle": "idle-prepare",
@@ -71,7 +73,7 @@ def _debugger_parser() -> argparse.ArgumentParser:
         "file",
         nargs="?",
         metavar="FILE",
-        help="a program, a scenario's name, or - for standard input; omit it to list the scenarios",
+        help="a program, a scenario's name, or - for standard input; omit it to choose a scenario",
     )
     parser.add_argument(
         "--break",
@@ -79,7 +81,8 @@ def _debugger_parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="WHERE",
-        help="a line, a phase such as poll, PHASE:work (if it has work), ticks or microtasks",
+        help="LINE, 'LINE if CONDITION', a phase such as poll, PHASE:work (if it has work), "
+        "ticks, microtasks, throw or rejection",
     )
     parser.add_argument("--theme", choices=["dark", "light"], default="dark")
     parser.add_argument("--version", action="version", version=f"evtui {__version__}")
@@ -91,6 +94,9 @@ def _headless_parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "file", metavar="FILE", help="a program, a scenario's name, or - for standard input"
     )
+    if command == "why":
+        parser.add_argument("text", metavar="TEXT", help="what the first console line holds")
+        parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")
     if command == "trace":
         parser.add_argument("--json", action="store_true", help="one JSON object per line")
     return parser
@@ -112,13 +118,20 @@ def _response(text: str) -> tuple[str, str]:
     return url, str(Path(file).resolve())
 
 
-def breakpoint_at(text: str, host: str) -> int | tuple[Stage, bool]:
-    """A line, or a stage and whether it must have work."""
-    if text.isdecimal():
-        return int(text)
-    stages = {stage.slug: stage for stage in HOSTS[host].stages}
+def breakpoint_at(text: str, host: str) -> tuple[int | Stage | Mark, str]:
+    """A line with its condition, a stage with "work" if it must have some, or a mark."""
+    line, _, condition = text.partition(" if ")
+    if line.isdecimal():
+        if condition:
+            from evtui.source.expressions import objection_to_condition
+
+            if objection := objection_to_condition(condition):
+                raise misuse(f"--break {text!r}: {objection}")
+        return int(line), condition
+    stages: dict[str, Stage | Mark] = {stage.slug: stage for stage in HOSTS[host].stages}
+    stages |= {"throw": Mark.THROW, "rejection": Mark.REJECTION}
     name = text.lower().removesuffix(":work")
     stage = stages.get(name) or stages.get(_ALIASES.get(name, ""))
     if stage is None:
         raise misuse(f"--break {text!r}: on {host}, give a line or one of: {', '.join(stages)}")
-    return stage, name != text.lower()
+    return stage, "work" * (name != text.lower())

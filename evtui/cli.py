@@ -16,7 +16,9 @@ EXIT_PIPE_CLOSED = 141
 def main() -> int:
     args = arguments.parse(sys.argv[1:])
     try:
-        return _list_scenarios() if args.file is None else _open(args)
+        if args.file is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
+            return _list_scenarios()
+        return _open(args)
     except Ended as ended:
         from evtui.headless import report
 
@@ -32,21 +34,32 @@ def _open(args: argparse.Namespace) -> int:
     host = args.host or ("browser" if args.click or args.respond else None)
     if host != "browser" and (args.click or args.respond):
         raise misuse(f"--click and --respond need the browser, not --host {host}")
-    launch = read_program(args.file, host, args.limits)
+    launch = read_program(args.file or str(scenarios()["classic"]), host, args.limits)
     launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
     breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
     with Recorder(launch) as recorder:
         if args.command is None:
             from evtui.ui.start import debug
 
-            return debug(recorder, breaks, args.theme)
+            return debug(recorder, host, breaks, args.theme, picks=args.file is None)
 
-        from evtui import headless
-        from evtui.trace.replay import Replay
+        return _run_headless(args, recorder)
 
-        if args.command == "run":
-            return headless.run(Replay(launch.host), recorder)
-        return headless.trace(Replay(launch.host), recorder, args.json)
+
+def _run_headless(args: argparse.Namespace, recorder: Recorder) -> int:
+    from evtui import headless
+    from evtui.trace.replay import Replay
+
+    replay = Replay(recorder.launch.host)
+    if args.command == "run":
+        return headless.run(replay, recorder)
+    if args.command == "trace":
+        return headless.trace(replay, recorder, args.json)
+    from evtui import explain
+
+    if args.command == "check":
+        return explain.check(replay, recorder)
+    return explain.say_why(replay, recorder, [args.text, *filter(None, [args.other])])
 
 
 def _list_scenarios() -> int:

@@ -59,6 +59,8 @@ class Launch(NamedTuple):
     inputs: tuple[Input, ...] = ()
     responses: tuple[tuple[str, str], ...] = ()
     """URLs, each with the file that answers it."""
+    is_inspected: bool = False
+    """The worker waits for a question about values, and sends answers in place of the trace."""
 
     def with_input(self, new: Input) -> "Launch":
         """It changes the future, so what the user did at later steps is undone."""

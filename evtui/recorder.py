@@ -1,12 +1,13 @@
 """Starts a worker, and reads the chunks that it sends."""
 
+import os
 import pickle
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 from evtui.launch import Launch
 from evtui.trace.events import Chunk, cannot_run
@@ -25,17 +26,25 @@ class Recorder:
             stdout=subprocess.PIPE,
             stderr=self._complaints,
         )
-        assert self._worker.stdin
-        with suppress(BrokenPipeError), self._worker.stdin as pipe:
-            pickle.dump(launch, pipe)
+        self.tell(launch)
 
-    def read(self) -> Chunk:
-        """The last chunk always has an ending."""
+    def tell(self, message: object) -> None:
+        assert self._worker.stdin
+        with suppress(OSError):  # Reading will say why it has gone.
+            unsent = memoryview(pickle.dumps(message))
+            while unsent:
+                unsent = unsent[os.write(self._worker.stdin.fileno(), unsent) :]
+
+    def hear(self) -> Any:
+        """The last message is always a chunk with an ending."""
         assert self._worker.stdout
         try:
-            chunk: Chunk = pickle.load(self._worker.stdout)
+            return pickle.load(self._worker.stdout)
         except (EOFError, pickle.UnpicklingError):
-            chunk = Chunk([], [], {}, b"", cannot_run(self._cause_of_death()).ending)
+            return Chunk([], [], {}, b"", cannot_run(self._cause_of_death()).ending)
+
+    def read(self) -> Chunk:
+        chunk: Chunk = self.hear()
         return chunk
 
     def __iter__(self) -> Iterator[Chunk]:
@@ -53,8 +62,11 @@ class Recorder:
         cause = (fatal or lines[-1:] or [f"status {status}"])[0]
         return f"{self.launch.source.name}: the JavaScript engine stopped: {cause}"
 
-    def close(self) -> None:
+    def kill(self) -> None:
         self._worker.kill()
+
+    def close(self) -> None:
+        self.kill()
         self._worker.wait()
 
     def __enter__(self) -> Self:

@@ -8,17 +8,32 @@ import os
 import pickle
 import signal
 import sys
-
-from evtui.trace.events import Chunk
+from typing import Any
 
 DEEPEST_SYNTAX_TREE = 20_000
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """Nearly all that the worker makes lives until it exits."""
 
 
-def send(chunk: Chunk) -> None:
-    pickle.dump(chunk, sys.stdout.buffer)
+def send(message: object) -> None:
+    pickle.dump(message, sys.stdout.buffer)
     sys.stdout.buffer.flush()
+
+
+def receive() -> Any:
+    return pickle.load(sys.stdin.buffer)
+
+
+def serve() -> object:
+    from evtui.loop.record import record
+
+    launch = receive()
+    if not launch.is_inspected:
+        return record(launch, send)
+    from evtui.vm.inspection import Inspection
+
+    inspection = Inspection(send)
+    return record(launch, inspection.take, lambda machine: inspection.begin(machine, receive()))
 
 
 def main() -> None:
@@ -26,9 +41,7 @@ def main() -> None:
     sys.setrecursionlimit(DEEPEST_SYNTAX_TREE)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        from evtui.loop.record import record
-
-        _still_open = record(pickle.load(sys.stdin.buffer), send)
+        _still_open = serve()
     except Exception as error:
         print(repr(error), file=sys.stderr, flush=True)
     finally:

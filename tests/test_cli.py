@@ -17,7 +17,7 @@ def test_the_classic(host):
 
 def test_without_a_file_it_lists_the_scenarios():
     listed = evtui().stdout.splitlines()[2:]
-    assert (len(listed), listed[0].split()[0]) == (len(scenarios()), "classic")
+    assert (len(listed), listed[0].split()[0]) == (len(scenarios()), "call-stack")
 
 
 def test_run_keeps_the_streams_apart_and_passes_on_the_exit_code():

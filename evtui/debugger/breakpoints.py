@@ -1,12 +1,20 @@
-"""Where a run should stop: on entering a phase or a drain, or on a line."""
+"""Where a run should stop: on entering a phase or a drain, on a line, or on a failure."""
 
+from bisect import bisect_left, bisect_right
 from enum import Enum
 
-from evtui.trace.events import Stage, entry_code
+from evtui.questions import Hits
+from evtui.trace.events import JobKind, Mark, Stage, entry_code
+from evtui.trace.jobs import job_at
 from evtui.trace.store import Trace
 
 Line = tuple[int, int]
 """A source's index, and a line of it."""
+Where = tuple[int | Stage | Mark, str]
+
+MARK_TITLES = {Mark.THROW: "every throw", Mark.REJECTION: "every rejection"}
+_PASSING_ON = (JobKind.PASS_ERROR, JobKind.ADOPTED, JobKind.AFTER_FINALLY, JobKind.COMBINE)
+_REASONS = {Mark.THROW: "An error is thrown here.", Mark.REJECTION: "A promise is rejected here."}
 
 
 class When(Enum):
@@ -20,6 +28,26 @@ class Breakpoints:
         self.stages: dict[Stage, When] = {}
         self.lines: dict[Line, set[int]] = {}
         """The sites that stop each line."""
+        self.conditions: dict[Line, str] = {}
+        self.marks: set[Mark] = set()
+        self._tested: tuple[tuple[int, str], ...] = ()
+        self._hits: dict[int, bool] = {}
+        self.horizon = 0
+        """The conditions have been tested at the steps before this one."""
+        self._marked: dict[int, set[Mark]] = {}
+        self._marks_read = 0
+        self._steps: tuple[tuple[object, ...], list[int]] = (), []
+
+    def take_over(self, before: "Breakpoints", stages: tuple[Stage, ...]) -> None:
+        """From another recording. A line that an edit has moved takes its breakpoint along."""
+        self.stages = {stage: when for stage, when in before.stages.items() if stage in stages}
+        self.marks = before.marks
+        sources = {source.name: index for index, source in enumerate(self._trace.sources)}
+        for index, line in before.lines:
+            old = before._trace.sources[index]
+            if (now := sources.get(old.name) if index else 0) is not None:
+                moved = _line_after_edit(old.text, self._trace.sources[now].text, line)
+                self.add_line((now, moved), before.conditions.get((index, line), ""))
 
     def set_stage(self, stage: Stage, when: When | None) -> None:
         if when is None:
@@ -27,12 +55,15 @@ class Breakpoints:
         else:
             self.stages[stage] = when
 
-    def add_line(self, line: Line) -> Line | None:
+    def add_line(self, line: Line, condition: str = "") -> Line | None:
         """Returns where it landed: on the first line with a statement, from this one on."""
         found = statements_from(self._trace, line)
         if found is None:
             return None
         line, self.lines[line] = found
+        self.conditions.pop(line, None)
+        if condition:
+            self.conditions[line] = condition
         return line
 
     def toggle_line(self, line: Line) -> Line | None:
@@ -52,11 +83,70 @@ class Breakpoints:
 
     @property
     def sites(self) -> set[int]:
-        return set().union(*self.lines.values())
+        return set().union(*(self.lines[line] for line in self.lines.keys() - self.conditions))
+
+    @property
+    def conditional_sites(self) -> set[int]:
+        return set().union(*(self.lines[line] for line in self.conditions))
+
+    def untested_conditions(self) -> tuple[tuple[int, str], ...]:
+        """All of them, if they have changed since the last call."""
+        wanted = tuple((s, code) for at, code in self.conditions.items() for s in self.lines[at])
+        if wanted == self._tested:
+            return ()
+        self._tested, self._hits, self.horizon = wanted, {}, 0
+        return wanted
+
+    def take_hits(self, hits: Hits) -> None:
+        """From another thread."""
+        self._hits = self._hits | hits.steps if hits.steps else self._hits
+        self.horizon = hits.horizon
+
+    @property
+    def steps(self) -> list[int]:
+        """Where a condition held or a wanted mark is, in order."""
+        hits = self._hits if self.conditions else {}
+        marked = self._read_marks() if self.marks else {}
+        key = (self._tested, len(hits), len(marked), *self.marks)
+        if key != self._steps[0]:
+            wanted = (step for step, kinds in marked.items() if kinds & self.marks)
+            self._steps = key, sorted({*hits, *wanted})
+        return self._steps[1]
+
+    def _read_marks(self) -> dict[int, set[Mark]]:
+        """A hidden job only passes on a rejection that has already stopped the run."""
+        trace, first = self._trace, self._marks_read
+        for step, kind in zip(
+            trace.marks["step"][first:], trace.marks["kind"][first:], strict=True
+        ):
+            if step >= len(trace):
+                break
+            self._marks_read += 1
+            job = job_at(trace, trace.steps["job"][step])
+            if kind in _REASONS and job and job.kind not in _PASSING_ON:
+                self._marked.setdefault(step, set()).add(Mark(kind))
+        return self._marked
+
+    def reason_at(self, step: int) -> str:
+        """Of a stop that the step's sentence would not explain."""
+        if self.conditions and self._hits.get(step):
+            return "The condition threw here."
+        return _REASONS[min(kinds)] if (kinds := self._marked.get(step, set()) & self.marks) else ""
 
     def stops_at(self, step: int) -> bool:
-        steps = self._trace.steps
-        return steps["kind"][step] in self.kinds or steps["site"][step] in self.sites
+        steps, listed = self._trace.steps, self.steps
+        is_listed = bisect_left(listed, step) < bisect_right(listed, step)
+        return is_listed or steps["kind"][step] in self.kinds or steps["site"][step] in self.sites
+
+
+def _line_after_edit(before: str, after: str, line: int) -> int:
+    if before == after:
+        return line
+    from difflib import SequenceMatcher
+
+    edits = SequenceMatcher(None, before.split("\n"), after.split("\n")).get_opcodes()
+    _, start, _, new_start, new_end = next(edit for edit in edits if edit[1] < line <= edit[2])
+    return max(new_start + 1, min(new_start + line - start, new_end))
 
 
 def statements_from(trace: Trace, line: Line) -> tuple[Line, set[int]] | None:

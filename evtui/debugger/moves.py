@@ -1,6 +1,7 @@
 """Where each way of stepping stops."""
 
-from collections.abc import Set
+from bisect import bisect_left
+from collections.abc import Sequence, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -29,7 +30,15 @@ class Stops(NamedTuple):
     sites: Set[int] = frozenset()
     depth: int | None = None
 
-    def nearest(self, trace: Trace, start: int, end: int, backwards: bool) -> int | None:
+    def nearest(
+        self, trace: Trace, start: int, end: int, backwards: bool, listed: Sequence[int] = ()
+    ) -> int | None:
+        """The listed steps are stops too."""
+        within = range(bisect_left(listed, start), bisect_left(listed, end))
+        if within:
+            step = listed[within[-backwards]]
+            nearer = self.nearest(trace, *((step, end) if backwards else (start, step)), backwards)
+            return step if nearer is None else nearer
         steps = trace.steps
         for window in windows(start, end, backwards):
             found = [

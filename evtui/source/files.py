@@ -30,7 +30,11 @@ def read_program(name: str, host: str | None, limits: Limits) -> Launch:
         raise misuse(f"cannot read {name}: {error.strerror}") from None
     if len(data) > limits.source * MILLION:
         raise limits.reached("source")
-    source, suffix, reason = Source(path.name, decode(data)), path.suffix.lower(), ""
+    return launch_of(Source(path.name, decode(data)), path, host, limits)
+
+
+def launch_of(source: Source, path: Path, host: str | None, limits: Limits) -> Launch:
+    name, suffix, reason = source.name, path.suffix.lower(), ""
     if host is None:
         may_be_either = not source.is_page and suffix not in (".cjs", *_JSX, *_TYPESCRIPT)
         reason = browser_global(source.text) if may_be_either else ""
@@ -40,7 +44,7 @@ def read_program(name: str, host: str | None, limits: Limits) -> Launch:
     if suffix in _TYPESCRIPT and host == "browser":
         raise cannot_run(f"{name}: TypeScript in the browser is not in evtui's model")
     if source.is_page and host != "browser":
-        raise cannot_run(f"{name}: Node cannot run a web page; leave out --host")
+        raise cannot_run(f"{name}: Node cannot run a web page; it needs the browser")
     return Launch(source, str(path.resolve()), host, limits, path in scenarios().values(), reason)
 
 

@@ -126,7 +126,7 @@ def _body(
     else:
         head = rewrite.before(body, "{")
         result = f"{rewrite.activation}.returns" if is_plain_async else ""
-        probe = statements.probe(rewrite, rewrite.site(body))
+        probe = statements.probe(rewrite, rewrite.site(body), body)
         rewrite.wrap(f"{probe}return {result}((", body, "))")
         tail = rewrite.after(body)
         last = "}"

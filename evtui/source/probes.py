@@ -10,6 +10,7 @@ from evtui.source import awaits, functions, statements
 from evtui.source.es_module import META, EsModule
 from evtui.source.parser import parse
 from evtui.source.rewrite import Goal, Rewrite, Rule
+from evtui.source.scopes import Viewpoints
 from evtui.source.splice import Splice
 from evtui.source.syntax import first_error, part, parts, text
 from evtui.trace.events import NO_SITE, Site, Source, cannot_run
@@ -123,7 +124,8 @@ def _module_wrapper(rewrite: Rewrite, module: EsModule) -> tuple[str, str]:
 class Program:
     """The sources of one run: its files, and whatever it hands to eval."""
 
-    def __init__(self, main: Source) -> None:
+    def __init__(self, main: Source, is_inspected: bool = False) -> None:
+        self.viewpoints = Viewpoints() if is_inspected else None
         self.sources: list[Source] = []
         self.sites: list[Site] = []
         self.runtime = "$evtui"
@@ -158,7 +160,7 @@ class Program:
         """As `add`, for code that lies in a source that is open."""
         source = self.sources[index]
         repaired, root = parse(code.encode())
-        rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, _RULES)
+        rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, _RULES, self.viewpoints)
         if root.has_error:
             line = first_error(root).start_point.row + 1
             raise cannot_run(f"{source.name}:{line}: evtui's parser cannot read this syntax")
@@ -169,6 +171,10 @@ class Program:
         if opening and code.startswith("#!"):
             rewrite.splice.replace(0, 2, "//")
         start, body = statements.split_directives(root)
+        is_main = goal is Goal.SCRIPT or (index == 0 and goal is not Goal.HANDLER)
+        if self.viewpoints and body and is_main:
+            self.viewpoints.classic_scripts += [root] * (goal is Goal.SCRIPT)
+            rewrite.splice.insert(start, f";{rewrite.in_sight(body[0], '0', 'seesTop')};")
         try:
             statements.sequence(rewrite, body, rewrite.splice.insert(start) if body else None)
         except RecursionError:

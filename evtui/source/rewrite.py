@@ -1,12 +1,13 @@
 """The state that the probe rules share while they walk one source from left to right."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from tree_sitter import Node
 
+from evtui.source.scopes import Viewpoint, Viewpoints
 from evtui.source.splice import Edit, Splice
 from evtui.source.syntax import last_token
 from evtui.trace.events import Site
@@ -63,6 +64,7 @@ class Rewrite:
         sites: list[Site],
         runtime: str,
         rules: Mapping[str, Rule],
+        viewpoints: Viewpoints | None,
     ) -> None:
         self.splice = Splice(code)
         self.goal = goal
@@ -72,10 +74,11 @@ class Rewrite:
         self.scope = Scope(len(sites), is_top_level=True)
         self.declared_names: dict[int, Edit] = {}
         """The name of each function declaration, by the offset of the declaration."""
-        self.imported: Container[str] = ()
+        self.imported: Collection[str] = ()
         self.source = source
         self._sites = sites
         self._rules = rules
+        self._viewpoints = viewpoints
         self._is_ascii = code.isascii()
 
     def visit(self, node: Node) -> None:
@@ -104,6 +107,14 @@ class Rewrite:
         self.before(node, opening)
         self.visit(node)
         self.after(node, closing)
+
+    def in_sight(self, node: Node, call: str, method: str = "sees") -> str:
+        """In a run that is inspected, the call first leaves a way into the node's scope."""
+        if self._viewpoints is None:
+            return call
+        place = self._viewpoints.add(Viewpoint(node, self.goal is Goal.SCRIPT, (*self.imported,)))
+        code = f"{self.runtime}c"
+        return f"({self.runtime}.{method}({place},{code}=>eval({code})),{call})"
 
     def site(self, first: Node, last: Node | None = None, name: str = "") -> int:
         """Register a span of the source. One with a name is a function."""

@@ -29,14 +29,14 @@ _NO_STEP = frozenset({"empty_statement", "statement_block", "try_statement", "ha
 _HEADERS = {"if_statement": "condition", "switch_statement": "value", "with_statement": "object"}
 
 
-def probe(rewrite: Rewrite, site: int) -> str:
+def probe(rewrite: Rewrite, site: int, node: Node) -> str:
     runtime = rewrite.runtime
-    guarded = f"{runtime}.on&&{runtime}.at({site})"
+    guarded = f"{runtime}.on&&{rewrite.in_sight(node, f'{runtime}.at({site})')}"
     if rewrite.scope.is_top_level and rewrite.goal is Goal.EVAL:
         # A declaration leaves the value that eval returns alone.
         return f";{{let {runtime}_={guarded}}}"
     if rewrite.scope.is_top_level and not rewrite.scope.in_loop:
-        return f";{runtime}.once({site});"
+        return f";{rewrite.in_sight(node, f'{runtime}.once({site})')};"
     return f";{guarded};"
 
 
@@ -87,7 +87,7 @@ def _statement(rewrite: Rewrite, node: Node) -> None:
     if unlabelled.type not in _NO_STEP:
         header = _HEADERS.get(unlabelled.type)
         site = rewrite.site(unlabelled, part(unlabelled, header) if header else None)
-        rewrite.before(node, probe(rewrite, site))
+        rewrite.before(node, probe(rewrite, site, node))
     elif unlabelled.type == "statement_block":
         rewrite.before(node, ";")  # The code before it may have been given a new ending.
     rewrite.visit(node)
@@ -134,10 +134,11 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
     may_wait = may_wait_for_clock(loop)
     laps = f"{runtime}n"
     report = f"{laps}={runtime}.{'waitingLap' if may_wait else 'lap'}({site},{laps})"
+    report = rewrite.in_sight(body, report)
     lap = f"(++{laps}>={LAPS_PER_REPORT}||{runtime}.on)&&({report})"
 
     has_own_counter = may_wait or not scope.in_loop
-    opening = probe(rewrite, site) if loop.type.startswith("for") else ";"
+    opening = probe(rewrite, site, labelled) if loop.type.startswith("for") else ";"
     rewrite.before(labelled, opening + (f"{{let {laps}=0;try{{" if has_own_counter else ""))
     was_in_loop, scope.in_loop = scope.in_loop, True
 
@@ -189,6 +190,8 @@ def _handler(rewrite: Rewrite, clause: Node) -> None:
         rewrite.visit(parameter)
     is_sync_generator = rewrite.scope.is_generator and not rewrite.scope.is_async
     opening = f"{{{rewrite.activation}.back();" if is_sync_generator else "{"
+    if clause.type == "catch_clause":
+        opening += f"{{let {rewrite.runtime}_={rewrite.runtime}.caught()}}"
     rewrite.wrap(opening, part(clause, "body"), "}")
 
 

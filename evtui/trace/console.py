@@ -1,7 +1,7 @@
 """What the program has printed by a given step."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from evtui.trace.events import NONE, Stream
@@ -18,10 +18,21 @@ class ConsoleLine(NamedTuple):
     """The step that added to it last."""
     is_from_callback: bool
     """Otherwise it is the host's report of a crash."""
+    write: int
 
 
 def writes_by(trace: Trace, step: int) -> int:
     return bisect_right(trace.writes["step"], step)
+
+
+def lines_holding(trace: Trace, text: str, ignores_case: bool = False) -> Iterator[tuple[int, str]]:
+    """From the whole run, each with its write."""
+    fold: Callable[[str], str] = str.casefold if ignores_case else str
+    wanted = fold(text)
+    for write, string in enumerate(trace.writes["string"]):
+        if wanted in fold(written := trace.string(string)):
+            lines = written.removesuffix("\n").split("\n")
+            yield from ((write, line) for line in lines if wanted in fold(line))
 
 
 def newest_first(trace: Trace, step: int) -> Iterator[ConsoleLine]:
@@ -30,7 +41,7 @@ def newest_first(trace: Trace, step: int) -> Iterator[ConsoleLine]:
     for index in reversed(range(writes_by(trace, step))):
         text = trace.string(writes["string"][index])
         stream, job = Stream(writes["stream"][index]), writes["job"][index]
-        blank = ConsoleLine("", stream, writes["step"][index], job != NONE)
+        blank = ConsoleLine("", stream, writes["step"][index], job != NONE, index)
         if line is None and text:
             line, text = blank, text.removesuffix("\n")
         if line is None:

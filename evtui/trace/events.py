@@ -177,6 +177,26 @@ class Field(IntEnum):
     """Of the document: all the rows before this one are on the screen."""
 
 
+class Mark(IntEnum):
+    """Something that happened while a step's statement ran."""
+
+    THROW = auto()
+    REJECTION = auto()
+    UNHANDLED = auto()
+    """A rejection that was later reported as having no handler."""
+    TIMER_WITHOUT_FUNCTION = auto()
+    CONDITION_HELD = auto()
+    CONDITION_THREW = auto()
+
+
+class Maker(IntEnum):
+    """What made a promise."""
+
+    STATEMENT = auto()
+    THEN = auto()
+    ASYNC_CALL = auto()
+
+
 class Stream(IntEnum):
     STDOUT = 1
     STDERR = 2
@@ -207,6 +227,12 @@ TABLES = {
     "writes": Table((), ("step", "stream", "string", "job")),
     # Node 0 is the document. `value` is a node or a string.
     "page": Table((), ("step", "node", "field", "value")),
+    # Here `step` is the statement's own, and the rows are in no order.
+    "marks": Table((), ("step", "kind", "site", "string")),
+    "promises": Table((), ("step", "maker", "site", "function")),
+    "settlements": Table((), ("step", "promise")),
+    # `kind` is that of the job that will run. `owner` is the promise that depends on it.
+    "waits": Table((), ("step", "promise", "kind", "site", "owner")),
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table((), ("end",)),
 }

@@ -99,7 +99,7 @@ class Job(NamedTuple):
 
     @property
     def note(self) -> str:
-        """For a page's listener, the event and where it is heard."""
+        """For a listener, its event, and in a page where that is heard."""
         index = self.trace.jobs["note"][self.id]
         return "" if index == NONE else self.trace.string(index)
 

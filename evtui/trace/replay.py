@@ -8,6 +8,7 @@ from typing import NamedTuple
 from evtui.trace.events import ENTRIES, NO_SITE, Chunk, Queue, Site, Stage, StepKind
 from evtui.trace.jobs import Call, Job, job_at, stack
 from evtui.trace.page import Page, PageHistory
+from evtui.trace.promises import PromiseHistory
 from evtui.trace.queues import QueueHistory, Stay
 from evtui.trace.search import Window
 from evtui.trace.store import Trace
@@ -28,6 +29,7 @@ class Replay:
         self.trace = Trace(host)
         self._queues = {queue: QueueHistory(self.trace, queue) for queue in Queue}
         self._page = PageHistory(self.trace)
+        self._promises = PromiseHistory(self.trace)
         self._phase_entries = array("i")
 
     def __len__(self) -> int:
@@ -49,6 +51,10 @@ class Replay:
     def page(self) -> PageHistory:
         self._page.catch_up()
         return self._page
+
+    def promises(self) -> PromiseHistory:
+        self._promises.catch_up()
+        return self._promises
 
     def phase_entered(self, step: int) -> int:
         return self._phase_entries[bisect_right(self._phase_entries, step) - 1]

@@ -29,6 +29,10 @@ class Window:
             return None
         return self.end - 1 - found.start() if self._from_end else self.start + found.start()
 
+    def found_among(self, column: "array[int]", values: Collection[int]) -> set[int]:
+        text = self._text(column)
+        return {value for value in values if chr(value) in text}
+
     def every(self, column: "array[int]", values: Collection[int]) -> Iterator[int]:
         pattern = f"[{re.escape(''.join(map(chr, values)))}]"
         return (self.start + found.start() for found in re.finditer(pattern, self._text(column)))

@@ -47,6 +47,7 @@ class Trace:
         self.sources: list[Source] = []
         self.sites: list[Site] = []
         self._sites_in_order: list[int] = []
+        self._lines: dict[int, list[str]] = {}
         self.ending: Ending | None = None
         self.threads = DEFAULT_THREADS
         self._tables = {name: Columns(table) for name, table in TABLES.items()}
@@ -54,6 +55,8 @@ class Trace:
         self.steps, self.frames = self._tables["steps"], self._tables["frames"]
         self.jobs, self.moves = self._tables["jobs"], self._tables["moves"]
         self.writes, self.page = self._tables["writes"], self._tables["page"]
+        self.marks, self.promises = self._tables["marks"], self._tables["promises"]
+        self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
         self.times = self.steps.doubles["time"]
 
     def __len__(self) -> int:
@@ -83,6 +86,16 @@ class Trace:
         name = self.sources[site.source].name.rpartition("/")[2] if site.source else ""
         place = f"{name}:{site.line}"
         return f"…:{site.line}" if name and len(place) > longest else place
+
+    def excerpt(self, site: Site, most_lines: float = 1) -> str:
+        """The start of its code, on one line."""
+        if site.source not in self._lines:
+            self._lines[site.source] = self.sources[site.source].text.split("\n")
+        last = int(min(site.end_line, site.line - 1 + most_lines))
+        lines = self._lines[site.source][site.line - 1 : last]
+        if last == site.end_line:
+            lines[-1] = lines[-1][: site.end_column]
+        return " ".join("\n".join(lines)[site.column :].split())
 
     def string(self, index: int) -> str:
         ends = self._tables["strings"]["end"]

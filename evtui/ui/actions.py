@@ -1,9 +1,11 @@
 """Every action, once. The keys, the help, the palette and the control bar all come from here."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
+from evtui.hosts import HOSTS, stage_title
 from evtui.trace.events import Stage
 
 STAGE_KEYS = {
@@ -24,6 +26,9 @@ _KEY_NAMES = {
     "left": "←",
     "question_mark": "?",
     "less_than_sign": "<",
+    "exclamation_mark": "!",
+    "equals_sign": "=",
+    "slash": "/",
     "plus": "+",
     "minus": "-",
     "escape": "Esc",
@@ -74,22 +79,57 @@ TRAVELS = [*STRIDES, TO_CURSOR, PLAY, TO_END]
 LINE_BREAK = Action("toggle_line", "b", "Line break", "Breakpoint on the selected line")
 PHASE_BREAKS = Action("choose_stages", "B", "Phase breaks", "Breakpoints on phases and drains")
 INTERACT = Action("interact", "i", "Interact", "In the browser: click, press a key or type")
+WHY = Action("why", "w", "Why", "Why this line, entry or callback, and why in this order")
+EDIT = Action("edit", "e", "Edit", "Edit the program; saving records it again")
+TABS = {
+    name.lower(): Action(f"drawer('{name.lower()}')", key, name, help)
+    for name, key, help in [
+        ("Values", "v", "Variables and watches; Enter opens an object"),
+        ("Promises", "o", "Pending promises and paused async functions"),
+        ("Findings", "exclamation_mark", "What is probably wrong with this run"),
+        ("Timeline", "l", "A lane for each phase; ← → or a click jumps"),
+    ]
+}
 HELP = Action("help", "question_mark", "Help", "Keys and symbols")
 QUIT = Action("quit", "q", "Quit", "Leave")
 OTHERS = [
     LINE_BREAK,
     PHASE_BREAKS,
+    Action("set_condition", "I", "Break if", "Breakpoint on the selected line, with a condition"),
+    Action("toggle_mark('THROW')", "9", "Break on throw", "Breakpoint on every throw"),
+    Action("toggle_mark('REJECTION')", "0", "Break on rejection", "Breakpoint on every rejection"),
+    WHY,
+    Action("mark", "m", "Mark", "Mark a line or an entry, for w to compare with"),
+    *TABS.values(),
+    Action("evaluate(False)", "equals_sign", "Evaluate", "Evaluate an expression at this step"),
+    Action("evaluate(True)", "W", "Watch", "Keep an expression as a watch"),
+    Action("search", "slash", "Search", "Search the source and the console"),
+    Action("copy", "y", "Copy", "Copy the pane's text"),
     INTERACT,
+    EDIT,
+    Action("reload", "r", "Reload", "Record the program again"),
+    Action("choose_host", "h", "Host", "Switch between Node 24, Node 10 and the browser"),
+    Action("open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
+    Action("save", "ctrl+s", "Save", "Save pasted or edited text as a file"),
     Action("pace(0.5)", "plus", "Faster", "Play faster"),
     Action("pace(2)", "minus", "Slower", "Play slower"),
     Action("halt", "escape", "Stop", "Stop playing or running"),
-    Action("focus_next", "tab", "Next pane", "Next pane; ↑ ↓ PgUp PgDn scroll it"),
+    Action("focus_next", "tab", "Next pane", "Next pane; ↑ ↓ PgUp PgDn select in it"),
     Action("zoom", "z", "Zoom", "Zoom the pane in or out"),
     Action("switch_theme", "d", "Theme", "Dark or light"),
     HELP,
     QUIT,
 ]
 ALL = [*(action for travel in TRAVELS for action in travel), *OTHERS]
+
+
+def commands(host: str) -> Iterator[tuple[str, str, str]]:
+    """For the palette: each with its name, its help and its call."""
+    for action in ALL:
+        yield action.name, f"{action.help} ({action.shown_keys[0]})", action.call
+    for stage in HOSTS[host].stages:
+        help = f"Set or clear the breakpoint ({STAGE_KEYS[stage]})"
+        yield f"Break on {stage_title(host, stage)}", help, f"toggle_stage('{stage.name}')"
 
 
 def bindings() -> list[BindingType]:

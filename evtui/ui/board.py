@@ -1,6 +1,7 @@
 """Arranges the panes to fill any terminal. The queues that a program uses get the most rows."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import cycle
 
 from textual.app import ComposeResult
@@ -12,6 +13,7 @@ from evtui.hosts import HOSTS
 from evtui.trace.events import Stage
 from evtui.ui.canvas import View
 from evtui.ui.console_pane import ConsolePane
+from evtui.ui.drawer import Tab
 from evtui.ui.page_pane import PagePane
 from evtui.ui.pane import Pane
 from evtui.ui.poll_pane import PollPane
@@ -24,6 +26,7 @@ BOXES_FROM = 28
 MOST_ROWS_WANTED = 16
 STACK_ROWS_WANTED = 9
 PAGE_ROWS_WANTED = 9
+DRAWER_ROWS = 10
 OFTEN_UNUSED = (
     Stage.PENDING,
     Stage.IDLE_PREPARE,
@@ -35,6 +38,12 @@ OFTEN_UNUSED = (
 """Unless the program uses them, these do not grow."""
 
 Placements = Iterator[tuple[Pane, Region]]
+
+
+def _tab(name: str) -> type[Tab]:
+    """Loaded on first use, so that the first screen does not wait for it."""
+    tab: type[Tab] = getattr(import_module(f"evtui.ui.{name}_pane"), f"{name.title()}Pane")
+    return tab
 
 
 class Board(Widget):
@@ -54,7 +63,8 @@ class Board(Widget):
             for stage in (*waiting_timers, *host.phases)
         ]
         self._pages: list[Pane] = [PagePane(view, "page")] if host_name == "browser" else []
-        self.panes = [
+        self._drawer: Tab | None = None
+        self.panes: list[Pane] = [
             self.source,
             self._stack_pane,
             self._console_pane,
@@ -72,23 +82,43 @@ class Board(Widget):
         placements = [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, pane)
             for pane, region in self._place_panes(size)
+            if pane in self.children
         ]
         return DockArrangeResult(placements, {each.widget for each in placements}, NULL_SPACING)
 
+    @property
+    def drawer_name(self) -> str | None:
+        return self._drawer.id if self._drawer else None
+
+    async def open_drawer(self, name: str | None) -> None:
+        if name == self.drawer_name:
+            return
+        old, was_zoomed = self._drawer, self._zoomed is not None
+        self._drawer = _tab(name)(self.source.view, name) if name else None
+        self.panes[1 : 1 + bool(old)] = [self._drawer] if self._drawer else []
+        self._zoomed = self._drawer if was_zoomed else None
+        if old:
+            old.drawn_size = Size(0, 0)
+            await old.remove()
+        if self._drawer:
+            await self.mount(self._drawer)
+        self.screen.set_focus(self._drawer or self.source, scroll_visible=False)
+        self.refresh(layout=True)
+
     def toggle_zoom(self) -> None:
-        self._zoomed = None if self._zoomed else self._focused_pane
+        self._zoomed = None if self._zoomed else self.focused_pane
         self.refresh(layout=True)
 
     def focus_next_pane(self, direction: int) -> None:
         panes = [pane for pane in self.panes if pane not in self._pages or pane in self._wanted]
-        pane = panes[(panes.index(self._focused_pane) + direction) % len(panes)]
+        pane = panes[(panes.index(self.focused_pane) + direction) % len(panes)]
         self.screen.set_focus(pane, scroll_visible=False)
         if self._zoomed:
             self._zoomed = pane
             self.refresh(layout=True)
 
     @property
-    def _focused_pane(self) -> Pane:
+    def focused_pane(self) -> Pane:
         return next((pane for pane in self.panes if pane is self.screen.focused), self.source)
 
     def fit_queues(self) -> None:
@@ -122,6 +152,11 @@ class Board(Widget):
         if is_wide:
             left, middle = left.split_vertical(left.width - column)
         source, console = left.split_horizontal(height - max(6, height * 3 // 10))
+        if self._drawer:
+            source, console = left.split_horizontal(height - max(4, height // 5))
+            rows = min(DRAWER_ROWS + 1 + is_boxed, source.height * 11 // 20)
+            source, drawer = source.split_horizontal(source.height - rows)
+            yield self._drawer, drawer
         pages = [pane for pane in self._pages if pane in self._wanted]
         if is_wide:
             yield from self._column([self._stack_pane, *self._drains, *pages], middle, is_boxed)

@@ -1,7 +1,9 @@
 """A widget that draws rows, and repaints only those that changed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
@@ -14,6 +16,11 @@ from evtui.trace.replay import Moment
 from evtui.ui.palette import style
 from evtui.ui.rows import Row, fit
 
+if TYPE_CHECKING:
+    from evtui.analysis.history import History
+    from evtui.analysis.why import Subject
+    from evtui.debugger.inspector import Inspector
+
 
 @dataclass
 class View:
@@ -22,9 +29,40 @@ class View:
     cursor: Cursor
     moment: Moment
     launch: Launch
+    on_answer: Callable[[], None]
     notice: str = ""
     """Shown in place of the step's sentence, until the next move."""
     is_playing: bool = False
+    frame: int = 0
+    """The selected one, counted from the top of the stack."""
+    watches: tuple[str, ...] = ()
+    evaluated: str = ""
+    """A watch that lasts for this step."""
+    opened: tuple[str, ...] = ()
+    marked: "Subject | None" = None
+    _inspector: "Inspector | None" = None
+    _history: "History | None" = None
+
+    def inspector(self) -> "Inspector":
+        from evtui.debugger.inspector import Inspector
+
+        if self._inspector is None:
+            self._inspector = Inspector(self.launch, self.cursor.replay.trace, self.on_answer)
+        return self._inspector
+
+    def history(self) -> "History":
+        from evtui.analysis.history import History
+
+        replay, known = self.cursor.replay, self._history
+        if known is None or (known.replay, known.length) != (replay, len(replay)):
+            known = self._history = History(replay)
+        return known
+
+    def forget_run(self) -> None:
+        if self._inspector:
+            self._inspector.close()
+        self._inspector = self._history = self.marked = None
+        self.frame = 0
 
 
 @lru_cache(2048)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from evtui.debugger.endings import ending_sentence
-from evtui.trace.console import ConsoleLine, newest_first
+from evtui.text import without_escapes
+from evtui.trace.console import ConsoleLine, newest_first, writes_by
 from evtui.trace.events import StepKind, Stream
 from evtui.ui.palette import STAGE_ROLES
 from evtui.ui.pane import Heading, Pane
-from evtui.ui.rows import Row, fit, width_of, wrap
+from evtui.ui.rows import Jump, Printed, Row, fit, linked, width_of, wrap
 
 
 class ConsolePane(Pane):
@@ -34,7 +35,7 @@ class ConsolePane(Pane):
         origin = ((f" {stage.slug} ", f"{STAGE_ROLES[stage]} {fresh}"),)
         has_room = len(texts) == 1 and width_of((*texts[0], *origin)) <= width
         tag = origin if has_room and line.is_from_callback else ()
-        return [fit(text, width, tag, (" ", fresh)) for text in texts]
+        return [linked(fit(text, width, tag, (" ", fresh)), Printed(line.write)) for text in texts]
 
     def visible_rows(self, width: int, height: int) -> list[Row]:
         return super().visible_rows(width, height)[::-1]
@@ -44,3 +45,19 @@ class ConsolePane(Pane):
 
     def scroll_by(self, rows: int) -> None:
         super().scroll_by(-rows)
+
+    def action_move(self, rows: int) -> None:
+        super().action_move(-rows)
+
+    def row_at(self, y: int) -> int | None:
+        return super().row_at(len(self._visible) + 1 - y) if y else None
+
+    def action_choose(self) -> None:
+        if isinstance(self.target, Printed):
+            step = self.view.moment.trace.writes["step"][self.target.write]
+            self.post_message(self.Followed(Jump(step - 1)))
+
+    def as_text(self) -> tuple[str, str]:
+        trace = self.view.moment.trace
+        strings = trace.writes["string"][: writes_by(trace, self.view.moment.step)]
+        return "the output so far", without_escapes("".join(map(trace.string, strings)))

@@ -31,9 +31,13 @@ class ControlBar(Canvas):
     def draw(self, width: int, height: int) -> list[Row]:
         self._targets.clear()
         breaks = (actions.LINE_BREAK, actions.PHASE_BREAKS)
-        upper: list[Control] = [actions.PLAY, _TIMELINE, *breaks, actions.QUIT]
-        if self.view.launch.host == "browser":
-            upper.insert(2, actions.INTERACT)
+        values, findings = actions.TABS["values"], actions.TABS["findings"]
+        upper: list[Control] = [actions.PLAY, _TIMELINE, actions.WHY, values, findings]
+        upper += [*[actions.INTERACT] * (self.view.launch.host == "browser"), actions.EDIT]
+        upper += [*breaks, actions.QUIT]
+        for extra in actions.EDIT, findings, *breaks:
+            if sum(width_of(self._button(control, "")) for control in upper) + 2 > width:
+                upper.remove(extra)
         lower: list[Control] = [*actions.STRIDES, actions.TO_CURSOR, _REVERSE, actions.HELP]
         for spare in actions.TO_CURSOR, *actions.STRIDES[2:0:-1]:
             if sum(width_of(self._button(control, "")) for control in lower) > width:

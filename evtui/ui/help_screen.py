@@ -13,6 +13,8 @@ from evtui.ui import actions
 
 _MORE_KEYS = [
     ("1 to 8", "Breakpoint on a panel's phase or drain; or click the panel"),
+    ("Enter", "Go to where a line was printed, or where an entry runs"),
+    ("Bksp", "Go to where an entry was queued; remove a watch"),
     ("Ctrl+P", "Command palette"),
 ]
 _SYMBOLS = [
@@ -23,7 +25,8 @@ _SYMBOLS = [
     ("↯ ▣ ◌", "An event or a listener; a frame callback; an idle callback"),
     ("*", "In the page: changed, and not painted yet"),
     ("▶ + ✕", "Running; queued by this step; cleared by this step"),
-    ("● ◐", "A breakpoint; one that stops only if the phase has work"),
+    ("● ◐", "A breakpoint; one with a condition, or for a phase with work"),
+    ("○ ‖ ↳", "A pending promise; an async call; what waits on it"),
     ("ƒ", "A function with no name, shown by the start of its code"),
 ]
 

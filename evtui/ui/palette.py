@@ -24,6 +24,7 @@ _ROLES = {
     "alarm": ("#ff7b7b", "#c4222b", "bold"),
     "fresh": ("on #272d3b", "on #ecebe3", "bold"),
     "cursor": ("on #20242f", "on #efede6", ""),
+    "selected": ("on #34405c", "on #cfdcf5", "reverse"),
     "current": ("on #3a3f24", "on #fbeea6", "reverse"),
     "script": ("#7ab0ff", "#1a5fc4", ""),
     "timers": ("#f2b45c", "#9a5b00", ""),

@@ -2,14 +2,45 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
 from evtui.text import one_row
+from evtui.trace.jobs import Job
 
 Span = tuple[str, str]
 """Text that is safe to show, and its roles in the palette, separated by spaces."""
 Row = tuple[Span, ...]
+
+
+class Jump(NamedTuple):
+    step: int
+
+
+class Shown(NamedTuple):
+    source: int
+    line: int
+
+
+class Printed(NamedTuple):
+    write: int
+
+
+class Queued(NamedTuple):
+    job: Job
+
+
+class Linked(Row):
+    """A row that stands for something, which keys can act on while it is selected."""
+
+    target: object
+
+
+def linked(row: Row, target: object) -> Row:
+    row = Linked(row)
+    row.target = target
+    return row
 
 
 def width_of(spans: Iterable[Span]) -> int:

@@ -9,10 +9,14 @@ class Sentence(Canvas):
     def draw(self, width: int, height: int) -> list[Row]:
         view = self.view
         if view.cursor.is_seeking:
-            text, roles = "Recording ahead… Esc stops here.", "key"
+            is_testing = view.cursor.breakpoints.conditions
+            text = f"{'Testing conditions' if is_testing else 'Recording ahead'}… Esc stops here."
+            roles = "key"
         else:
             text, roles = (view.notice, "key") if view.notice else (narrate(view.moment), "")
         is_stop = not view.notice and view.cursor.breakpoints.stops_at(view.moment.step)
+        if is_stop and (reason := view.cursor.breakpoints.reason_at(view.moment.step)):
+            text = f"{reason} {text}"
         lead = (" ● " if is_stop else " ", "alarm")
         texts = wrap(text, width - len(lead[0]) - 1)
         texts[height - 1 :] = ["".join(texts[height - 1 :])]

@@ -7,7 +7,7 @@ from itertools import islice
 from textual import events
 
 from evtui.debugger.breakpoints import Line
-from evtui.text import one_row
+from evtui.text import one_row, without_escapes
 from evtui.trace.events import JobKind, Site, Source, StepKind
 from evtui.ui.canvas import View
 from evtui.ui.listing import HANGING_INDENT, Listing
@@ -66,12 +66,23 @@ class SourcePane(Pane):
         return Heading(((f" {name} ", "strong"),), ((" folded ", "alarm"),) * is_folded)
 
     def step_changed(self) -> None:
-        if self._source >= len(self.view.moment.trace.sources):  # It was in another recording.
-            self._source, self._line, self._top = 0, 1, (1, 0)
         if site := self._current:
-            if site.source != self._source:
-                self._source, self._top = site.source, (1, 0)
-            self._line, self._column_to_reveal = site.line, site.column
+            self.show_line(site.source, site.line, site.column)
+
+    def show_line(self, source: int, line: int, column: int = 0) -> None:
+        if source != self._source:
+            self._source, self._top = source, (1, 0)
+        self._line, self._column_to_reveal = line, column
+
+    def open_main(self, keeps_place: bool) -> None:
+        """Of a new recording."""
+        line = self._line if keeps_place and self._source == 0 else 1
+        self._source, self._top = 0, (1, 0) if line == 1 else self._top
+        self._line, self._column_to_reveal = min(line, len(self._listing.lines)), 0
+
+    def as_text(self) -> tuple[str, str]:
+        source = self.view.moment.trace.sources[self._source]
+        return "the source", without_escapes(source.text)
 
     def visible_rows(self, width: int, height: int) -> list[Row]:
         self._text_width = max(1, width - self._gutter_width)
@@ -130,10 +141,11 @@ class SourcePane(Pane):
     def _gutter(self, line: int, part: int, is_current: bool, roles: str) -> list[Span]:
         if part:
             return [(" " * (self._gutter_width + HANGING_INDENT), roles)]
-        has_breakpoint = (self._source, line) in self.view.cursor.breakpoints.lines
+        breakpoints, place = self.view.cursor.breakpoints, (self._source, line)
+        mark = "◐" if place in breakpoints.conditions else " ●"[place in breakpoints.lines]
         number_roles = "strong focus" if line == self._line else "dim"
         return [
-            ("●" if has_breakpoint else " ", f"alarm {roles}"),
+            (mark, f"alarm {roles}"),
             (str(line).rjust(self._gutter_width - 3), f"{number_roles} {roles}"),
             ("▶ " if is_current else "  ", f"timers {roles}"),
         ]

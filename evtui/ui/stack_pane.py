@@ -7,7 +7,7 @@ from evtui.trace.events import Site
 from evtui.trace.jobs import Job
 from evtui.ui.palette import QUEUE_ROLES
 from evtui.ui.pane import Heading, Pane
-from evtui.ui.rows import Row, fit
+from evtui.ui.rows import Row, Shown, fit, linked
 
 
 class StackPane(Pane):
@@ -25,7 +25,8 @@ class StackPane(Pane):
         if moment.depth == 0:
             yield self._row(job.label, job.site, f"{role} strong", width)
         for index, call in enumerate(moment.stack()):
-            yield self._row(call.name, call.site, role if index else f"{role} strong", width)
+            is_selected = index == self.view.frame
+            yield self._row(call.name, call.site, f"{role}{' strong' * is_selected}", width)
         while scheduler := job.scheduler:
             yield fit([(" ╌ scheduled by ", "dim")], width, ((" ", ""),), ("╌", "frame"))
             for call in job.scheduling_stack():
@@ -34,4 +35,12 @@ class StackPane(Pane):
 
     def _row(self, name: str, site: Site | None, roles: str, width: int) -> Row:
         place = f" {one_row(self.view.moment.trace.place(site, width // 2))} " if site else ""
-        return fit([(f" {one_row(name)}", roles)], width, ((place, "dim"),))
+        row = fit([(f" {one_row(name)}", roles)], width, ((place, "dim"),))
+        return linked(row, Shown(site.source, site.line)) if site else row
+
+    def select(self, row: int) -> None:
+        """The values and the source follow the selected frame."""
+        super().select(row)
+        if self.selected is not None and self.selected < self.view.moment.depth:
+            self.view.frame = self.selected
+        self.action_choose()

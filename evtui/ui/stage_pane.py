@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from textual import events
-
 from evtui.debugger.breakpoints import When
 from evtui.debugger.browser_sentences import PRIORITY_NAMES, lateness
 from evtui.debugger.phase_sentences import wait_length
@@ -17,7 +15,7 @@ from evtui.ui.actions import STAGE_KEYS
 from evtui.ui.canvas import View
 from evtui.ui.palette import QUEUE_ROLES, STAGE_ROLES
 from evtui.ui.pane import Heading, Pane
-from evtui.ui.rows import Row, Span, cut, fit, width_of
+from evtui.ui.rows import Jump, Queued, Row, Span, cut, fit, linked, width_of
 
 BREAKPOINT_MARKS = {When.ALWAYS: "●", When.WITH_WORK: "◐"}
 
@@ -148,8 +146,28 @@ class StagePane(Pane):
         label_roles = f"{roles}{' aside' * job.is_hidden}{' gone' * (mark == '✕')}"
         room = width - width_of((*head, *place, *right))
         label = cut([(one_row(job.label), label_roles)], room)
-        return fit((*head, *label, *place), width, right, (" ", roles))
+        return linked(fit((*head, *label, *place), width, right, (" ", roles)), Queued(job))
 
-    async def on_click(self, _: events.Click) -> None:
+    def action_choose(self) -> None:
+        self._go_to("left")
+
+    def action_go_back(self) -> None:
+        self._go_to("scheduled")
+
+    def _go_to(self, end: str) -> None:
+        if not isinstance(self.target, Queued):
+            return
+        history, moment, job = self.view.history(), self.view.moment, self.target.job
+        wait = history.wait_of(job, moment.step - (job == moment.running))
+        if end == "scheduled":
+            cause = history.cause_of(job, wait, moment.step)
+            step = cause.step if cause else wait.scheduled if wait else None
+        else:
+            run = history.run_after(wait) if wait else history.run_at(moment.step)
+            step = run.start if run else wait.left if wait else None
+        never = "It has not run by the end of what is recorded."
+        self.post_message(self.Followed(never if step is None else Jump(step)))
+
+    async def click_elsewhere(self) -> None:
         if self.stage:
             await self.app.run_action(f"toggle_stage('{self.stage.name}')")

@@ -5,14 +5,18 @@ import os
 import sys
 from contextlib import suppress
 
-from evtui.debugger.breakpoints import When
+from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
+from evtui.debugger.document import Document
 from evtui.recorder import Recorder
-from evtui.trace.events import Ended, Stage, misuse
+from evtui.trace.events import STDIN, Ended, Mark, Stage, misuse
 from evtui.trace.replay import Replay
 
 
-def debug(recorder: Recorder, breaks: list[int | tuple[Stage, bool]], theme: str) -> int:
+def debug(
+    recorder: Recorder, host: str | None, breaks: list[Where], theme: str, picks: bool
+) -> int:
+    """The host is the one that the user chose, if any."""
     # At Textual's 60 frames a second, a key could wait 16 ms for its frame to begin.
     os.environ.setdefault("TEXTUAL_FPS", "500")
     gc.disable()  # Importing makes many objects and no garbage.
@@ -29,19 +33,23 @@ def debug(recorder: Recorder, breaks: list[int | tuple[Stage, bool]], theme: str
     cursor = Cursor(replay)
     for where in breaks:
         _set_breakpoint(cursor, where)
+    was_typed = recorder.launch.source.name == STDIN and os.isatty(0)
     _claim_terminal()
-    app = Debugger(cursor, recorder, is_light=theme == "light")
+    document = Document(recorder.launch, host, is_unsaved=was_typed)
+    app = Debugger(cursor, recorder, document, theme == "light", picks)
     app.run()
     return app.return_code or 0
 
 
-def _set_breakpoint(cursor: Cursor, where: int | tuple[Stage, bool]) -> None:
-    if isinstance(where, tuple):
-        stage, needs_work = where
-        cursor.breakpoints.set_stage(stage, When.WITH_WORK if needs_work else When.ALWAYS)
-    elif not cursor.breakpoints.add_line((0, where)):
+def _set_breakpoint(cursor: Cursor, where: Where) -> None:
+    place, detail = where
+    if isinstance(place, Stage):
+        cursor.breakpoints.set_stage(place, When.WITH_WORK if detail else When.ALWAYS)
+    elif isinstance(place, Mark):
+        cursor.breakpoints.marks |= {place}
+    elif not cursor.breakpoints.add_line((0, place), detail):
         name = cursor.replay.trace.sources[0].name
-        raise misuse(f"--break {where}: {name} has no statement from line {where} on")
+        raise misuse(f"--break {place}: {name} has no statement from line {place} on")
 
 
 def _claim_terminal() -> None:

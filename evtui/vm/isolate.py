@@ -8,7 +8,7 @@ from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
 
-from evtui.trace.events import NO_SITE, Field, JobKind, Move, Priority, Queue, StepKind, Stream
+from evtui.trace import events
 from evtui.vm.memory import LAYOUT, TOTAL_BYTES
 from evtui.vm.protocol import Request, Signal, Slot
 
@@ -21,7 +21,10 @@ FLAGS = [
     # Probes make frames larger. Only Linux is known to give V8's thread the stack for this.
     *(["--stack-size=1400"] if sys.platform == "linux" else []),
 ]
-ENUMS = (Field, JobKind, Move, Priority, Queue, Request, Signal, Slot, StepKind, Stream)
+ENUMS = (
+    *(events.Field, events.JobKind, events.Maker, events.Mark, events.Move, events.Priority),
+    *(events.Queue, events.StepKind, events.Stream, Request, Signal, Slot),
+)
 
 
 class BareRacer(MiniRacer):
@@ -46,9 +49,8 @@ class Isolate:
         self.failure: Exception | None = None
         self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
         enums = {enum.__name__: {item.name: item.value for item in enum} for enum in ENUMS}
-        self._racer.eval(
-            _bundle(runtime_name, {**settings, **enums, "layout": LAYOUT, "NO_SITE": NO_SITE})
-        )
+        shared = {"layout": LAYOUT, "NO_SITE": events.NO_SITE}
+        self._racer.eval(_bundle(runtime_name, {**settings, **enums, **shared}))
 
     def serve(self, script: str | None = None) -> None:
         """Have the runtime wait for commands, after running a global script if one is given."""

@@ -47,9 +47,10 @@ class Machine:
         self.handlers: dict[int, RequestHandler] = {}
         self.source, self.path, self.is_scenario = launch.source, launch.path, launch.is_scenario
         self.threads = DEFAULT_THREADS
-        self.program = Program(launch.source)
+        self.program = Program(launch.source, launch.is_inspected)
         self.services = services(self.program, launch.host)
         settings: dict[str, object] = {"host": launch.host, "path": launch.path, **timing}
+        settings["isInspected"] = launch.is_inspected
         settings["env"] = {
             name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ
         }

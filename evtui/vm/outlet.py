@@ -9,7 +9,10 @@ from evtui.trace.events import NONE, TABLES, Chunk, Ending, Move, Queue
 from evtui.vm.memory import Ring
 
 Counts = dict[str, int]
-_READING_ORDER = "steps moves requests writes page jobs frames strings text".split()  # noqa: SIM905
+_READING_ORDER = (
+    *("steps", "moves", "requests", "writes", "page", "marks", "settlements", "waits"),
+    *("promises", "jobs", "frames", "strings", "text"),
+)
 
 
 class Outlet:

@@ -1,6 +1,6 @@
 """Measures the three speed goals, through the commands and the terminal that users have.
 
-    python -m tests.benchmarks.run [start] [keys] [recording] [browser]
+    python -m tests.benchmarks.run [start] [keys] [recording] [browser] [values]
 
 Needs a pty, and Node 24 on PATH for `recording`. Prints Markdown tables.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import evtui
+from evtui.source.files import scenarios
 from tests.support.model import EVTUI
 from tests.support.terminal import Terminal
 
@@ -123,6 +124,26 @@ def keys(files):
         row(name, *(f"{seconds * 1e3:.1f} ms" for seconds in figures))
 
 
+def values(_files):
+    """From the key until the pane has stopped saying that it is looking."""
+    row = table("Values, in the scenarios", "Median", "Slowest")
+    times = {"v, at the end": [], "a, from the start": [], "s, with the pane open": []}
+    opening, jumping, stepping = times.values()
+    for name in scenarios():
+        with Terminal([*EVTUI, name], SIZE) as terminal:
+            terminal.wait_for("step 1/", quiet=1)
+            for key, kept in (END, []), ("v", opening), (HOME, []), ("a", jumping), ("s", stepping):
+                terminal.send(key)
+                while True:
+                    pieces = terminal.burst(quiet=0.3)
+                    terminal.show(b"".join(data for _, data in pieces))
+                    if "looking" not in terminal.text:
+                        break
+                kept.append(pieces[-1][0])
+    for name, seconds in times.items():
+        row(name, f"{median(seconds) * 1e3:.0f} ms", f"{max(seconds) * 1e3:.0f} ms")
+
+
 def elapsed(command):
     began = time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
@@ -155,7 +176,7 @@ def medians(measure, commands):
 
 def main():
     compileall.compile_dir(Path(evtui.__file__).parent, quiet=1)
-    parts = {part.__name__: part for part in (start, keys, recording, browser)}
+    parts = {part.__name__: part for part in (start, keys, recording, browser, values)}
     programs = PROGRAMS | IN_A_BROWSER
     with tempfile.TemporaryDirectory() as folder:
         files = {name: Path(folder, f"{index}.js") for index, name in enumerate(programs)}

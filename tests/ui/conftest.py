@@ -3,6 +3,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from evtui.debugger.cursor import Cursor
+from evtui.debugger.document import Document
 from evtui.recorder import Recorder
 from evtui.trace.replay import Replay
 from evtui.ui.app import Debugger
@@ -19,7 +20,8 @@ def debugger(monkeypatch):
             replay = Replay(host)
             while not replay or (whole and not replay.trace.ending):
                 replay.add(recorder.read())
-            async with Debugger(Cursor(replay), recorder).run_test(size=size) as pilot:
+            app = Debugger(Cursor(replay), recorder, Document(recorder.launch))
+            async with app.run_test(size=size) as pilot:
                 yield pilot
 
     return opened

@@ -71,7 +71,7 @@ async def test_the_control_bar_can_be_clicked_both_ways(debugger):
         await click(pilot, "Back")
         await click(pilot, "Callback")
         assert pilot.app.cursor.moment.job.label == "main script"
-        await click(pilot, "─ b Line")
+        await click(pilot, "─ w Why")
         assert pilot.app.cursor.is_at_end
 
 

@@ -2,6 +2,7 @@
 
 const { ask } = require('./baton.js');
 const { Error, WeakMap, define, errorText, list } = require('./intrinsics.js');
+const { throwing } = require('./marks.js');
 const probes = require('./probes.js');
 const { NONE, currentSite } = require('./stack.js');
 
@@ -58,6 +59,7 @@ function codedError(Kind, code, message) {
 }
 
 probes.throwing = (/** @type {unknown} */ value) => {
+  throwing();
   lastThrown.site = currentSite();
   return (lastThrown.value = value);
 };

@@ -4,6 +4,7 @@ const clock = require('./clock.js');
 const { identify, ownName } = require('./functions.js');
 const { Map, Stamp, apply } = require('./intrinsics.js');
 const loops = require('./loops.js');
+const { caught } = require('./marks.js');
 const { cells } = require('./memory.js');
 const probes = require('./probes.js');
 const { JobKind, Move, Queue, Slot, StepKind } = require('./settings.js');
@@ -179,6 +180,7 @@ const uncaught = {
 
 /** @param {unknown} error */
 function fail(error) {
+  caught();
   uncaught.error = error;
   uncaught.onThrow();
 }
@@ -209,6 +211,7 @@ function runNow(job) {
 }
 
 module.exports = {
+  Described,
   Job,
   attempt,
   begin,

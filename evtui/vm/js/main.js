@@ -2,7 +2,7 @@
 
 const { define, global, install } = require('./intrinsics.js');
 const probes = require('./probes.js');
-const { host } = require('./settings.js');
+const { host, isInspected } = require('./settings.js');
 const { refuse } = require('./unmodelled.js');
 
 require('./commands.js');
@@ -21,6 +21,8 @@ for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateSt
 
 if (host === 'browser') require('./browser/window.js');
 else require('./node/globals.js');
+
+if (isInspected) require('./inspection/looking.js');
 
 // Last, since Python is not yet listening: a fault in the lines above must not ask it anything.
 define(Error, 'prepareStackTrace', require('./errors.js').prepareStackTrace);

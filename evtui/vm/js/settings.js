@@ -7,6 +7,7 @@
  * @typedef {object} Settings
  * @property {string} host
  * @property {string} path
+ * @property {boolean} isInspected
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
  * @property {number} epoch
@@ -15,6 +16,8 @@
  * @property {number} NO_SITE
  * @property {Enum} Field
  * @property {Enum} JobKind
+ * @property {Enum} Maker
+ * @property {Enum} Mark
  * @property {Enum} Move
  * @property {Enum} Priority
  * @property {Enum} Queue

@@ -1,11 +1,13 @@
 // The program's call stack. A frame gets a row only once a step or a job refers to it.
 
 const probes = require('./probes.js');
+const { isInspected } = require('./settings.js');
 const { addFrame } = require('./tables.js');
 
 /**
  * Where something was scheduled. `posted` is what `scheduler.yield()` inherits from its task.
  * @typedef {{ frame: number, site: number, job: number, posted: any }} Origin
+ * @typedef {{ viewpoint: number, evaluate: (code: string) => unknown }} Sight A way into a frame's scope.
  */
 
 const NONE = -1;
@@ -13,6 +15,8 @@ const MAX_DEPTH = 1 << 17;
 const functionAt = new Int32Array(MAX_DEPTH);
 const frameAt = new Int32Array(MAX_DEPTH).fill(NONE);
 const siteAt = new Int32Array(MAX_DEPTH).fill(NONE);
+/** @type {(Sight | null)[]} */
+const sightAt = Object.setPrototypeOf([], null);
 /** @type {Origin} */
 const NOWHERE = { frame: NONE, site: NONE, job: NONE, posted: null };
 const running = { job: NONE, posted: /** @type {any} */ (null) };
@@ -25,6 +29,7 @@ function enter(fn) {
   const depth = ++probes.depth;
   functionAt[depth] = siteAt[depth] = fn;
   frameAt[depth] = NONE;
+  if (isInspected) sightAt[depth] = null;
   probes.work++;
   return depth - 1;
 }
@@ -49,6 +54,8 @@ const origin = (site = currentSite()) => ({ frame: currentFrame(), site, job: ru
 class GeneratorCall {
   fn;
   depthBelow = NONE;
+  /** @type {Sight | null} */
+  sight = null;
 
   /** @param {number} fn */
   constructor(fn) {
@@ -58,13 +65,17 @@ class GeneratorCall {
 
   /** @param {unknown} [value] */
   back(value) {
-    if (this.depthBelow === NONE) this.depthBelow = enter(this.fn);
+    if (this.depthBelow !== NONE) return value;
+    this.depthBelow = enter(this.fn);
+    if (isInspected) sightAt[probes.depth] = this.sight;
     return value;
   }
 
   /** @param {unknown} [value] */
   away(value) {
-    if (this.depthBelow !== NONE) probes.depth = this.depthBelow;
+    if (this.depthBelow === NONE) return value;
+    if (isInspected) this.sight = sightAt[this.depthBelow + 1];
+    probes.depth = this.depthBelow;
     this.depthBelow = NONE;
     return value;
   }
@@ -73,4 +84,4 @@ class GeneratorCall {
 probes.enter = enter;
 probes.generator = (/** @type {number} */ fn) => new GeneratorCall(fn);
 
-module.exports = { NONE, NOWHERE, GeneratorCall, currentFrame, currentSite, enter, origin, running, siteAt };
+module.exports = { NONE, NOWHERE, GeneratorCall, currentFrame, currentSite, enter, origin, running, sightAt, siteAt };

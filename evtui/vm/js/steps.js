@@ -21,6 +21,7 @@ let shallowestUnfold = 0;
 
 /** Changes to the page wait here for the next step, so that folded code records none. */
 const unrecorded = { write: /** @type {(() => void) | null} */ (null) };
+const observer = { beforeStep: /** @type {((kind: number, site: number) => void) | null} */ (null) };
 
 /**
  * A step between callbacks' code, where the stack is empty.
@@ -29,6 +30,7 @@ const unrecorded = { write: /** @type {(() => void) | null} */ (null) };
  */
 function mark(kind, site) {
   unrecorded.write?.();
+  observer.beforeStep?.(kind, site === NONE ? NO_SITE : site);
   addStep(clock.now(), kind, site === NONE ? NO_SITE : site, NONE, 0, running.job);
 }
 
@@ -38,6 +40,7 @@ function mark(kind, site) {
  */
 function record(kind, site) {
   unrecorded.write?.();
+  observer.beforeStep?.(kind, site);
   siteAt[probes.depth] = site;
   addStep(clock.now(), kind, site, currentFrame(), probes.depth, running.job);
 }
@@ -86,4 +89,4 @@ probes.once = (/** @type {number} */ site) => {
   at(site);
 };
 
-module.exports = { at, beginCallback, fold, mark, unfoldAfterLoop, unrecorded };
+module.exports = { at, beginCallback, fold, mark, observer, unfoldAfterLoop, unrecorded };

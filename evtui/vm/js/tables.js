@@ -31,6 +31,10 @@ const jobs = new Ring('jobs');
 const moves = new Ring('moves');
 const writes = new Ring('writes');
 const page = new Ring('page');
+const marks = new Ring('marks');
+const promises = new Ring('promises');
+const settlements = new Ring('settlements');
+const waits = new Ring('waits');
 const strings = new Ring('strings');
 const text = new Ring('text');
 const requests = new Ring('requests');
@@ -124,6 +128,47 @@ const addPageRow = (node, field, value) => {
   cells[page.cell]++;
 };
 
+const nextStep = () => cells[steps.cell];
+
+/** @type {(step: number, kind: number, site: number, text: number) => void} */
+const addMark = (step, kind, site, text) => {
+  const at = marks.next() >> 2;
+  integers[at] = step;
+  integers[at + 1] = kind;
+  integers[at + 2] = site;
+  integers[at + 3] = text;
+  cells[marks.cell]++;
+};
+
+/** @type {(maker: number, site: number, fn: number) => number} */
+const addPromise = (maker, site, fn) => {
+  const at = promises.next() >> 2;
+  integers[at] = cells[steps.cell];
+  integers[at + 1] = maker;
+  integers[at + 2] = site;
+  integers[at + 3] = fn;
+  return cells[promises.cell]++;
+};
+
+/** @param {number} promise */
+const addSettlement = (promise) => {
+  const at = settlements.next() >> 2;
+  integers[at] = cells[steps.cell];
+  integers[at + 1] = promise;
+  cells[settlements.cell]++;
+};
+
+/** @type {(promise: number, kind: number, site: number, owner: number) => void} */
+const addWait = (promise, kind, site, owner) => {
+  const at = waits.next() >> 2;
+  integers[at] = cells[steps.cell];
+  integers[at + 1] = promise;
+  integers[at + 2] = kind;
+  integers[at + 3] = site;
+  integers[at + 4] = owner;
+  cells[waits.cell]++;
+};
+
 /** @type {Map<string, number>} */
 const names = new Map();
 
@@ -137,4 +182,7 @@ function intern(name) {
 /** A number that grows whenever the program prints or schedules something. */
 const effectCount = () => cells[writes.cell] + cells[moves.cell] + cells[requests.cell];
 
-module.exports = { addFrame, addJob, addMove, addPageRow, addRequest, addStep, addString, addWrite, effectCount, intern };
+module.exports = {
+  addFrame, addJob, addMark, addMove, addPageRow, addPromise, addRequest, addSettlement, addStep, addString, addWait, addWrite,
+  effectCount, intern, nextStep,
+};

@@ -7,6 +7,7 @@ const { format } = require('../console/format.js');
 const { lastThrown } = require('../errors.js');
 const { Map, String, TypeError, global, isError, regexp } = require('../intrinsics.js');
 const { request, uncaught } = require('../jobs.js');
+const { markUnhandled } = require('../marks.js');
 const rejections = require('../promises/rejections.js');
 const { JobKind, Request, Stream } = require('../settings.js');
 const { NONE } = require('../stack.js');
@@ -85,6 +86,7 @@ callable.queueRejectionReport = () => {
     for (let i = 0; i < unhandled.length; i++) {
       const cell = unhandled[i];
       if (cell.isHandled) continue;
+      markUnhandled(cell);
       if (yield* tell('unhandledrejection', cell)) {
         yield { kind: JobKind.REPORT_REJECTIONS, label: '', run: () => print('Uncaught (in promise)', cell.value) };
       }

@@ -4,7 +4,8 @@ const clock = require('../clock.js');
 const { indirectEval } = require('../dynamic-code.js');
 const { Map, Math, apply, global } = require('../intrinsics.js');
 const { Job, held, request } = require('../jobs.js');
-const { JobKind, Request } = require('../settings.js');
+const { mark } = require('../marks.js');
+const { JobKind, Mark, Request } = require('../settings.js');
 const { origin } = require('../stack.js');
 const { checkCall, requireWindow } = require('./checks.js');
 
@@ -24,6 +25,7 @@ function forget(id) {
 /** @type {(repeats: boolean, handler: unknown, delay: any, given: unknown[]) => number} */
 function start(repeats, handler, delay, given) {
   const code = typeof handler === 'function' ? '' : `${handler}`;
+  if (typeof handler !== 'function') mark(Mark.TIMER_WITHOUT_FUNCTION);
   const milliseconds = Math.max(delay | 0, 0);
   const id = ++lastId;
   const label = typeof handler === 'function' ? handler : `"${code}"`;

@@ -8,6 +8,7 @@ const { inspect } = require('../console/format.js');
 const { lastThrown } = require('../errors.js');
 const { Error, Object, define, isObject, list } = require('../intrinsics.js');
 const { Job, held, uncaught } = require('../jobs.js');
+const { markUnhandled } = require('../marks.js');
 const rejections = require('../promises/rejections.js');
 const { JobKind, Stream } = require('../settings.js');
 const { origin } = require('../stack.js');
@@ -92,6 +93,7 @@ Object.assign(callable, {
     const cell = batch.unhandled[index];
     if (cell.isHandled) return 'heard';
     cell.wasReported = true;
+    markUnhandled(cell);
     const outcome = emitFromLoop('unhandledRejection', [cell.value, cell.promise]);
     if (outcome === 'unheard' && !rejectionsAreFatal) {
       emitWarning(isObject(cell.value) && cell.value.stack ? cell.value.stack : brief(cell.value), 'UnhandledPromiseRejectionWarning');

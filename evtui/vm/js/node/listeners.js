@@ -59,7 +59,7 @@ function emit(event, given) {
 function emitFromLoop(event, given) {
   if (listenersOf(event).length === 0) return 'unheard';
   const isComplete = dispatch(event, ({ callback, from }) =>
-    runNow(new Job(JobKind.LISTENER, callback, from, () => apply(callback, process, given))));
+    runNow(new Job(JobKind.LISTENER, callback, from, () => apply(callback, process, given), event)));
   return isComplete ? 'heard' : 'threw';
 }
 

@@ -4,7 +4,8 @@ const { ask } = require('../baton.js');
 const clock = require('../clock.js');
 const { Map, Math, Symbol, apply } = require('../intrinsics.js');
 const { Job, held, request } = require('../jobs.js');
-const { JobKind, Request } = require('../settings.js');
+const { mark } = require('../marks.js');
+const { JobKind, Mark, Request } = require('../settings.js');
 const { origin } = require('../stack.js');
 const { intervalsSurviveErrors } = require('../version.js');
 const { requireFunction } = require('./arguments.js');
@@ -32,6 +33,12 @@ function validDelay(given) {
     warn(name, delay < 0 ? 'is a negative number' : 'is not a number');
   }
   return 1;
+}
+
+/** @param {unknown} callback */
+function checkedCallback(callback) {
+  if (typeof callback !== 'function') mark(Mark.TIMER_WITHOUT_FUNCTION);
+  return requireFunction(callback);
 }
 
 /** What the two classes share, kept out of the program's sight. */
@@ -74,7 +81,7 @@ class Timeout {
    * @param {boolean} repeats
    */
   constructor(callback, delay, given, repeats) {
-    const checked = requireFunction(callback);
+    const checked = checkedCallback(callback);
     this._idleTimeout = validDelay(delay);
     this._onTimeout = checked;
     this._timerArgs = given.length > 0 ? given : undefined;
@@ -157,7 +164,7 @@ class Immediate {
    * @param {unknown[]} given
    */
   constructor(callback, given) {
-    const checked = requireFunction(callback);
+    const checked = checkedCallback(callback);
     this._onImmediate = checked;
     this._argv = given.length > 0 ? given : undefined;
     this._destroyed = false;

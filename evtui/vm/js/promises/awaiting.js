@@ -2,7 +2,7 @@
 
 const { Job } = require('../jobs.js');
 const { JobKind } = require('../settings.js');
-const { origin } = require('../stack.js');
+const { NONE, origin } = require('../stack.js');
 const { awaitWraps } = require('../version.js');
 const { cellOf } = require('./core.js');
 const { pending, promiseFor } = require('./promise.js');
@@ -23,9 +23,12 @@ function wrapped(value) {
  * @param {string} name
  * @param {Continuation} continuation
  */
-function whenSettled(value, kind, name, continuation, from = origin()) {
+function whenSettled(value, kind, name, continuation, from = origin(), owner = NONE) {
   cellOf(awaitWraps ? wrapped(value) : promiseFor(value))?.subscribe({
     next: null,
+    kind,
+    site: from.site,
+    owner,
     job: (isFulfilled, result) => new Job(kind, name, from, () => continuation(isFulfilled, result)),
   });
 }

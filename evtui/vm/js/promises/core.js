@@ -2,15 +2,19 @@
 // owning this is what makes every microtask visible from the moment that it is queued.
 
 const { Stamp, TypeError, apply, isObject } = require('../intrinsics.js');
-const { Job, describe, microtasks, role } = require('../jobs.js');
-const { JobKind } = require('../settings.js');
-const { NOWHERE, origin } = require('../stack.js');
+const { identify } = require('../functions.js');
+const { Described, Job, describe, microtasks, role } = require('../jobs.js');
+const { caught, mark } = require('../marks.js');
+const { JobKind, Maker, Mark } = require('../settings.js');
+const { NONE, NOWHERE, currentSite, origin } = require('../stack.js');
+const { addPromise, addSettlement, addWait, nextStep } = require('../tables.js');
 const rejections = require('./rejections.js');
 
 /**
  * @typedef {import('../stack.js').Origin} Origin
  * @typedef {{ promise: any, resolve(value: unknown): unknown, reject(reason: unknown): unknown }} Capability
- * @typedef {{ next: Reaction | null, job(isFulfilled: boolean, value: unknown): InstanceType<typeof Job> }} Reaction
+ * @typedef {{ next: Reaction | null, kind: number, site: number, owner: number,
+ *   job(isFulfilled: boolean, value: unknown): InstanceType<typeof Job> }} Reaction
  */
 
 const PENDING = 0;
@@ -30,13 +34,19 @@ class Cell {
   isHandled = false;
   wasReported = false;
   rejectedAt = NOWHERE;
+  rejectedStep = NONE;
+  id;
   /** @type {Reaction | null} */
   first = null;
   /** @type {Reaction | null} */
   last = null;
 
-  /** @param {any} promise */
-  constructor(promise) {
+  /**
+   * @param {any} promise
+   * @param {number} maker NONE if it needs no row.
+   */
+  constructor(promise, maker = Maker.STATEMENT, site = currentSite(), fn = site) {
+    this.id = maker === NONE ? NONE : addPromise(maker, site, fn);
     this.promise = promise;
     new Link(promise, this);
   }
@@ -59,8 +69,10 @@ class Cell {
 
   /** @param {unknown} reason */
   reject(reason) {
+    mark(Mark.REJECTION);
     if (!this.isHandled) {
       this.rejectedAt = origin();
+      this.rejectedStep = nextStep() - 1;
       rejections.rejected(this);
     }
     this.settle(REJECTED, reason);
@@ -72,6 +84,7 @@ class Cell {
    */
   settle(state, value) {
     let reaction = this.first;
+    if (this.id !== NONE) addSettlement(this.id);
     this.state = state;
     this.value = value;
     this.first = this.last = null;
@@ -98,6 +111,7 @@ class Cell {
     try {
       apply(borrower, self, [resolve, reject]);
     } catch (error) {
+      caught();
       reject(error);
     }
   }
@@ -106,8 +120,9 @@ class Cell {
   subscribe(reaction) {
     if (this.state === REJECTED && !this.isHandled) rejections.handled(this);
     this.isHandled = true;
-    if (this.state !== PENDING) microtasks.push(reaction.job(this.state === FULFILLED, this.value));
-    else if (this.last) this.last = this.last.next = reaction;
+    if (this.state !== PENDING) return microtasks.push(reaction.job(this.state === FULFILLED, this.value));
+    addWait(this.id, reaction.kind, reaction.site, reaction.owner);
+    if (this.last) this.last = this.last.next = reaction;
     else this.first = this.last = reaction;
   }
 }
@@ -142,16 +157,26 @@ class Then {
   onFulfilled;
   onRejected;
   result;
+  kind;
+  site;
+  owner;
 
   /**
    * @param {unknown} onFulfilled
    * @param {unknown} onRejected
-   * @param {Capability} result
+   * @param {(maker: number, site: number) => Capability} makeResult
    */
-  constructor(onFulfilled, onRejected, result) {
+  constructor(onFulfilled, onRejected, makeResult) {
+    const handler = typeof onFulfilled === 'function' ? onFulfilled : onRejected;
+    const known = typeof handler === 'function' ? Described.roleOf(handler) : undefined;
+    const own = typeof handler === 'function' ? identify(known?.shownAs ?? handler) : NONE;
+    this.kind = known?.kind ?? (handler === onFulfilled ? JobKind.THEN : JobKind.CATCH);
+    this.site = own === NONE ? this.from.site : own;
     this.onFulfilled = onFulfilled;
     this.onRejected = onRejected;
-    this.result = result;
+    // What the runtime's own `then` returns is of no interest.
+    this.result = makeResult(known?.kind && !known.shownAs ? NONE : Maker.THEN, this.site);
+    this.owner = this.result instanceof Cell ? this.result.id : NONE;
   }
 
   /** @type {Reaction['job']} */
@@ -168,6 +193,7 @@ class Then {
       try {
         returned = handler(value);
       } catch (error) {
+        caught();
         return result.reject(error);
       }
       result.resolve(returned);

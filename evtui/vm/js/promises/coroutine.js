@@ -2,9 +2,10 @@
 // it waits on a gate, a native promise that one of our jobs opens.
 
 const { NativePromise, Symbol, TypeError, apply, isObject, list } = require('../intrinsics.js');
+const { caught } = require('../marks.js');
 const probes = require('../probes.js');
-const { JobKind } = require('../settings.js');
-const { GeneratorCall, origin, siteAt } = require('../stack.js');
+const { JobKind, Maker } = require('../settings.js');
+const { GeneratorCall, NONE, origin, siteAt } = require('../stack.js');
 const { refuse } = require('../unmodelled.js');
 const { asyncIteratorOf, iteratorResult, methodOf } = require('./async-iterator.js');
 const { whenSettled } = require('./awaiting.js');
@@ -26,6 +27,8 @@ class Coroutine {
   /** @type {unknown} */
   outcome = undefined;
   hasThrown = false;
+  /** The number of the promise that its call returned. */
+  owner = NONE;
 
   /** @param {number} fn */
   constructor(fn) {
@@ -68,7 +71,7 @@ class Coroutine {
       } catch (error) {
         fail(error);
       }
-    }, origin(site));
+    }, origin(site), this.owner);
     this.pause();
     return gate;
   }
@@ -91,6 +94,7 @@ class Coroutine {
 
   /** @param {unknown} error */
   threw(error) {
+    caught();
     this.outcome = error;
     this.hasThrown = true;
   }
@@ -156,7 +160,8 @@ function disposerOf(resource) {
 }
 
 class AsyncCall extends Coroutine {
-  result = pending();
+  result = pending(Maker.ASYNC_CALL, siteAt[this.frame.depthBelow], this.frame.fn);
+  owner = this.result.id;
 
   done() {
     if (this.hasThrown) this.result.reject(this.outcome);

@@ -5,9 +5,13 @@ const { Object, Proxy, Reflect, Symbol, TypeError, apply, define, global, instal
   require('../intrinsics.js');
 const { describe, role } = require('../jobs.js');
 const { JobKind, host } = require('../settings.js');
+const { NONE } = require('../stack.js');
 const { Cell, Then, cellOf } = require('./core.js');
 
-/** @typedef {import('./core.js').Capability} Capability */
+/**
+ * @typedef {import('./core.js').Capability} Capability
+ * @typedef {InstanceType<typeof Cell>} Pending
+ */
 
 const AFTER_FINALLY = role(JobKind.AFTER_FINALLY, '');
 
@@ -24,8 +28,8 @@ function Promise(executor) {
 }
 const { prototype } = Promise;
 
-/** A pending promise that only the runtime can settle. */
-const pending = () => new Cell(Object.create(prototype));
+/** A pending promise that only the runtime can settle. @type {(maker?: number, site?: number, fn?: number) => Pending} */
+const pending = (maker, site, fn) => new Cell(Object.create(prototype), maker, site, fn);
 
 /** @param {any} value */
 function isConstructor(value) {
@@ -87,7 +91,7 @@ function speciesOf(promise) {
  */
 function promiseFor(value, Class = Promise) {
   if (cellOf(value) && value.constructor === Class) return value;
-  const result = capability(Class);
+  const result = Class === Promise && !isObject(value) ? pending(NONE) : capability(Class);
   result.resolve(value);
   return result.promise;
 }
@@ -108,9 +112,10 @@ install(prototype, {
     if (!cell) {
       throw new TypeError(`Method Promise.prototype.then called on incompatible receiver ${brief(this)}`);
     }
-    const result = capability(speciesOf(this));
-    cell.subscribe(new Then(onFulfilled, onRejected, result));
-    return result.promise;
+    const Class = speciesOf(this);
+    const reaction = new Then(onFulfilled, onRejected, Class === Promise ? pending : () => capability(Class));
+    cell.subscribe(reaction);
+    return reaction.result.promise;
   },
 
   /** @type {(this: any, onRejected: unknown) => unknown} */

@@ -2,6 +2,7 @@
 // another, and the browser's loop can make them one at a time, with microtasks in between.
 
 const { Map, Reflect, TypeError, WeakMap, apply, define, global, isObject } = require('../intrinsics.js');
+const { caught } = require('../marks.js');
 const { origin } = require('../stack.js');
 const { PHASES, stateOf } = require('./event.js');
 const { DOMException } = require('./exception.js');
@@ -103,6 +104,7 @@ function callNow(calls) {
     try {
       value?.run();
     } catch (error) {
+      caught();
       host.threw(error);
     }
   }

@@ -1,0 +1,63 @@
+"""`evtui why` and `evtui check`."""
+
+import sys
+from collections.abc import Iterable
+from itertools import islice
+
+from evtui.analysis import why
+from evtui.analysis.findings import findings
+from evtui.analysis.history import History
+from evtui.debugger.wording import sentence
+from evtui.headless import report
+from evtui.text import one_row
+from evtui.trace.console import lines_holding
+from evtui.trace.events import Chunk, Ended, Reason, misuse
+from evtui.trace.replay import Replay
+
+MOST_LINKS = 12
+EXIT_FINDINGS = 1
+
+
+def _history(replay: Replay, chunks: Iterable[Chunk]) -> History:
+    for chunk in chunks:
+        replay.add(chunk)
+    ending = replay.trace.ending
+    assert ending
+    if not replay:
+        raise Ended(*ending)
+    return History(replay)
+
+
+def say_why(replay: Replay, chunks: Iterable[Chunk], texts: list[str]) -> int:
+    history = _history(replay, chunks)
+    found: list[tuple[int, str]] = []
+    for text in texts:
+        line = next((each for each in lines_holding(replay.trace, text) if each not in found), None)
+        if line is None:
+            if (ending := replay.trace.ending) and ending.message:
+                return report(ending)
+            raise misuse(f"no {'other ' * bool(found)}console line holds {text!r}")
+        found.append(line)
+    subjects = [why.of_write(history, write, text) for write, text in sorted(found)]
+    paragraphs = [list(why.compare(history, *subjects))] if len(subjects) == 2 else []
+    for subject in subjects:
+        first, *links = islice(why.causes(history, subject), MOST_LINKS + 2)
+        rest = [f"  ← {link.text}" for link in links[:MOST_LINKS]]
+        paragraphs.append([sentence(first.text), *rest, *["  ← …"] * (len(links) > MOST_LINKS)])
+    print("\n\n".join("\n".join(map(one_row, lines)) for lines in paragraphs))
+    return 0
+
+
+def check(replay: Replay, chunks: Iterable[Chunk]) -> int:
+    found = findings(_history(replay, chunks))
+    trace = replay.trace
+    for kind, site, evidence, _ in found:
+        place = f"{trace.sources[site.source].name}:{site.line}" if site else trace.sources[0].name
+        print(one_row(f"{place}: {kind}: {evidence}"))
+    assert trace.ending
+    if trace.ending.reason is Reason.CANNOT_RUN:
+        return report(trace.ending)
+    if not found:
+        has_crashed = trace.ending.reason is Reason.UNCAUGHT
+        print(f"No findings{', up to an uncaught error' * has_crashed}.", file=sys.stderr)
+    return EXIT_FINDINGS if found else 0

@@ -1,0 +1,114 @@
+"""Which variables can be seen from a place in the code, scope by scope."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from evtui.source.syntax import (
+    DECLARED_FUNCTIONS,
+    FUNCTIONS,
+    descendants,
+    identifiers,
+    label,
+    part,
+    parts,
+    text,
+    token,
+)
+
+_DECLARATIONS = ("lexical_declaration", "using_declaration")
+
+
+class Viewpoint(NamedTuple):
+    node: Node
+    is_global: bool
+    """It is in a classic script, whose top level all such scripts share."""
+    imported: tuple[str, ...]
+
+
+class Viewpoints:
+    """The places from which an inspected program can be looked at."""
+
+    def __init__(self) -> None:
+        self._places: list[Viewpoint] = []
+        self.classic_scripts: list[Node] = []
+        self._declared: dict[int, list[str]] = {}
+
+    def add(self, place: Viewpoint) -> int:
+        self._places.append(place)
+        return len(self._places) - 1
+
+    def scopes(self, index: int) -> list[tuple[str, list[str]]]:
+        """Innermost first, without the names that an inner scope hides."""
+        seen: set[str] = set()
+        found = []
+        for title, names in self._around(self._places[index]):
+            if visible := [name for name in dict.fromkeys(names) if name not in seen]:
+                found.append((title, visible))
+                seen.update(visible)
+        return found
+
+    def _around(self, place: Viewpoint) -> Iterator[tuple[str, list[str]]]:
+        node, is_local = place.node.parent, True
+        while node is not None:
+            if node.type in FUNCTIONS:
+                yield "Local" if is_local else f"Closure of {label(node)}", self._names(node)
+                is_local = False
+            elif node.type != "program":
+                yield "Block" if is_local else "Closure", self._names(node)
+            elif not place.is_global:
+                yield "Module", [*place.imported, *self._names(node)]
+            node = node.parent
+        yield "Script", [name for root in self.classic_scripts for name in self._names(root)]
+
+    def _names(self, node: Node) -> list[str]:
+        if node.id not in self._declared:
+            self._declared[node.id] = list(_declared_by(node))
+        return self._declared[node.id]
+
+
+def _declared_by(node: Node) -> Iterator[str]:
+    if node.type in FUNCTIONS:
+        parameters = node.child_by_field_name("parameters") or part(node, "parameter")
+        yield from _in_order([parameters])
+        body = part(node, "body")
+        yield from _lexical(parts(body) if body.type == "statement_block" else [])
+        yield from _variables(body)
+        if node.type != "arrow_function" and b"this" in (body.text or b""):
+            yield "this"
+    elif node.type == "program":
+        yield from _lexical(parts(node))
+        yield from _variables(node)
+    elif node.type == "switch_body":
+        yield from _lexical(statement for case in parts(node) for statement in parts(case))
+    elif node.type == "catch_clause":
+        yield from _in_order(node.children_by_field_name("parameter"))
+    elif node.type == "for_in_statement":
+        if node.child_by_field_name("kind") and not token(node, "var"):
+            yield from _in_order([part(node, "left")])
+    elif node.type == "for_statement":
+        yield from _lexical([part(node, "initializer")])
+    elif node.type == "statement_block" and node.parent and node.parent.type not in FUNCTIONS:
+        yield from _lexical(parts(node))
+
+
+def _lexical(statements: Iterable[Node]) -> Iterator[str]:
+    for node in statements:
+        if node.type in _DECLARATIONS:
+            yield from _in_order(part(each, "name") for each in parts(node))
+        elif node.type in DECLARED_FUNCTIONS or node.type == "class_declaration":
+            yield text(part(node, "name"))
+
+
+def _variables(body: Node) -> Iterator[str]:
+    for node in sorted(descendants(body), key=lambda each: each.start_byte):
+        if node.type == "variable_declaration":
+            yield from _in_order(part(each, "name") for each in parts(node))
+        elif node.type == "for_in_statement" and token(node, "var"):
+            yield from _in_order([part(node, "left")])
+
+
+def _in_order(patterns: Iterable[Node]) -> Iterator[str]:
+    for pattern in patterns:
+        yield from sorted(identifiers(pattern), key=text(pattern).find)

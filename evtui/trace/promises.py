@@ -1,0 +1,112 @@
+"""The promises that are pending at any step, and what waits on each."""
+
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evtui.trace.events import NONE, JobKind, Maker, Site
+from evtui.trace.queues import BLOCK, STILL_THERE
+from evtui.trace.store import Trace
+
+_WAITERS = {
+    JobKind.THEN: "then {}",
+    JobKind.CATCH: "catch {}",
+    JobKind.FINALLY: "finally {}",
+    JobKind.AWAIT: "await in {}",
+    JobKind.COMBINE: "a combinator in {}",
+    JobKind.ADOPTED: "the promise that adopted it, in {}",
+}
+
+
+class Waiter(NamedTuple):
+    kind: JobKind
+    site: Site
+    step: int
+    label: str
+
+
+class Pending(NamedTuple):
+    id: int
+    maker: Maker
+    site: Site
+    step: int
+    label: str
+
+
+class PromiseHistory:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._settled = array("i")
+        self._last_settled: dict[int, int] = {}
+        """By block, so that a query can skip most of them."""
+        self._waits_on: defaultdict[int, list[int]] = defaultdict(list)
+        self._waits_by: defaultdict[int, list[int]] = defaultdict(list)
+        self._settlements_read = self._waits_read = 0
+
+    def catch_up(self) -> None:
+        trace, settled = self._trace, self._settled
+        if (len(trace.promises), len(trace.settlements)) != (len(settled), self._settlements_read):
+            self._last_settled.clear()
+        settled += array("i", [STILL_THERE]) * (len(trace.promises) - len(settled))
+        first, self._settlements_read = self._settlements_read, len(trace.settlements)
+        for promise, step in zip(*(trace.settlements[c][first:] for c in ("promise", "step"))):  # noqa: B905
+            settled[promise] = step
+        first, self._waits_read = self._waits_read, len(trace.waits)
+        new = zip(trace.waits["promise"][first:], trace.waits["owner"][first:], strict=True)
+        for row, (promise, owner) in enumerate(new, first):
+            self._waits_on[promise].append(row)
+            self._waits_by[owner].append(row)
+
+    def count_at(self, step: int) -> int:
+        made, settled = self._trace.promises["step"], self._trace.settlements["step"]
+        return bisect_right(made, step) - bisect_right(settled, step)
+
+    def pending_at(self, step: int) -> Iterator[Pending]:
+        """Oldest first, lazily."""
+        made = bisect_right(self._trace.promises["step"], step)
+        for first in range(0, made, BLOCK):
+            if first not in self._last_settled:
+                self._last_settled[first] = max(self._settled[first : first + BLOCK])
+            if self._last_settled[first] > step:
+                for promise in range(first, min(first + BLOCK, made)):
+                    if self._settled[promise] > step and (found := self._promise(promise)):
+                        yield found
+
+    def waiters(self, promise: int, step: int) -> Iterator[Waiter]:
+        for row in self._waits_on.get(promise, ()):
+            if self._trace.waits["step"][row] > step:
+                return
+            if waiter := self._waiter(row):
+                yield waiter
+
+    def paused_at(self, call: int, step: int) -> Waiter | None:
+        """The await at which an async call is waiting for a promise that is still pending."""
+        waits, rows = self._trace.waits, self._waits_by.get(call, [])
+        count = bisect_right(rows, step, key=waits["step"].__getitem__)
+        if not count or self._settled[waits["promise"][rows[count - 1]]] <= step:
+            return None
+        return self._waiter(rows[count - 1])
+
+    def _promise(self, promise: int) -> Pending | None:
+        trace = self._trace
+        step, maker, index, function = (each[promise] for each in trace.promises.integers.values())
+        if index == NONE:
+            return None
+        site = trace.sites[index]
+        label = trace.excerpt(site)
+        if maker != Maker.STATEMENT and (name := trace.sites[function].name):
+            label = f"{name}()" if maker == Maker.ASYNC_CALL else f"result of {name}"
+        return Pending(promise, Maker(maker), site, step, label)
+
+    def _waiter(self, row: int) -> Waiter | None:
+        trace = self._trace
+        kind, index, step = (trace.waits[c][row] for c in ("kind", "site", "step"))
+        if index == NONE:
+            return None
+        site = trace.sites[index]
+        pattern = _WAITERS.get(JobKind(kind), "a built-in, for {}")
+        if not site.name and kind in (JobKind.THEN, JobKind.CATCH):
+            pattern = pattern.format("in {}")
+        return Waiter(JobKind(kind), site, step, pattern.format(trace.sites[site.function].name))

@@ -1,0 +1,162 @@
+"""The edit loop: opening, editing and saving a program, and recording it again."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from evtui.debugger.document import Document
+from evtui.hosts import HOSTS
+from evtui.trace.events import Ended
+from evtui.ui.stepper import Stepper
+
+CHECK_FILES_EVERY_S = 0.2
+
+
+class Editing(Stepper):
+    def on_mount(self) -> None:
+        self.set_interval(CHECK_FILES_EVERY_S, self._reload_if_saved)
+        if self.starts_in_picker:
+            self.action_open()
+
+    def _reload_if_saved(self) -> None:
+        if self.document.has_changed(self.cursor.replay.trace.sources):
+            self.action_reload()
+
+    def action_reload(self) -> None:
+        async def reload() -> None:
+            objection = await self._load(self.document)
+            kept = f"{objection} The last good run is still on screen."
+            self.show(kept if objection else "Recorded again.")
+
+        self.run_worker(reload(), group="load", exclusive=True)
+
+    async def _load(self, document: Document) -> str:
+        """Returns what is wrong, if it cannot run."""
+        is_same = document is self.document
+        try:
+            await self.replace_run(document.read(), keeps_breakpoints=is_same)
+        except Ended as ended:
+            lines = [line.strip() for line in ended.ending.message.splitlines() if line.strip()]
+            return f"{': '.join(dict.fromkeys([lines[0], lines[-1]])).rstrip('.')}."
+        if not is_same:
+            self.document.close()
+            self.document = document
+        return ""
+
+    def action_choose_host(self) -> None:
+        from evtui.ui.dialogs import Chooser
+
+        async def switch(host: str) -> None:
+            before, self.document.host = self.document.host, host
+            if objection := await self._load(self.document):
+                self.document.host = before
+            self.show(objection or f"Recorded on {HOSTS[host].title}.")
+
+        def take(host: str | None) -> None:
+            if host:
+                self.run_worker(switch(host), group="load", exclusive=True)
+
+        others = [(host.title, name) for name, host in HOSTS.items() if name != self.host]
+        self.push_screen(Chooser("Run it on", others), take)
+
+    # Editing.
+
+    def action_edit(self) -> None:
+        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+        if editor:
+            self._run_editor(editor)
+        elif self.document.is_users_file:
+            self.show("$EDITOR is not set. Save the file in any editor, and it is recorded again.")
+        else:
+            self._open_buffer(self.document)
+
+    def _run_editor(self, editor: str) -> None:
+        trace, (index, _) = self.cursor.replay.trace, self.board.source.cursor_line
+        failure: Exception | None = None
+        try:
+            path = self.document.file_to_edit(trace.sources[index] if index else None)
+            with self.suspend():
+                try:  # Textual would not take the terminal back after an error.
+                    subprocess.run([*shlex.split(editor), str(path)], check=False)
+                except (OSError, ValueError) as error:
+                    failure = error
+        except (OSError, SuspendNotSupported) as error:
+            failure = error
+        self.show(f"Cannot run the editor ‘{editor}’: {failure}" if failure else "")
+        self._reload_if_saved()
+
+    def _open_buffer(self, document: Document) -> None:
+        from evtui.ui.buffer_screen import BufferScreen
+
+        async def run(text: str) -> str:
+            document.set_text(text)
+            return await self._load(document)
+
+        self.push_screen(BufferScreen(document.text, run), lambda _: self.show())
+
+    # Opening and leaving.
+
+    def action_open(self) -> None:
+        from evtui.ui.picker_screen import PickerScreen
+
+        async def take(name: str | None) -> None:
+            if name == "":
+                self._open_buffer(self.document.successor(None))
+            elif name:
+                self.show(await self._load(self.document.successor(name)))
+
+        async def pick() -> None:
+            self.push_screen(PickerScreen(), take)
+
+        self._unless_text_is_lost(pick)
+
+    async def action_quit(self) -> None:
+        from_buffer = getattr(self.screen, "unsaved_text", None)
+        if from_buffer is not None:
+            self.document = self.document.successor(None)
+            self.document.set_text(from_buffer)
+
+        async def leave() -> None:
+            self.exit()
+
+        self._unless_text_is_lost(leave)
+
+    def _unless_text_is_lost(self, go_on: Callable[[], Awaitable[None]]) -> None:
+        if not self.document.is_unsaved:
+            self.call_next(go_on)
+            return
+        from evtui.ui.dialogs import Chooser
+
+        async def take(answer: str | None) -> None:
+            if answer == "save":
+                self.action_save(go_on)
+            elif answer == "discard":
+                await go_on()
+
+        answers = [("Save it as a file…", "save"), ("Discard it", "discard"), ("Go back", "")]
+        self.push_screen(Chooser("This program is not saved", answers), take)
+
+    def action_save(self, go_on: Callable[[], Awaitable[None]] | None = None) -> None:
+        from evtui.ui.dialogs import Prompt
+
+        def save(name: str) -> str:
+            try:
+                self.document.save_as(Path(name).expanduser())
+            except (OSError, RuntimeError, ValueError) as error:
+                return f"Cannot save it: {getattr(error, 'strerror', error)}."
+            return ""
+
+        async def saved(name: str | None) -> None:
+            if name and go_on:
+                await go_on()
+            elif name:
+                self.action_reload()
+
+        if self.document.is_users_file:
+            self.show("This program is a file already.")
+        else:
+            self.push_screen(Prompt("Save as a new file", "", self.document.name, save), saved)

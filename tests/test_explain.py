@@ -1,0 +1,147 @@
+"""Why, and findings."""
+
+import pytest
+
+from evtui.analysis import why
+from evtui.analysis.findings import findings
+from evtui.analysis.history import History
+from evtui.source.files import scenarios
+from evtui.trace.events import JobKind
+from tests.support.generator import generate
+from tests.support.model import evtui, record
+
+A, B = "() => console.log('A')", "() => console.log('B')"
+BLOCK = "for (const t = Date.now(); Date.now() - t < 80; );"
+
+
+@pytest.mark.parametrize(
+    ("host", "code", "rule"),
+    [
+        (
+            "node",
+            f"queueMicrotask({B})\nprocess.nextTick({A})",
+            "Both were queued by the main script; the nextTick queue drains before microtasks.",
+        ),
+        ("node", f"queueMicrotask({A})\nqueueMicrotask({B})", "at line 1 and then line 2"),
+        (
+            "node",
+            f"setTimeout({B}, 20)\nsetTimeout({A}, 10)",
+            "in the order in which they fall due",
+        ),
+        (
+            "node",
+            f"require('fs').stat('.', () => {{ setTimeout({B}); setImmediate({A}) }})",
+            "from the poll phase, the loop comes to check first",
+        ),
+        (
+            "node",
+            f"queueMicrotask(() => {{ process.nextTick({B}); queueMicrotask({A}) }})",
+            "only when no microtask is left",
+        ),
+        ("node", f"import 'fs'; process.nextTick({B}); queueMicrotask({A})", "an ES module runs"),
+        ("node", f"process.on('exit', {B}); setTimeout({A})", "hears 'exit'"),
+        (
+            "node10",
+            f"setImmediate(() => process.nextTick({B})); setImmediate({A})",
+            "Node 10 drains it only after a whole batch",
+        ),
+        ("browser", f"requestIdleCallback({B}); setTimeout({A})", "is an idle callback"),
+        (
+            "browser",
+            f"setTimeout({B}); scheduler.postTask({A}, {{ priority: 'user-blocking' }})",
+            "the more urgent task goes first",
+        ),
+    ],
+)
+def test_the_rule_that_ordered_two_lines(host, code, rule):
+    said = evtui("why", "-", "B", "A", "--host", host, code=code).stdout.splitlines()
+    assert said[0].startswith("“A” (line ") and "comes before “B” (line " in said[0]
+    assert rule in said[1]
+
+
+def test_the_chain_names_who_settled_the_promise_and_not_who_waited():
+    code = """const p = new Promise((done) => setTimeout(function ring() {
+      done()
+      done = null }, 5))
+    p.then(function heard() { console.log('x') })"""
+    assert evtui("why", "-", "x", code=code).stdout.splitlines() == [
+        "‘heard’ (line 4) printed “x” (line 4).",
+        "  ← ‘ring’ (line 1) settled the promise that ‘heard’ (line 4) waited for, at line 2",
+        "  ← the main script set ‘ring’ (line 1) to wait",
+    ]
+
+
+def test_a_text_that_no_line_holds():
+    done = evtui("why", "classic", "nothing")
+    assert (done.returncode, done.stderr) == (2, "evtui: no console line holds 'nothing'\n")
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("host", ["node", "node10", "browser"])
+def test_any_two_callbacks_have_a_rule_and_every_chain_ends_at_the_script(host, seed):
+    history = History(record(generate(seed, host, timed=True), host))
+    subjects = [why.of_run(history.run_at(start)) for start in history.starts[:60]]
+    for index, later in enumerate(subjects):
+        for earlier in subjects[:index]:
+            verdict, rule = why.compare(history, later, earlier)
+            assert verdict.lower().startswith(earlier.title.lower())
+            assert host != "browser" or not any(word in rule for word in ("Node", "drain short"))
+        if links := list(why.causes(history, later)):
+            assert history.run_at(links[-1].step).job.kind is JobKind.SCRIPT
+
+
+@pytest.mark.parametrize(
+    ("code", "finding"),
+    [
+        (
+            f"setTimeout(function late() {{}}, 5)\n{BLOCK}",
+            "2: blocked loop: the main script ran for 80 ms, which made ‘late’ (line 1) 7",
+        ),
+        (
+            "setImmediate(() => {}); let n = 0\n"
+            "function f() { if (++n < 5e4) process.nextTick(f) } f()",
+            "2: starvation: 49,999 ticks such as ‘f’",
+        ),
+        ("\nfunction f() { queueMicrotask(f) } f()", "2: starvation: "),
+        (
+            "async function f() {\nawait new Promise(() => {}) }\n(async () => await f())()",
+            "2: await",
+        ),
+        (
+            "\nPromise.reject(new Error('no'))",
+            "2: unhandled rejection: a promise was rejected with Error: no",
+        ),
+        (
+            "for (let i = 0; i < 5; i++)\n"
+            "require('crypto').pbkdf2('a', 'b', 1e5, 8, 'sha1', () => {})",
+            "2: full thread pool: all 4 threads were busy",
+        ),
+        ("\nsetInterval(function beat() {}, 5)", "2: never exits: "),
+        ("\nrequire('net').createServer().listen()", "2: never exits: "),
+        (
+            "console.log('done')\nsetTimeout(() => {}, 30000)",
+            "2: late exit: the process stayed for 30 s",
+        ),
+        ("function f() {}\nsetTimeout(f(), 5)", "2: callback called at once: f(…) is called"),
+        ("\nfor (;;);", "2: never returns"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_each_finding_has_its_line_and_evidence(code, finding):
+    limits = ("iterations=500", "callbacks=100000", "seconds=2")
+    done = evtui("check", "-", *(f"--limit={each}" for each in limits), code=code)
+    (line,) = done.stdout.splitlines()
+    assert (done.returncode, line[: len(finding) + 8]) == (1, f"[stdin]:{finding}")
+
+
+def test_a_healthy_program_has_none():
+    done = evtui("check", "-", code=f"{BLOCK} setTimeout({A}, 5000); new Promise(() => {{}})")
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_only_the_scenarios_about_a_fault_have_findings():
+    faulty = {name for name, path in scenarios().items() if findings(History(record(path, None)))}
+    assert faulty == {
+        *("called-at-once", "rejection", "stuck-await", "thread-pool"),
+        *("frames", "blocking", "slow-callback"),
+    }
