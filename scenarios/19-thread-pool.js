@@ -4,7 +4,7 @@
 const { pbkdf2 } = require('crypto');
 let hashed = 0;
 for (let i = 0; i < 4; i++) {
-  pbkdf2('key', 'salt', 5e4, 64, 'sha512',
+  pbkdf2('key', 'salt', 3e4, 64, 'sha512',
     function hash() { hashed++; });
 }
 require('fs').stat('.', function stat() {
