@@ -6,6 +6,7 @@ from pathlib import Path
 from evtui import __version__
 from evtui.hosts import HOSTS
 from evtui.launch import UNITS, Limits
+from evtui.schedules import DEFAULT_JITTER_MS
 from evtui.trace.events import Mark, Stage, misuse
 
 _COMMANDS = {
@@ -13,6 +14,8 @@ _COMMANDS = {
     "trace": "List the callbacks in the order in which they ran.",
     "why": "Say why a console line was printed, or why one came before another.",
     "check": "List what is probably wrong, and exit with 1 if anything is.",
+    "explore": "List every order that timing allows, and exit with 1 if there are several.",
+    "compare": "Show what Node 24, Node 10 and the browser print, side by side.",
 }
 _ALIASES = {
     "idle": "idle-prepare",
@@ -46,6 +49,14 @@ def parse(words: list[str]) -> argparse.Namespace:
         type=_response,
         metavar="URL=FILE",
         help="answer a page's requests for URL with FILE",
+    )
+    parser.add_argument("--schedule", metavar="ID", help="replay an order that explore listed")
+    parser.add_argument(
+        "--jitter",
+        type=_jitter,
+        default=DEFAULT_JITTER_MS,
+        metavar="MS",
+        help="by how much timing may vary, in a search for other orders (default: %(default)s)",
     )
     defaults = ", ".join(f"{name}={value}" for name, value in Limits()._asdict().items())
     parser.add_argument(
@@ -97,8 +108,8 @@ def _headless_parser(command: str) -> argparse.ArgumentParser:
     if command == "why":
         parser.add_argument("text", metavar="TEXT", help="what the first console line holds")
         parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")
-    if command == "trace":
-        parser.add_argument("--json", action="store_true", help="one JSON object per line")
+    if command in ("trace", "explore"):
+        parser.add_argument("--json", action="store_true", help="write JSON")
     return parser
 
 
@@ -109,6 +120,12 @@ def _limit(text: str) -> tuple[str, int]:
             f"{text!r} is not NAME=N, with a positive N and one of: {', '.join(UNITS)}"
         )
     return name, int(amount)
+
+
+def _jitter(text: str) -> int:
+    if not text.isdecimal() or int(text) > 60_000:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 60000")
+    return int(text)
 
 
 def _response(text: str) -> tuple[str, str]:

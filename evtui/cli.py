@@ -36,6 +36,17 @@ def _open(args: argparse.Namespace) -> int:
         raise misuse(f"--click and --respond need the browser, not --host {host}")
     launch = read_program(args.file or str(scenarios()["classic"]), host, args.limits)
     launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
+    if args.schedule:
+        launch = launch.with_schedule(args.schedule)
+    launch = launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
+    if args.command in ("explore", "compare"):
+        from evtui import orders
+
+        return (
+            orders.explore(launch, args.json)
+            if args.command == "explore"
+            else orders.compare(launch)
+        )
     breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
     with Recorder(launch) as recorder:
         if args.command is None:

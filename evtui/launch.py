@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from evtui.trace.events import EXIT_LIMIT, Ended, Reason, Source
+from evtui.schedules import DEFAULT_JITTER_MS, Schedule, parse_id, schedule_id
+from evtui.trace.events import EXIT_LIMIT, Ended, Reason, Source, misuse
 
 
 class Limits(NamedTuple):
@@ -13,6 +14,7 @@ class Limits(NamedTuple):
     seconds: int = 15
     memory: int = 2_000
     source: int = 5
+    search: int = 15
 
     def reached(self, name: str) -> Ended:
         amount = f"{getattr(self, name):,} {UNITS[name]}"
@@ -29,6 +31,7 @@ UNITS = {
     "seconds": "real seconds in one callback",
     "memory": "MB of JavaScript heap",
     "source": "MB of source",
+    "search": "real seconds of searching for other orders",
 }
 
 
@@ -59,8 +62,27 @@ class Launch(NamedTuple):
     inputs: tuple[Input, ...] = ()
     responses: tuple[tuple[str, str], ...] = ()
     """URLs, each with the file that answers it."""
+    schedule: Schedule | None = None
+    """None for the usual timing."""
+    jitter: int = DEFAULT_JITTER_MS
+    is_explored: bool = False
+    """The worker runs it under each schedule that it is sent, and answers with the outcome."""
     is_inspected: bool = False
     """The worker waits for a question about values, and sends answers in place of the trace."""
+
+    @property
+    def schedule_id(self) -> str:
+        inputs = [each[:-1] for each in self.inputs]
+        return schedule_id((self.host, self.source.text, self.clicks, inputs), self.schedule)
+
+    def with_schedule(self, text: str) -> "Launch":
+        launch = self._replace(schedule=parse_id(text))
+        if launch.schedule_id != text:
+            raise misuse(
+                f"--schedule {text!r} does not fit {self.source.name} as it is now, with this host"
+                " and these clicks; `evtui explore` lists the ids that do"
+            )
+        return launch
 
     def with_input(self, new: Input) -> "Launch":
         """It changes the future, so what the user did at later steps is undone."""

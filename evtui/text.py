@@ -1,5 +1,7 @@
 """Makes a program's text safe to show, and numbers easy to read."""
 
+from unicodedata import category, east_asian_width
+
 _CONTROL_PICTURES = 0x2400
 _REORDERING = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _HARMLESS = {
@@ -20,6 +22,25 @@ def one_row(text: str) -> str:
 
 def without_escapes(text: str) -> str:
     return text.translate(_IN_A_STREAM)
+
+
+def text_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1
+        for c in text
+    )
+
+
+def padded(text: str, width: int) -> str:
+    """On one row, exactly so wide."""
+    text = one_row(text[: 2 * width])
+    if text_width(text) > width:
+        while text_width(text) >= width:
+            text = text[:-1]
+        text += "…"
+    return text + " " * (width - text_width(text))
 
 
 def duration(milliseconds: float) -> str:

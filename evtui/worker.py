@@ -25,15 +25,28 @@ def receive() -> Any:
 
 
 def serve() -> object:
-    from evtui.loop.record import record
+    from evtui.loop.record import Recording
 
     launch = receive()
-    if not launch.is_inspected:
-        return record(launch, send)
-    from evtui.vm.inspection import Inspection
+    while launch.is_explored:
+        from evtui.schedules import Attempt
 
-    inspection = Inspection(send)
-    return record(launch, inspection.take, lambda machine: inspection.begin(machine, receive()))
+        chunks: list[Any] = []
+        recording = Recording(launch._replace(schedule=receive()), chunks.append)
+        recording.run()
+        race = recording.race
+        send(Attempt(chunks, race.choices if race else [], race.doubt if race else ""))
+        recording.machine.close(recording.is_idle)
+    if launch.is_inspected:
+        from evtui.vm.inspection import Inspection
+
+        inspection = Inspection(send)
+        recording = Recording(launch, inspection.take)
+        recording.run(lambda machine: inspection.begin(machine, receive()))
+    else:
+        recording = Recording(launch, send)
+        recording.run()
+    return recording
 
 
 def main() -> None:

@@ -90,14 +90,16 @@ class History:
             last += 1
         joins = [row for row in rows[first : last + 1] if kinds[row] == Move.JOIN]
         timed = [row for row in joins if moves["queue"][row] in (Queue.TIMERS, Queue.POLL)]
+        put_off = [row for row in rows[first : last + 1] if kinds[row] == Move.POSTPONE]
+        due = dues[max(timed + put_off)] if timed else None
         end, how = steps[rows[last]], kinds[rows[last]]
         return Wait(
             job,
             Queue(moves["queue"][joins[-1]]),
             steps[timed[-1] if timed else joins[0]],
             steps[joins[-1]],
-            dues[joins[-1]],
-            dues[timed[-1]] if timed else None,
+            due if due is not None and joins[-1] in timed else dues[joins[-1]],
+            due,
             end if how in (Move.RUN, Move.CANCEL, Move.TRANSFER) else None,
             how == Move.RUN,
         )

@@ -24,9 +24,9 @@ class BrowserLoop:
         self._machine, self._timing = machine, timing
         machine.services.update(SERVICES)
         self._thread = MainThread(machine)
-        self._tasks = Tasks(machine, timing)
+        self._tasks = self._make_tasks()
         self._timers = Timers(machine, self._tasks)
-        self._frames = Frames(machine, timing, self._thread)
+        self._frames = self._make_frames()
         self._idle = IdlePeriods(machine, timing, self._thread, self._frames)
         self._page = PageLoad(machine, timing, launch, self._thread, self._tasks, self._frames)
         self._user = User(machine, timing, launch, self._tasks)
@@ -37,13 +37,22 @@ class BrowserLoop:
             job, Move.TRANSFER, step
         )
 
+    def _make_tasks(self) -> Tasks:
+        return Tasks(self._machine, self._timing)
+
+    def _make_frames(self) -> Frames:
+        return Frames(self._machine, self._timing, self._thread)
+
+    def _next_task(self) -> Task | None:
+        return self._tasks.first()
+
     def run(self) -> Ending:
         tasks, frames, idle = self._tasks, self._frames, self._idle
         self._page.begin()
         while True:
             self._page.list_if_heard()
             self._user.click_if_due(self._page.loaded_at)
-            task = tasks.first()
+            task = self._next_task()
             if frames.goes_before(task):
                 frames.render()
             elif task:

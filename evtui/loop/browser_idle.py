@@ -21,6 +21,10 @@ class IdlePeriods:
         self._began = self._deadline = -math.inf
         machine.handlers[Request.REQUEST_IDLE] = self._request
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._callbacks)
+
     def can_run(self, next_task: float) -> bool:
         """Asked when no task is ready. A period begins if one can."""
         if not self._callbacks:

@@ -54,6 +54,8 @@ class PageLoad:
         self._unlisted: Task | None = None
         self._steps = self._load()
         self.loaded_at = math.inf
+        self.pauses: Callable[[bool], bool] = bool
+        """Whether the parser pauses after a script, given whether it usually would."""
         machine.services["pageUrl"] = lambda: self._web.page_url
         machine.services["request"] = self._request
         machine.services["addResource"] = self._add_resource
@@ -130,7 +132,7 @@ class PageLoad:
             yield Pause(self._name(script), due)
         self._run(script)
         is_over_budget = machine.now - self._resumed_at > self._timing.PARSER_BUDGET
-        if self._is_page and (has_waited or is_over_budget):
+        if self._is_page and self.pauses(has_waited or is_over_budget):
             yield Pause("parse HTML")
 
     def _go_on(self) -> None:
@@ -144,7 +146,7 @@ class PageLoad:
             return
         task = Task(machine.call("loadingTask", pause.label), self._go_on)
         if pause.until is not None and pause.until < math.inf:
-            self._tasks.expect(task, pause.until, machine.next_step)
+            self._tasks.expect(task, machine.now, pause.until, machine.next_step)
             return
         if not self._is_page and not machine.call("hearsLoading"):
             task.is_listed = False
@@ -207,7 +209,7 @@ class PageLoad:
                 self._held_back = None
 
         self._outstanding += 1
-        self._tasks.expect(Task(job, finish), due, self._machine.next_step)
+        self._tasks.expect(Task(job, finish), self._machine.now, due, self._machine.next_step)
 
     def _request(self, url: str, method: str) -> tuple[int, str, str, str] | None:
         response = self._web.request(url, method)

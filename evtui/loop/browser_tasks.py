@@ -49,11 +49,11 @@ class Tasks:
             Request.SET_PRIORITY: self._set_priority,
             Request.HOLD_TASK: lambda job, _t, _d, step: self._wait(Task(job), math.inf, step),
             Request.AWAIT_RESPONSE: lambda job, time, trips, step: self.expect(
-                Task(job), time + trips * timing.LATENCY, step
+                Task(job), time, time + trips * timing.LATENCY, step
             ),
             Request.AWAIT_BODY: self._await_body,
             Request.AWAIT_KEY_UP: lambda job, time, _d, step: self.expect(
-                Task(job, priority=Priority.INPUT), time + timing.KEY_HELD, step
+                Task(job, priority=Priority.INPUT), time, time + timing.KEY_HELD, step
             ),
         }
 
@@ -64,14 +64,15 @@ class Tasks:
             self._admit_incoming(time, step)
         self._join(task, time, step)
 
-    def delay(self, task: Task, due: float, step: int, is_precise: bool) -> None:
+    def delay(self, task: Task, time: float, delay: float, step: int, is_precise: bool) -> None:
         """It joins between tasks, and so behind all that the running one queues."""
+        due = time + delay
         latest = due if is_precise else due + self._timing.LEEWAY
         heapq.heappush(self._delayed, (latest, next(self._arrivals), task))
         self._wait(task, due, step)
 
-    def expect(self, task: Task, due: float, step: int) -> None:
-        """It comes from another thread, and so joins even while a task is running."""
+    def expect(self, task: Task, time: float, due: float, step: int) -> None:
+        """Asked for at the time, it comes from another thread, and joins even during a task."""
         heapq.heappush(self._incoming, (due, next(self._arrivals), task))
         self._wait(task, due, step)
 
@@ -124,14 +125,14 @@ class Tasks:
         if self._waiting.pop(job, None):
             self._machine.move(Queue.TIMERS, job, Move.TRANSFER, step)
         if delay:
-            self.delay(task, time + delay, step, is_precise=False)
+            self.delay(task, time, delay, step, is_precise=False)
         else:
             self.queue(task, time, step)
 
     def _await_body(self, job: int, time: float, response_time: float, step: int) -> None:
         """A body follows its response closely. Once it is there, reading it still takes a task."""
         if time < (due := response_time + self._timing.BODY_LATENCY):
-            self.expect(Task(job), due, step)
+            self.expect(Task(job), time, due, step)
         else:
             self.queue(Task(job), time, step)
 

@@ -40,7 +40,7 @@ class Timers:
             timer.due = time
             self._tasks.queue(timer, time, step)
         else:
-            self._tasks.delay(timer, time + delay, step, is_precise=delay < PRECISE_BELOW_MS)
+            self._tasks.delay(timer, time, delay, step, is_precise=delay < PRECISE_BELOW_MS)
 
 
 def _clamped(delay: float, level: int) -> float:

@@ -24,10 +24,10 @@ EXIT_HANDLER_FAILED = 7
 class NodeLoop:
     def __init__(self, machine: Machine, timing: Timing, version: Version) -> None:
         self._machine, self._timing, self._version = machine, timing, version
-        self._timers = Timers(machine, timing, version)
+        self._timers = self._make_timers()
         self._immediates = Immediates(machine, version)
         disk = Disk(lambda: timing.EPOCH + machine.now)
-        self._io = Io(machine, ThreadPool(machine, timing, Calls(disk)))
+        self._io = Io(machine, self._make_pool(Calls(disk)))
         self._modules = Modules(machine, disk, version.has_es_modules)
         self._iteration = 0
         machine.services["socket"] = Sockets().call
@@ -39,6 +39,12 @@ class NodeLoop:
             job, False, step
         )
         machine.services["firstTimer"] = self._first_timer
+
+    def _make_timers(self) -> Timers:
+        return Timers(self._machine, self._timing, self._version)
+
+    def _make_pool(self, calls: Calls) -> ThreadPool:
+        return ThreadPool(self._machine, self._timing, calls)
 
     def run(self) -> Ending:
         version = self._version

@@ -48,6 +48,10 @@ class Io:
         return self._referenced > 0 or self._pool.is_busy
 
     @property
+    def has_ready(self) -> bool:
+        return bool(self._ready or self._messages)
+
+    @property
     def next_ready(self) -> float:
         if self._ready or self._messages:
             return -math.inf
@@ -56,9 +60,8 @@ class Io:
 
     def deliver(self, run: Run) -> None:
         """One batch. What becomes ready meanwhile waits for the next poll."""
-        self._pool.catch_up()
-        ready = dict(self._ready)
-        signals = [time for time, _ in self._pool.finished[:1]]
+        ready, finish = dict(self._ready), self._pool.signalled_at()
+        signals = [] if finish is None else [finish]
         signals += [next(iter(waiting.values())) for waiting in self._messages.values()]
         if signals:
             ready[-1] = (min(signals), WAKE_UP_SIGNAL)
@@ -78,9 +81,7 @@ class Io:
         self._polled_last = {}
 
     def _deliver_signalled(self, run: Run) -> None:
-        self._pool.catch_up()
-        finished, self._pool.finished = self._pool.finished, []
-        for _, job in finished:
+        for job in self._pool.take_finished():
             self._run(Queue.POLL, job, run)
         port = 0
         while port := min((later for later in self._messages if later > port), default=0):

@@ -1,6 +1,7 @@
 """libuv's thread pool: a few threads, and a queue for them."""
 
 import heapq
+from collections.abc import Iterator
 from typing import Any
 
 from evtui.loop.timing import Timing
@@ -17,18 +18,18 @@ class ThreadPool:
         self._last_start = 0.0
         self._unfinished: list[tuple[float, int, str, list[Any]]] = []
         self._results: dict[int, object] = {}
-        self.finished: list[tuple[float, int]] = []
+        self._finished: list[tuple[float, int]] = []
         """Jobs that are done and that poll has not delivered, each with its time."""
         machine.services["perform"] = self._perform
         machine.services["poolResult"] = self._results.pop
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._unfinished or self.finished)
+        return bool(self._unfinished or self._finished)
 
     @property
     def next_finish(self) -> float | None:
-        first = self.finished or self._unfinished
+        first = self._finished or self._unfinished
         return first[0][0] if first else None
 
     def submit(
@@ -49,15 +50,25 @@ class ThreadPool:
         machine.now += self._timing.POOL_REQUEST
         return start, finish
 
-    def catch_up(self) -> None:
+    def signalled_at(self) -> float | None:
+        """When the first job that poll would now find was done."""
+        self._catch_up()
+        return self._finished[0][0] if self._finished else None
+
+    def take_finished(self) -> Iterator[int]:
+        self._catch_up()
+        finished, self._finished = self._finished, []
+        return (job for _, job in finished)
+
+    def _catch_up(self) -> None:
         """Work has its effect when it finishes, whether or not the loop has noticed."""
         while self._unfinished and self._unfinished[0][0] <= self._machine.now:
             finish, job, name, arguments = heapq.heappop(self._unfinished)
             self._results[job] = self._calls.perform(name, arguments)
-            self.finished.append((finish, job))
+            self._finished.append((finish, job))
 
     def _perform(self, name: str, arguments: list[Any]) -> object:
         """The same work on the main thread, which it blocks."""
-        self.catch_up()
+        self._catch_up()
         self._machine.now += milliseconds(name, arguments)
         return self._calls.perform(name, arguments)

@@ -61,7 +61,7 @@ class Timers:
 
     def _set(self, timer: Timer, time: float, step: int) -> None:
         timer = self._timers.setdefault(timer.job, timer)  # It is already there if refreshed.
-        self._loop_time = self._timing.millisecond(time)
+        self._loop_time = self._reading(time)
         self._insert(timer, self._loop_time, step)
 
     def clear(self, job: int, step: int) -> None:
@@ -97,28 +97,44 @@ class Timers:
         """One pass. It reads the clock once, so a timer that falls due meanwhile waits."""
         self._loop_time = now
         owes_drain, served = False, None
-        while (timer_list := self._first_list()) and timer_list.expiry <= now:
-            timer = timer_list.first
-            if timer is None:
-                self._discard(timer_list)
-            elif timer.start + timer.duration > now:
-                self._schedule(timer_list, max(timer.start + timer.duration, now + 1))
-            elif owes_drain and (
-                self._version.drains_between_callbacks or timer_list is not served
-            ):
+        while (timer_list := self._ready_list(now)) and (timer := timer_list.first):
+            if owes_drain and (self._version.drains_between_callbacks or timer_list is not served):
                 owes_drain = False
                 drain()
             else:
                 # An error abandons the pass. Node starts it again, without the drain it owed.
                 owes_drain, served = self._run(timer, on_error), timer_list
-        self.armed_for = max(timer_list.expiry, self._loop_time + 1) if timer_list else math.inf
+        first = self._first_list()
+        self.armed_for = max(first.expiry, self._loop_time + 1) if first else math.inf
         drain()
+
+    def _ready_list(self, now: int) -> TimerList | None:
+        """The first whose own first timer is due."""
+        while timer_list := self._expired_list(now):
+            timer = timer_list.first
+            if timer is None:
+                self._discard(timer_list)
+            elif self._is_due(timer, now):
+                break
+            else:
+                self._schedule(timer_list, timer.start + timer.duration)
+        return timer_list
+
+    def _expired_list(self, now: int) -> TimerList | None:
+        first = self._first_list()
+        return first if first and first.expiry <= now else None
+
+    def _is_due(self, timer: Timer, now: int) -> bool:
+        return timer.start + timer.duration <= now
+
+    def _reading(self, time: float) -> int:
+        return self._timing.millisecond(time)
 
     def _run(self, timer: Timer, on_error: Callable[[], None]) -> bool:
         machine = self._machine
         self._remove(timer, Move.RUN, machine.next_step)
         if timer.repeats:
-            self._loop_time = self._timing.millisecond(machine.now)
+            self._loop_time = self._reading(machine.now)
         start = self._loop_time
         returned = machine.run(timer.job)
         if timer.repeats and timer.job in self._timers:

@@ -22,6 +22,7 @@ _DISK_CALLS = frozenset(
     {"access", "close", "copyfile", "fstat", "fsync", "ftruncate", "lstat", "mkdir", "mkdtemp"}
     | {"open", "read", "rename", "rmdir", "scandir", "stat", "unlink", "write"}
 )
+_CHANGES = {"copyfile", "ftruncate", "mkdir", "mkdtemp", "rename", "rmdir", "unlink", "write"}
 
 
 class Calls:
@@ -49,6 +50,14 @@ class Calls:
             raise cannot_run(
                 f"{name} with arguments of these types is not in evtui's model"
             ) from None
+
+
+def uses_disk(name: str) -> bool:
+    return name in _DISK_CALLS
+
+
+def changes_disk(name: str, arguments: list[Any]) -> bool:
+    return arguments[1] != "r" if name == "open" else name in _CHANGES
 
 
 def milliseconds(name: str, arguments: list[Any]) -> float:

@@ -25,6 +25,11 @@ def writes_by(trace: Trace, step: int) -> int:
     return bisect_right(trace.writes["step"], step)
 
 
+def printed(trace: Trace, stream: Stream = Stream.STDOUT) -> str:
+    writes = zip(trace.writes["stream"], trace.writes["string"], strict=True)
+    return "".join(trace.string(string) for to, string in writes if to == stream)
+
+
 def lines_holding(trace: Trace, text: str, ignores_case: bool = False) -> Iterator[tuple[int, str]]:
     """From the whole run, each with its write."""
     fold: Callable[[str], str] = str.casefold if ignores_case else str

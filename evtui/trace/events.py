@@ -118,6 +118,8 @@ class Move(IntEnum):
     """
     REF = auto()
     UNREF = auto()
+    POSTPONE = auto()
+    """Under a schedule, it turns out to be due later than its usual costs said."""
 
 
 class JobKind(IntEnum):

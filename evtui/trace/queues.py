@@ -20,6 +20,7 @@ BLOCK = 512
 STILL_THERE = 2**31 - 1
 
 _JOIN, _RUN, _REF, _UNREF = map(int, (Move.JOIN, Move.RUN, Move.REF, Move.UNREF))
+_POSTPONE = int(Move.POSTPONE)
 
 
 class Stay(NamedTuple):
@@ -92,6 +93,12 @@ class QueueHistory:
             elif move in (_REF, _UNREF):
                 stay = present[job]
                 self._references.setdefault(stay, []).append((step, move == _REF))
+            elif move == _POSTPONE:
+                stay = present[job]
+                if stay in self._starts:
+                    self._pool_ends.remove(self._due[stay])
+                    insort(self._pool_ends, due)
+                self._due[stay] = self._rank[stay] = due
             else:
                 stay = present.pop(job)
                 self._leave(stay, move, step)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import cache
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -54,7 +55,13 @@ class Isolate:
 
     def serve(self, script: str | None = None) -> None:
         """Have the runtime wait for commands, after running a global script if one is given."""
-        Thread(target=self._serve, args=[script], daemon=True).start()
+        self._server = Thread(target=self._serve, args=[script], daemon=True)
+        self._server.start()
+
+    def close(self, has_left: bool) -> None:
+        if has_left:
+            self._server.join()
+        self._racer.close()
 
     def _serve(self, script: str | None) -> None:
         try:
@@ -79,7 +86,13 @@ class Isolate:
 
 def _bundle(runtime_name: str, settings: dict[str, object]) -> str:
     """The runtime as one script. A module's code runs when it is first required."""
-    other_host = "node" if settings["host"] == "browser" else "browser"
+    load, modules = _sources("node" if settings["host"] == "browser" else "browser")
+    call = f"{load}({{{modules}}},{json.dumps(settings)})"
+    return f"const {runtime_name}={call};\n//# sourceURL={RUNTIME_URL}"
+
+
+@cache
+def _sources(other_host: str) -> tuple[str, str]:
     modules = "".join(
         f'"/{path.relative_to(RUNTIME).as_posix()}"(require,module){{"use strict";'
         f"{path.read_text(encoding='utf-8')}}},"
@@ -87,8 +100,4 @@ def _bundle(runtime_name: str, settings: dict[str, object]) -> str:
         if path.relative_to(RUNTIME).parts[0] not in ("loader.js", other_host)
     )
     loader = (RUNTIME / "loader.js").read_text(encoding="utf-8")
-    load = f"(module=>{{{loader};return module.exports}})({{}})"
-    return (
-        f"const {runtime_name}={load}({{{modules}}},{json.dumps(settings)});"
-        f"\n//# sourceURL={RUNTIME_URL}"
-    )
+    return f"(module=>{{{loader};return module.exports}})({{}})", modules

@@ -3,7 +3,8 @@
 import math
 import re
 from typing import Any
-from unicodedata import category, east_asian_width
+
+from evtui.text import text_width
 
 LINE_WIDTH = 80
 INNER_LEVELS_ON_ONE_LINE = 3
@@ -20,15 +21,6 @@ Description = Any
 
 def lay_out(description: Description) -> str:
     return Layout().value(description, 0, 0)
-
-
-def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1
-        for c in text
-    )
 
 
 def _length(text: str) -> int:
@@ -112,7 +104,7 @@ def _in_columns(entries: list[str], indent: int, list_style: str) -> list[str]:
     if len(entries) <= 6:
         return entries
     cells, remainder = (entries[:-1], entries[-1:]) if len(entries) > 100 else (entries, [])
-    widths = [width(cell) + 2 for cell in cells]
+    widths = [text_width(cell) + 2 for cell in cells]
     widest, total = max(widths), sum(widths)
     if widest * 3 + indent >= LINE_WIDTH or not (total / widest > 5 or widest <= 8):
         return entries
@@ -135,13 +127,15 @@ def _in_columns(entries: list[str], indent: int, list_style: str) -> list[str]:
 
 def table(rows: list[list[str]]) -> str:
     """The first row is the heading."""
-    widths = [max(map(width, column)) + 2 for column in zip(*rows, strict=True)]
+    widths = [max(map(text_width, column)) + 2 for column in zip(*rows, strict=True)]
 
     def rule(left: str, middle: str, right: str) -> str:
         return left + middle.join("─" * size for size in widths) + right
 
     def line(row: list[str]) -> str:
-        cells = (f" {c}{' ' * (size - width(c) - 1)}" for c, size in zip(row, widths, strict=True))
+        cells = (
+            f" {c}{' ' * (size - text_width(c) - 1)}" for c, size in zip(row, widths, strict=True)
+        )
         return f"│{'│'.join(cells)}│"
 
     heading, *body = map(line, rows)

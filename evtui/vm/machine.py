@@ -51,6 +51,7 @@ class Machine:
         self.services = services(self.program, launch.host)
         settings: dict[str, object] = {"host": launch.host, "path": launch.path, **timing}
         settings["isInspected"] = launch.is_inspected
+        settings["isRacing"] = launch.schedule is not None
         settings["env"] = {
             name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ
         }
@@ -64,6 +65,7 @@ class Machine:
         self.move = self._outlet.add_move
         self._callback, self._callback_seen = NONE, 0.0
         self._unreported = 0.0
+        self.on_run: Callable[[int], None] | None = None
         self._isolate.serve()
 
     @property
@@ -91,6 +93,10 @@ class Machine:
         return self._cells[_HAS_MORE] > 0
 
     @property
+    def statements(self) -> int:
+        return self._cells[Slot.STATEMENTS]
+
+    @property
     def next_step(self) -> int:
         return self._steps.written
 
@@ -106,6 +112,8 @@ class Machine:
         return self._until_done()
 
     def run(self, job: int) -> bool:
+        if self.on_run:
+            self.on_run(job)
         self._baton.give(_RUN_JOB, job)
         return self._until_done()
 
@@ -147,6 +155,14 @@ class Machine:
 
     def finish(self, ending: Ending) -> None:
         self._flush(ending)
+
+    def close(self, is_idle: bool) -> None:
+        """Only for a process that will run another. A runtime that is not idle is cut off."""
+        if is_idle:
+            self._baton.give(Signal.LEAVE)
+            self._baton.take()
+            self._baton.give(Signal.ANSWER)
+        self._isolate.close(is_idle)
 
     # Waiting for JavaScript.
 

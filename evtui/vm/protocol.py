@@ -17,6 +17,7 @@ class Slot(IntEnum):
     MICROTASKS = auto()
     REJECTIONS = auto()
     CALLBACKS_STARTED = auto()
+    STATEMENTS = auto()
     HAS_MORE = auto()
     """1 while the running task may have further callbacks."""
 
@@ -61,6 +62,8 @@ class Request(IntEnum):
     QUEUE_CLOSE = auto()
     OPEN_HANDLE = auto()
     NOTE_FILE = auto()
+    SPUN = auto()
+    """Only under a schedule: the program has waited for the clock, for so long."""
     CLEAR = auto()
     REF = auto()
     UNREF = auto()

@@ -7,6 +7,7 @@ from pathlib import Path
 from evtui.launch import Input, Launch, Limits
 from evtui.recorder import Recorder
 from evtui.source.files import read_program
+from evtui.trace import console
 from evtui.trace.events import Source, Stream
 from evtui.trace.replay import Replay
 from tests.support.chromium import actions_in
@@ -44,9 +45,7 @@ def replay_of(launch):
 
 
 def printed(replay, stream=Stream.STDOUT):
-    trace = replay.trace
-    writes = zip(trace.writes["stream"], trace.writes["string"], strict=True)
-    return "".join(trace.string(string) for to, string in writes if to == stream)
+    return console.printed(replay.trace, stream)
 
 
 def moments(replay):

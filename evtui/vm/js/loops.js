@@ -3,10 +3,10 @@
 const clock = require('./clock.js');
 const { Math } = require('./intrinsics.js');
 const probes = require('./probes.js');
-const { StepKind } = require('./settings.js');
+const { Request, StepKind, isRacing } = require('./settings.js');
 const { NONE, running } = require('./stack.js');
 const steps = require('./steps.js');
-const { effectCount } = require('./tables.js');
+const { addRequest, effectCount } = require('./tables.js');
 
 const LAPS_SHOWN = 2;
 /** A lap of a busy-wait lasts this share of the wait so far, which bounds the overshoot. */
@@ -29,6 +29,11 @@ const chain = { job: NONE, jobs: 0, since: 0 };
  */
 function hurry(since, share) {
   clock.advance(Math.min((clock.now() - since) * share, LONGEST_LAP_MS));
+}
+
+/** @param {number} length */
+function noteSpin(length) {
+  if (isRacing) addRequest(clock.now(), length, Request.SPUN, NONE);
 }
 
 /** The time, as the program reads it. */
@@ -98,6 +103,7 @@ function waitingLap(site, laps) {
 function looped(site, laps, isOutermost) {
   probes.work += laps;
   if (site === wait.site) {
+    if (wait.laps > LAPS_SHOWN) noteSpin(clock.now() - wait.since);
     if (wait.hasFolded) probes.on = true;
     wait.site = NONE;
     wait.hasFolded = false;
@@ -119,4 +125,4 @@ probes.lap = lap;
 probes.waitingLap = waitingLap;
 probes.looped = looped;
 
-module.exports = { beginCallback, beginTask, readClock };
+module.exports = { beginCallback, beginTask, noteSpin, readClock };

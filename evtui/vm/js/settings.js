@@ -8,6 +8,7 @@
  * @property {string} host
  * @property {string} path
  * @property {boolean} isInspected
+ * @property {boolean} isRacing
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
  * @property {number} epoch

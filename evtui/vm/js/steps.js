@@ -1,8 +1,9 @@
 // Records statement steps, and folds them when there are too many to be of use.
 
 const clock = require('./clock.js');
+const { cells } = require('./memory.js');
 const probes = require('./probes.js');
-const { NO_SITE, StepKind } = require('./settings.js');
+const { NO_SITE, Slot, StepKind } = require('./settings.js');
 const { NONE, currentFrame, running, siteAt } = require('./stack.js');
 const { addStep } = require('./tables.js');
 
@@ -30,6 +31,7 @@ const observer = { beforeStep: /** @type {((kind: number, site: number) => void)
  */
 function mark(kind, site) {
   unrecorded.write?.();
+  cells[Slot.STATEMENTS] = recorded;
   observer.beforeStep?.(kind, site === NONE ? NO_SITE : site);
   addStep(clock.now(), kind, site === NONE ? NO_SITE : site, NONE, 0, running.job);
 }

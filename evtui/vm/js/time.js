@@ -2,7 +2,7 @@
 
 const clock = require('./clock.js');
 const { Atomics, Math, Proxy, Reflect, apply, date, define, global, install } = require('./intrinsics.js');
-const { readClock } = require('./loops.js');
+const { noteSpin, readClock } = require('./loops.js');
 const { epoch: EPOCH } = require('./settings.js');
 const { refuse, unmodelled } = require('./unmodelled.js');
 
@@ -56,6 +56,7 @@ function allowSleeping() {
       if (result !== 'timed-out') return result;
       if (!(timeout < Infinity)) refuse('Atomics.wait without a timeout');
       clock.advance(Math.max(timeout, 0));
+      noteSpin(Math.max(timeout, 0));
       return result;
     },
   });

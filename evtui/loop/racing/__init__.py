@@ -1,0 +1,1 @@
+"""The loops again, asking a `Race` wherever timing could decide an order."""
