@@ -1,24 +1,31 @@
 """`evtui why` and `evtui check`."""
 
 import sys
-from collections.abc import Iterable
 from itertools import islice
 
 from evtui.analysis import why
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
+from evtui.analysis.races import Races
 from evtui.debugger.wording import sentence
 from evtui.headless import report
+from evtui.launch import Launch
+from evtui.orders import search
+from evtui.recorder import Recorder
 from evtui.text import one_row
 from evtui.trace.console import lines_holding
-from evtui.trace.events import Chunk, Ended, Reason, misuse
+from evtui.trace.events import Ended, Reason, misuse
 from evtui.trace.replay import Replay
 
 MOST_LINKS = 12
 EXIT_FINDINGS = 1
 
 
-def _history(replay: Replay, chunks: Iterable[Chunk]) -> History:
+def _races(history: History, launch: Launch) -> Races:
+    return Races(history, search(launch, history.replay), launch.jitter)
+
+
+def _history(replay: Replay, chunks: Recorder) -> History:
     for chunk in chunks:
         replay.add(chunk)
     ending = replay.trace.ending
@@ -28,8 +35,8 @@ def _history(replay: Replay, chunks: Iterable[Chunk]) -> History:
     return History(replay)
 
 
-def say_why(replay: Replay, chunks: Iterable[Chunk], texts: list[str]) -> int:
-    history = _history(replay, chunks)
+def say_why(replay: Replay, recorder: Recorder, texts: list[str]) -> int:
+    history = _history(replay, recorder)
     found: list[tuple[int, str]] = []
     for text in texts:
         line = next((each for each in lines_holding(replay.trace, text) if each not in found), None)
@@ -39,7 +46,10 @@ def say_why(replay: Replay, chunks: Iterable[Chunk], texts: list[str]) -> int:
             raise misuse(f"no {'other ' * bool(found)}console line holds {text!r}")
         found.append(line)
     subjects = [why.of_write(history, write, text) for write, text in sorted(found)]
-    paragraphs = [list(why.compare(history, *subjects))] if len(subjects) == 2 else []
+    paragraphs = []
+    if len(subjects) == 2:
+        verdict = _races(history, recorder.launch).verdict(*subjects)
+        paragraphs.append([*why.compare(history, *subjects), verdict])
     for subject in subjects:
         first, *links = islice(why.causes(history, subject), MOST_LINKS + 2)
         rest = [f"  ← {link.text}" for link in links[:MOST_LINKS]]
@@ -48,8 +58,10 @@ def say_why(replay: Replay, chunks: Iterable[Chunk], texts: list[str]) -> int:
     return 0
 
 
-def check(replay: Replay, chunks: Iterable[Chunk]) -> int:
-    found = findings(_history(replay, chunks))
+def check(replay: Replay, recorder: Recorder) -> int:
+    history = _history(replay, recorder)
+    races = _races(history, recorder.launch)
+    found = findings(history) + races.findings
     trace = replay.trace
     for kind, site, evidence, _ in found:
         place = f"{trace.sources[site.source].name}:{site.line}" if site else trace.sources[0].name
@@ -60,4 +72,6 @@ def check(replay: Replay, chunks: Iterable[Chunk]) -> int:
     if not found:
         has_crashed = trace.ending.reason is Reason.UNCAUGHT
         print(f"No findings{', up to an uncaught error' * has_crashed}.", file=sys.stderr)
+        if races.doubt:
+            print(one_row(f"The search for races is not complete: {races.doubt}."), file=sys.stderr)
     return EXIT_FINDINGS if found else 0

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import time
+from contextlib import closing
 
 from evtui.analysis.differences import deciding_choice, moved_lines
 from evtui.analysis.exploration import Exploration
@@ -12,14 +13,15 @@ from evtui.debugger.wording import sentence
 from evtui.launch import Launch
 from evtui.text import counted, one_row
 from evtui.trace.events import EXIT_LIMIT
+from evtui.trace.replay import Replay
 
 EXIT_RACE = 1
 PROGRESS_EVERY_S = 0.2
 
 
-def search(launch: Launch) -> Exploration:
-    """With progress, if someone is watching."""
-    exploration, shown = Exploration(launch), time.monotonic()
+def search(launch: Launch, known: Replay | None = None) -> Exploration:
+    """With progress, if someone is watching. Beside a known run, it is a quick one."""
+    exploration, shown = Exploration(launch, known is not None, known), time.monotonic()
 
     def show_progress() -> None:
         nonlocal shown
@@ -67,9 +69,10 @@ def _highlighted(text: str) -> str:
 
 
 def compare(launch: Launch) -> int:
-    from evtui.analysis.comparison import columns, explanation, table
+    from evtui.analysis.comparison import Comparison, explanation, table
 
-    found = columns(launch)
+    with closing(Comparison(launch)) as comparison:
+        found = comparison.columns()
     for row in table(found, shutil.get_terminal_size().columns):
         print(_highlighted(row) if row.startswith(">") else row)
     print("", *map(one_row, explanation(found)), sep="\n")

@@ -25,7 +25,7 @@ BLOCK = "for (const t = Date.now(); Date.now() - t < 80; );"
         ("node", f"queueMicrotask({A})\nqueueMicrotask({B})", "at line 1 and then line 2"),
         (
             "node",
-            f"setTimeout({B}, 20)\nsetTimeout({A}, 10)",
+            f"setTimeout({B}, 30)\nsetTimeout({A}, 10)",
             "in the order in which they fall due",
         ),
         (
@@ -56,7 +56,7 @@ BLOCK = "for (const t = Date.now(); Date.now() - t < 80; );"
 def test_the_rule_that_ordered_two_lines(host, code, rule):
     said = evtui("why", "-", "B", "A", "--host", host, code=code).stdout.splitlines()
     assert said[0].startswith("“A” (line ") and "comes before “B” (line " in said[0]
-    assert rule in said[1]
+    assert rule in said[1] and "is guaranteed" in said[2]
 
 
 def test_the_chain_names_who_settled_the_promise_and_not_who_waited():

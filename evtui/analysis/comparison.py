@@ -1,7 +1,6 @@
 """One program on each host, with the first difference and the rules behind it."""
 
 import re
-from contextlib import ExitStack
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -29,19 +28,25 @@ class Column(NamedTuple):
     replay: Replay
 
 
-def columns(launch: Launch) -> list[Column]:
+class Comparison:
     """A schedule or a click applies only to the host that it was given for."""
-    with ExitStack() as workers:
-        started: dict[str, Recorder | str] = {}
+
+    def __init__(self, launch: Launch) -> None:
+        self._started: dict[str, Recorder | str] = {}
         for host in HOSTS:
             try:
                 own = launch_of(launch.source, Path(launch.path), host, launch.limits)
-                started[host] = workers.enter_context(
-                    Recorder(launch if host == launch.host else own)
-                )
+                self._started[host] = Recorder(launch if host == launch.host else own)
             except Ended as ended:
-                started[host] = ended.ending.message
-        return [_column(host, recorder) for host, recorder in started.items()]
+                self._started[host] = ended.ending.message
+
+    def columns(self) -> list[Column]:
+        return [_column(host, recorder) for host, recorder in self._started.items()]
+
+    def close(self) -> None:
+        for recorder in self._started.values():
+            if isinstance(recorder, Recorder):
+                recorder.close()
 
 
 def _column(host: str, recorder: Recorder | str) -> Column:
@@ -93,13 +98,21 @@ def _difference(base: Column, other: Column, ours: Line | None, theirs: Line | N
     return said
 
 
-def table(found: list[Column], width: int) -> list[str]:
+def table(found: list[Column], width: int, most_rows: int | None = None) -> list[str]:
     """`>` marks the first row that differs."""
     titles = [HOSTS[each.host].title for each in found]
     size = max(len(max(titles, key=len)), (width - 2) // len(found) - 2)
     rows = list(zip_longest(*(each.lines for each in found), fillvalue=""))
     ran = [index for index, each in enumerate(found) if each.replay]
     first = next((n for n, row in enumerate(rows) if len({row[i] for i in ran}) > 1), None)
+    if most_rows and len(rows) > most_rows:
+        start = max(0, (first or 0) - most_rows // 2)
+        rows = [
+            *[("…",) * len(found)] * bool(start),
+            *rows[start : start + most_rows],
+            ("…",) * len(found),
+        ]
+        first = first and first - start + bool(start)
     size = min(size, max(text_width(one_row(cell)) for row in (titles, *rows) for cell in row))
     return [
         f"{'>' if number == first else ' '} {'  '.join(padded(c, size) for c in row)}".rstrip()

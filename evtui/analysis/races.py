@@ -28,7 +28,7 @@ class Races:
 
     def __init__(self, history: History, exploration: Exploration, jitter: int) -> None:
         self._history, self._exploration, self._jitter = history, exploration, jitter
-        trace = history.trace
+        self.doubt, trace = exploration.doubt, history.trace
         ours = (printed(trace), trace.ending.exit_code if trace.ending else None)
         self.others = [o for o in exploration.outcomes if (o.stdout, o.exit_code) != ours]
         self.others *= len(exploration.outcomes) > 1
@@ -46,6 +46,7 @@ class Races:
     def summary(self) -> str:
         return summary(self._exploration, self._jitter)
 
+    @cached_property
     def findings(self) -> list[Finding]:
         found: dict[Site | None, Finding] = {}
         for step, fork in sorted(self.steps.items()):
@@ -73,8 +74,8 @@ class Races:
             if NONE in places or places[0] > places[1]:
                 replay = f"--schedule {outcome.launch.schedule_id}"
                 return f"This order is only this run's: it changes {condition(outcome)} ({replay})."
-        if self._exploration.doubt:
-            return f"No other order was found, but {self._exploration.doubt}."
+        if self.doubt:
+            return f"Not known to be guaranteed, since the search is not complete: {self.doubt}."
         return f"This order is guaranteed, while timing varies by up to {self._jitter} ms."
 
     def _write_of(self, subject: Subject) -> int:
@@ -89,7 +90,7 @@ def summary(exploration: Exploration, jitter: int) -> str:
     outcomes, doubt = exploration.outcomes, exploration.doubt
     orders = counted(len(outcomes), "order")
     if doubt:
-        return f"At least {orders}. The search is not complete: {doubt}."
+        return f"{f'At least {orders}. ' * bool(outcomes)}The search is not complete: {doubt}."
     if len(outcomes) > 1:
         return f"{orders}, while timing varies by up to {jitter} ms."
     sources = outcomes[0].replay.trace.sources

@@ -42,6 +42,7 @@ class Document:
         else:
             path = self._path.with_name(self.name)
             launch = launch_of(Source(self.name, self.text), path, self.host, before.limits)
+        launch = launch._replace(jitter=before.jitter)
         if launch.host != "browser":
             return launch
         return launch._replace(clicks=before.clicks, responses=before.responses)

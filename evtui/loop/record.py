@@ -49,7 +49,7 @@ class Recording:
 
         launch = self._launch
         assert launch.schedule
-        race = self.race = Race(self.machine, launch.schedule)
+        race = self.race = Race(self.machine, launch.schedule, not launch.inputs)
         if launch.host == "browser":
             from evtui.loop.racing.browser import RacingBrowserLoop
 

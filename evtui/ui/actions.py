@@ -100,6 +100,8 @@ OTHERS = [
     Action("toggle_mark('REJECTION')", "0", "Break on rejection", "Breakpoint on every rejection"),
     WHY,
     Action("mark", "m", "Mark", "Mark a line or an entry, for w to compare with"),
+    Action("other_orders", "x", "Other orders", "List the other orders, and switch to one"),
+    Action("compare", "X", "Compare hosts", "Node 24, Node 10 and the browser side by side"),
     *TABS.values(),
     Action("evaluate(False)", "equals_sign", "Evaluate", "Evaluate an expression at this step"),
     Action("evaluate(True)", "W", "Watch", "Keep an expression as a watch"),

@@ -4,7 +4,8 @@ from evtui.ui.breaking import Breaking
 from evtui.ui.editing import Editing
 from evtui.ui.explaining import Explaining
 from evtui.ui.looking import Looking
+from evtui.ui.ordering import Ordering
 
 
-class Debugger(Breaking, Editing, Explaining, Looking):
+class Debugger(Breaking, Editing, Explaining, Looking, Ordering):
     CSS_PATH = "app.tcss"

@@ -17,7 +17,9 @@ from evtui.ui.palette import style
 from evtui.ui.rows import Row, fit
 
 if TYPE_CHECKING:
+    from evtui.analysis.exploration import Exploration
     from evtui.analysis.history import History
+    from evtui.analysis.races import Races
     from evtui.analysis.why import Subject
     from evtui.debugger.inspector import Inspector
 
@@ -40,6 +42,9 @@ class View:
     """A watch that lasts for this step."""
     opened: tuple[str, ...] = ()
     marked: "Subject | None" = None
+    exploration: "Exploration | None" = None
+    races: "Races | None" = None
+    """Once a search for other orders has ended."""
     _inspector: "Inspector | None" = None
     _history: "History | None" = None
 
@@ -61,7 +66,9 @@ class View:
     def forget_run(self) -> None:
         if self._inspector:
             self._inspector.close()
-        self._inspector = self._history = self.marked = None
+        if self.exploration:
+            self.exploration.stop()
+        self._inspector = self._history = self.marked = self.exploration = self.races = None
         self.frame = 0
 
 

@@ -79,6 +79,9 @@ class ControlBar(Canvas):
         knob = round(cursor.step / max(1, cursor.last) * (width - 1))
         cells = [("━", role) for role in self._colours[:knob]] + [("●", "strong")]
         cells += [("─", "frame")] * (width - len(cells))
+        for step in self.view.races.steps if self.view.races else ():
+            if (x := round(step / max(1, cursor.last) * (width - 1))) != knob:
+                cells[x] = ("⇅", "alarm")
         ending = cursor.replay.trace.ending
         if ending and ending.reason in (Reason.CANNOT_RUN, Reason.LIMIT) and knob < width - 1:
             cells[-1] = ("✕", "alarm")

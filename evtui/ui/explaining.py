@@ -50,6 +50,10 @@ class Explaining(Stepper):
         )
         view.marked = None
         rule = " ".join(why.compare(history, subject, other)) if other else ""
+        if other and view.races:
+            rule += f" {view.races.verdict(subject, other)}"
+        elif other and subject.run != other.run:
+            rule += " Whether that is guaranteed is not known yet: x searches for other orders."
         links = [
             (f"{'← ' * bool(index)}{sentence(link.text)}", Jump(link.step))
             for index, link in enumerate(islice(why.causes(history, subject), MOST_LINKS))

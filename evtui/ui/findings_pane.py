@@ -31,10 +31,12 @@ class FindingsPane(Tab):
             if trace.ending:
                 self._checked = cursor.replay
                 self.run_worker(self._check(), exclusive=True)
-        if not self._found:
-            state = "checking the whole run…" if self._found is None else "no findings"
+        races = self.view.races
+        found = [*(self._found or ()), *(races.findings if races else ())]
+        if not found:
+            state = "no findings" if races and self._found == [] else "checking the whole run…"
             yield fit([(f" {state}", "dim aside")], width)
-        for kind, site, evidence, step in self._found or ():
+        for kind, site, evidence, step in found:
             place = f" {one_row(trace.place(site, width // 3))} " if site else ""
             yield linked(fit([(f" ! {kind}", "alarm")], width, ((place, "dim"),)), Jump(step))
             for text in wrap(sentence(evidence), width - 4):

@@ -18,10 +18,11 @@ class Header(Canvas):
         right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
         title: Span = (f" {HOSTS[moment.trace.host].title} ", "bar")
         reason = self.view.launch.host_reason
+        kind = "model, another order" if self.view.launch.schedule else "model"
         left = [
             (" evtui ", "script lit"),
             title,
-            (f"(model{f'; uses {reason}' * bool(reason)}) ", "bar dim"),
+            (f"({kind}{f'; uses {reason}' * bool(reason)}) ", "bar dim"),
         ]
         if width >= NAME_FROM_WIDTH:
             left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))

@@ -26,6 +26,7 @@ _SYMBOLS = [
     ("*", "In the page: changed, and not painted yet"),
     ("▶ + ✕", "Running; queued by this step; cleared by this step"),
     ("● ◐", "A breakpoint; one with a condition, or for a phase with work"),
+    ("⇅", "The order could have gone otherwise at this step"),
     ("○ ‖ ↳", "A pending promise; an async call; what waits on it"),
     ("ƒ", "A function with no name, shown by the start of its code"),
 ]

@@ -17,7 +17,9 @@ class Sentence(Canvas):
         is_stop = not view.notice and view.cursor.breakpoints.stops_at(view.moment.step)
         if is_stop and (reason := view.cursor.breakpoints.reason_at(view.moment.step)):
             text = f"{reason} {text}"
-        lead = (" ● " if is_stop else " ", "alarm")
+        is_fork = not view.notice and view.races and view.moment.step in view.races.steps
+        text = f"Timing decides this: x shows the other orders. {text}" if is_fork else text
+        lead = (" ● " if is_stop else " ⇅ " if is_fork else " ", "alarm")
         texts = wrap(text, width - len(lead[0]) - 1)
         texts[height - 1 :] = ["".join(texts[height - 1 :])]
         leads = [lead, *[(" " * len(lead[0]), "")] * height]

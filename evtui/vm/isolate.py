@@ -85,17 +85,21 @@ class Isolate:
 
 
 def _bundle(runtime_name: str, settings: dict[str, object]) -> str:
-    """The runtime as one script. A module's code runs when it is first required."""
+    """The runtime as one script. A module's code is compiled when it is first required."""
     load, modules = _sources("node" if settings["host"] == "browser" else "browser")
     call = f"{load}({{{modules}}},{json.dumps(settings)})"
     return f"const {runtime_name}={call};\n//# sourceURL={RUNTIME_URL}"
 
 
+def _wrapped(module: Path) -> str:
+    code = module.read_text(encoding="utf-8")
+    return f'(function(require,module){{"use strict";{code}}})\n//# sourceURL={RUNTIME_URL}'
+
+
 @cache
 def _sources(other_host: str) -> tuple[str, str]:
     modules = "".join(
-        f'"/{path.relative_to(RUNTIME).as_posix()}"(require,module){{"use strict";'
-        f"{path.read_text(encoding='utf-8')}}},"
+        f'"/{path.relative_to(RUNTIME).as_posix()}":{json.dumps(_wrapped(path))},'
         for path in RUNTIME.rglob("*.js")
         if path.relative_to(RUNTIME).parts[0] not in ("loader.js", other_host)
     )

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from evtui.analysis.exploration import Exploration
 from evtui.launch import Input, Launch, Limits
 from evtui.recorder import Recorder
 from evtui.source.files import read_program
@@ -34,6 +35,12 @@ def record(code, host="node", **limits):
         node = next(n for n in end.page().nodes() if f"#{n.attributes.get('id')}" == selector)
         start = start.with_input(Input(end.step, kind, node.id, text, kind))
     return replay_of(start)
+
+
+def explored(code, host="node", **changes):
+    exploration = Exploration(launch(code, host)._replace(**changes))
+    exploration.run()
+    return exploration
 
 
 def replay_of(launch):

@@ -125,3 +125,22 @@ async def test_search_finds_source_and_output_yet_to_come(debugger):
         assert (pilot.app.board.source.cursor_line, pilot.app.cursor.step) == ((0, 3), 0)
         await pilot.press("/", *"[b]n", "enter")
         assert shown(pilot, "#stack") == "Call stack main script :3"
+
+
+async def test_a_race_is_marked_and_x_switches_where_the_orders_part(debugger):
+    async with debugger(scenarios()["race"]) as pilot:
+        await pilot.press("a", "a")
+        await sees(pilot, "Sentence", "⇅ Timing decides this")
+        assert shown(pilot, "#stack").startswith("Call stack immediate")
+        await pilot.press("x")
+        await until(lambda: "1 ms passed" in " ".join(screen(pilot)))
+        await pilot.press("enter")
+        await sees(pilot, "#stack", "Call stack timeout")
+        await pilot.press("!")
+        await sees(pilot, "#findings", "! race")
+
+
+async def test_the_hosts_side_by_side(debugger):
+    async with debugger(scenarios()["node-10"]) as pilot:
+        await pilot.press("X")
+        await until(lambda: "> then a   timer b  then a" in "".join(screen(pilot)))

@@ -1,6 +1,5 @@
 """The browser's loop, when it is open what arrives between two turns."""
 
-
 from evtui.launch import Launch
 from evtui.loop.browser import BrowserLoop
 from evtui.loop.browser_tasks import ORDINARY, Task

@@ -27,8 +27,9 @@ class Option(NamedTuple):
 
 
 class Race:
-    def __init__(self, machine: Machine, schedule: Schedule) -> None:
-        self._machine, self.jitter = machine, schedule.jitter
+    def __init__(self, machine: Machine, schedule: Schedule, is_strict: bool) -> None:
+        """It is not strict once the user's input has changed the future that it was made for."""
+        self._machine, self.jitter, self._is_strict = machine, schedule.jitter, is_strict
         self._answers = dict(schedule.departures)
         self.bounds = Bounds()
         self.choices: list[Choice] = []
@@ -105,8 +106,9 @@ class Race:
         asked = [(event.value, self.names.get(job, 0)) for _, (event, job) in options]
         state = digest(self._past, place, waiting, leads, room, sorted(asked))
         taken = self._answers.pop(len(self.choices), 0)
-        if taken >= len(options):
+        if taken >= len(options) and self._is_strict:
             raise misfit()
+        taken %= len(options)
         answer, (event, job) = options[taken]
         self.choices.append(Choice(state, len(options), taken, event, job, self._machine.next_step))
         return answer
@@ -128,7 +130,7 @@ class Race:
                 self._past = digest(self._past, name)
 
     def check_all_was_asked(self) -> None:
-        if self._answers:
+        if self._answers and self._is_strict:
             raise misfit()
 
 

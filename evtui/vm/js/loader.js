@@ -1,12 +1,11 @@
-// Starts the runtime. Python wraps each of the other files in a function and passes them in.
-
-/** @typedef {(require: (name: string) => any, module: { exports: any }) => void} Body */
+// Starts the runtime. Python wraps each of the other files in a function and passes in their text.
 
 /**
- * @param {Record<string, Body>} bodies
+ * @param {Record<string, string>} bodies
  * @param {object} settings
  */
 module.exports = (bodies, settings) => {
+  const compile = eval;
   const call = Reflect.apply;
   const { lastIndexOf, slice, startsWith } = String.prototype;
   /** @type {Record<string, { exports: any }>} */
@@ -26,7 +25,7 @@ module.exports = (bodies, settings) => {
       const module = { exports: {} };
       /** @param {string} name */
       const require = (name) => load(resolve(parent(path), name));
-      bodies[path](require, module);
+      compile(bodies[path])(require, module);
       loaded[path] = module;
     }
     return loaded[path].exports;
