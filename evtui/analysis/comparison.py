@@ -81,7 +81,8 @@ def explanation(found: list[Column]) -> list[str]:
     ]
     ran = sorted((each for each in found if each.replay), key=lambda each: bool(each.trouble))
     for other in ran[1:]:
-        if swap := first_swap(ran[0].replay.trace, other.replay.trace):
+        swap = first_swap(ran[0].replay.trace, other.replay.trace)
+        if swap and (swap[1] or not other.trouble):
             said += _difference(ran[0], other, *swap)
     return said or ["All three print the same."]
 

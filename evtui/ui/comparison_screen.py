@@ -13,7 +13,7 @@ from textual.widgets import Static
 from evtui.analysis.comparison import Comparison, explanation, table
 from evtui.ui.dialogs import plain
 
-MOST_ROWS = 200
+MOST_ROWS = 40
 FRAME_WIDTH = 5
 
 
@@ -41,4 +41,4 @@ class ComparisonScreen(ModalScreen[None]):
         said = await asyncio.to_thread(explanation, found)
         rows = table(found, min(76, self.app.size.width) - FRAME_WIDTH, MOST_ROWS)
         lines = [Content.styled(row, "bold $primary" * row.startswith(">")) for row in rows]
-        self._text.update(Content("\n").join([*map(plain, said), Content(), *lines]))
+        self._text.update(Content("\n").join([*lines, Content(), *map(plain, said)]))

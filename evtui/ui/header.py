@@ -18,16 +18,16 @@ class Header(Canvas):
         right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
         title: Span = (f" {HOSTS[moment.trace.host].title} ", "bar")
         reason = self.view.launch.host_reason
-        kind = "model, another order" if self.view.launch.schedule else "model"
+        aside = "another order" if self.view.launch.schedule else reason and f"uses {reason}"
         left = [
             (" evtui ", "script lit"),
             title,
-            (f"({kind}{f'; uses {reason}' * bool(reason)}) ", "bar dim"),
+            (f"(model{f'; {aside}' * bool(aside)}) ", "bar dim"),
         ]
         if width >= NAME_FROM_WIDTH:
             left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))
         elif width_of((*left, *right)) > width:
-            left = [title, *[(f"(uses {reason}) ", "bar dim")] * bool(reason)]
+            left = [title, *[(f"({aside}) ", "bar dim")] * bool(aside)]
         return [fit(left, width, right, (" ", "bar"))]
 
 

@@ -11,6 +11,9 @@ from evtui.schedules import Event
 from evtui.trace.events import FRAME_MS
 from evtui.vm.machine import Machine
 
+LOADING_JITTERS = 4
+"""A browser that has just opened a page is busy with much else."""
+
 
 class RacingBrowserLoop(BrowserLoop):
     _tasks: RacingTasks
@@ -76,6 +79,8 @@ class RacingBrowserLoop(BrowserLoop):
 
     def _next_task(self) -> Task | None:
         race, clock, allows = self._race, self._machine.now, self._bounds.allows
+        if not self._turn_began:
+            race.allow_delay(LOADING_JITTERS * race.jitter)
         now = race.reading()
         fresh = [task for task in self._tasks.in_order if task.queued_at >= self._turn_began]
         while expected := self._expected:
@@ -86,7 +91,7 @@ class RacingBrowserLoop(BrowserLoop):
                 break
             self._put_first(first)
             self._bounds.require(first.time, now)
-            self._admit(first, [task for task in fresh if task.priority == ORDINARY], clock)
+            self._admit(first, [task for task in fresh if task.priority == ORDINARY])
         for waiting in self._expected:
             if allows(now.plus(1), waiting.time):
                 self._bounds.require(now.plus(1), waiting.time)
@@ -109,12 +114,12 @@ class RacingBrowserLoop(BrowserLoop):
             options.insert(len(come) * (come[0].shown <= clock), none)
         return self._race.choose(options, "arrival")
 
-    def _admit(self, arrival: Arrival, fresh: list[Task], clock: float) -> None:
+    def _admit(self, arrival: Arrival, fresh: list[Task]) -> None:
         """What another thread sent during the last turn may be ahead of what that turn queued."""
         usual = sum(task.queued_at <= arrival.shown for task in fresh)
         reach = FRAME_MS + self._race.jitter
-        places = [usual if arrival.may_overtake(clock) else len(fresh)]
-        if arrival.may_overtake(clock):
+        places = [usual if arrival.may_overtake else len(fresh)]
+        if arrival.may_overtake:
             lowest = sum(task.queued_at < arrival.shown - reach for task in fresh)
             highest = sum(task.queued_at <= arrival.shown + reach for task in fresh)
             places += [place for place in range(lowest, highest + 1) if place != usual]

@@ -26,7 +26,7 @@ class Arrival:
     on_postpone: Callable[[float], None]
     admit: Callable[[Task | None], None]
     """Ahead of a task, or else at the back."""
-    may_overtake: Callable[[float], bool]
+    may_overtake: bool
     is_timer: bool = False
     leeway: int = 0
     turn: int = field(default_factory=_turns.__next__)
@@ -68,20 +68,18 @@ class RacingTasks(Tasks):
             due = beat.plus(round((time + delay - shown) / delay) * round(delay))
         else:
             due = self._race.reading(time).plus(round(delay))
-        arrival = self._expect(task, due, time + delay, step, lambda _: False)
+        arrival = self._expect(task, due, time + delay, step, may_overtake=False)
         arrival.is_timer, arrival.leeway = True, 0 if is_precise else int(self._timing.LEEWAY)
 
     def expect(self, task: Task, time: float, due: float, step: int) -> None:
-        """It may come almost at once, or take twice as long."""
+        """It may come almost at once, or take three times as long."""
         race, now, length = self._race, self._race.reading(time), max(0, due - time)
         window = race.window(
-            [now.plus(length >= 1)], [now.plus(math.ceil(2 * length + race.jitter))]
+            [now.plus(length >= 1)], [now.plus(math.ceil(3 * length + race.jitter))]
         )
-        self._expect(task, window, due, step, lambda clock: length >= 1 and due <= clock)
+        self._expect(task, window, due, step, length >= 1)
 
-    def _expect(
-        self, task: Task, time: Time, due: float, step: int, may_overtake: Callable[[float], bool]
-    ) -> Arrival:
+    def _expect(self, task: Task, time: Time, due: float, step: int, may_overtake: bool) -> Arrival:
         def postpone(shown: float) -> None:
             task.due = shown
             self._machine.move(
@@ -164,5 +162,5 @@ class RacingFrames(Frames):
             self._due = math.nextafter(before.queued_at, 0) if before else self._machine.now
             self.not_before = min(self.not_before, self._due)
 
-        self._arrival = Arrival(NONE, window, due, postpone, admit, lambda _: not is_quiet)
+        self._arrival = Arrival(NONE, window, due, postpone, admit, not is_quiet)
         return due

@@ -43,6 +43,7 @@ class Race:
         self._anchor = self._last = self.bounds.between([], [])
         self._stretch[self._anchor.point] = self._last_clock = 0.0
         self._spun = 0
+        self._leeway: WeakKeyDictionary[Point, int] = WeakKeyDictionary()
         # A callback's name is the same in every run that has it.
         self.names: dict[int, int] = {}
         self.quiet_jobs: set[int] = set()
@@ -60,7 +61,10 @@ class Race:
         usual, jitter = self._last_clock - self._stalled, self.jitter
         since = [(Time(point), max(0, usual - then)) for point, then in self._stretch.items()]
         lows = [time.plus(math.floor(passed - jitter)) for time, passed in since]
-        highs = [time.plus(math.ceil(passed + jitter)) for time, passed in since]
+        highs = [
+            time.plus(math.ceil(passed + jitter) + self._leeway.get(time.point, 0))
+            for time, passed in since
+        ]
         self._last = self.window([self._last.plus(self._spun), *lows], highs)
         self._stretch[self._last.point], self._spun = usual, 0
         return self._last
@@ -81,6 +85,11 @@ class Race:
         usual = max(clock, self._machine.now) - self._stalled
         self._stretch = WeakKeyDictionary({self._anchor.point: usual})
         return self._anchor
+
+    def allow_delay(self, milliseconds: int) -> None:
+        """Just now, on top of the jitter."""
+        for point in self._stretch:
+            self._leeway[point] = self._leeway.get(point, 0) + milliseconds
 
     def stall_until(self, clock: float) -> None:
         """Keeps the clock on the screen in step with an answer."""
