@@ -16,7 +16,17 @@ _COMMANDS = {
     "check": "List what is probably wrong, and exit with 1 if anything is.",
     "explore": "List every order that timing allows, and exit with 1 if there are several.",
     "compare": "Show what Node 24, Node 10 and the browser print, side by side.",
+    "record": "Run it, and save the whole trace in a file that evtui opens anywhere.",
 }
+_EXAMPLES = """
+examples:
+  evtui                                  choose a scenario, or paste a program
+  evtui order.js --break poll            c stops at each entry to the poll phase
+  evtui page.html --click '#buy'         a page, and a real click in it
+  evtui why order.js tick then           the rule that ordered two console lines
+  evtui --live server.js -- --port 3000  a real program, on your own Node
+  evtui record order.js -o bug.evtrace   save the run; `evtui bug.evtrace` opens it
+"""
 _ALIASES = {
     "idle": "idle-prepare",
     "checkpoint": "microtasks",
@@ -67,9 +77,33 @@ def parse(words: list[str]) -> argparse.Namespace:
         metavar="NAME=N",
         help=f"change a limit: {defaults}",
     )
-    args = parser.parse_args(words[1:] if command else words)
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="run it on your own Node, with real effects; its own arguments follow --",
+    )
+    parser.add_argument("--node", metavar="PATH", help="which Node --live uses")
+    parser.add_argument(
+        "--internals", action="store_true", help="with --live, show Node's and packages' callbacks"
+    )
+    end = words.index("--") if "--" in words and "--live" in words else len(words)
+    args = parser.parse_args(words[bool(command) : end])
     args.command, args.limits = command, Limits(**dict(args.limit))
+    args.arguments = tuple(words[end + 1 :])
+    _settle_host(parser, args)
     return args
+
+
+def _settle_host(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    if not args.live and (args.node or args.internals):
+        parser.error("--node and --internals need --live")
+    if args.live and (args.host not in (None, "node") or args.schedule or not args.file):
+        parser.error("--live needs a file, and takes no other --host and no --schedule")
+    args.host = args.host or (
+        "node" if args.live else "browser" if args.click or args.respond else None
+    )
+    if args.host != "browser" and (args.click or args.respond):
+        parser.error(f"--click and --respond need the browser, not --host {args.host}")
 
 
 def _debugger_parser() -> argparse.ArgumentParser:
@@ -77,14 +111,15 @@ def _debugger_parser() -> argparse.ArgumentParser:
         "evtui",
         description="Step through the JavaScript event loop, forwards and backwards.",
         epilog="without a screen:\n"
-        + "".join(f"  evtui {f'{name} FILE':<15} {text}\n" for name, text in _COMMANDS.items()),
+        + "".join(f"  evtui {f'{name} FILE':<15} {text}\n" for name, text in _COMMANDS.items())
+        + _EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
         "file",
         nargs="?",
         metavar="FILE",
-        help="a program, a scenario's name, or - for standard input; omit it to choose a scenario",
+        help="a program, a recording, a scenario's name, or - for standard input",
     )
     parser.add_argument(
         "--break",
@@ -105,6 +140,9 @@ def _headless_parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "file", metavar="FILE", help="a program, a scenario's name, or - for standard input"
     )
+    if command == "record":
+        help = "a name that ends in .evtrace, or in .json for Perfetto"
+        parser.add_argument("-o", dest="output", type=Path, required=True, metavar="OUT", help=help)
     if command == "why":
         parser.add_argument("text", metavar="TEXT", help="what the first console line holds")
         parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")

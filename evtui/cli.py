@@ -2,14 +2,17 @@
 
 import argparse
 import os
+import signal
 import sys
+from pathlib import Path
 
 from evtui import arguments
-from evtui.recorder import Recorder
+from evtui.feed import Feed, Stored
+from evtui.launch import MILLION, Launch, Live
+from evtui.recorder import start_recording
 from evtui.source.files import read_program, scenarios
-from evtui.trace.events import Ended, misuse
+from evtui.trace.events import EXIT_INTERRUPTED, RECORDING_SUFFIX, Ended, misuse
 
-EXIT_INTERRUPTED = 130
 EXIT_PIPE_CLOSED = 141
 
 
@@ -31,46 +34,76 @@ def main() -> int:
 
 
 def _open(args: argparse.Namespace) -> int:
-    host = args.host or ("browser" if args.click or args.respond else None)
-    if host != "browser" and (args.click or args.respond):
-        raise misuse(f"--click and --respond need the browser, not --host {host}")
-    launch = read_program(args.file or str(scenarios()["classic"]), host, args.limits)
-    launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
-    if args.schedule:
-        launch = launch.with_schedule(args.schedule)
-    launch = launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
+    stored = _stored(args) if (args.file or "").endswith(RECORDING_SUFFIX) else None
+    launch = stored.launch if stored else _launch(args)
     if args.command in ("explore", "compare"):
         from evtui import orders
 
-        return (
-            orders.explore(launch, args.json)
-            if args.command == "explore"
-            else orders.compare(launch)
-        )
+        if launch.needs_the_model:
+            raise misuse(f"`evtui {args.command}` {launch.needs_the_model}")
+        if args.command == "compare":
+            return orders.compare(launch)
+        return orders.explore(launch, args.json)
+    if args.command == "record":
+        from evtui.saving import check_output
+
+        check_output(args.output)
     breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
-    with Recorder(launch) as recorder:
+    with stored or start_recording(launch) as feed:
         if args.command is None:
             from evtui.ui.start import debug
 
-            return debug(recorder, host, breaks, args.theme, picks=args.file is None)
+            return debug(feed, args.host, breaks, args.theme, picks=args.file is None)
+        _pass_signals_on(feed)
+        return _run_headless(args, feed)
 
-        return _run_headless(args, recorder)
+
+def _launch(args: argparse.Namespace) -> Launch:
+    launch = read_program(args.file or str(scenarios()["classic"]), args.host, args.limits)
+    launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
+    if args.schedule:
+        launch = launch.with_schedule(args.schedule)
+    if args.live:
+        passes_through = args.command in ("run", "record")
+        has_input = args.command is not None
+        live = Live(args.node or "node", args.arguments, args.internals, passes_through, has_input)
+        launch = launch._replace(live=live)
+    return launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
 
 
-def _run_headless(args: argparse.Namespace, recorder: Recorder) -> int:
+def _stored(args: argparse.Namespace) -> Stored:
+    from evtui.trace.recording import read_recording
+
+    if args.host or args.schedule:
+        raise misuse(f"{args.file} is a recording, so it cannot be run in another way")
+    host, whole = read_recording(Path(args.file), args.limits.memory * MILLION)
+    return Stored(Launch(whole.sources[0], args.file, host, args.limits, is_stored=True), whole)
+
+
+def _pass_signals_on(feed: Feed) -> None:
+    if send := getattr(feed, "send_signal", None):
+        for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGWINCH":
+            signal.signal(signal.Signals[name], lambda number, _: send(number))
+
+
+def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
     from evtui import headless
     from evtui.trace.replay import Replay
 
-    replay = Replay(recorder.launch.host)
+    replay = Replay(feed.launch.host)
     if args.command == "run":
-        return headless.run(replay, recorder)
+        return headless.run(replay, feed)
     if args.command == "trace":
-        return headless.trace(replay, recorder, args.json)
+        return headless.trace(replay, feed, args.json)
+    if args.command == "record":
+        from evtui.saving import record
+
+        return record(replay, feed, args.output)
     from evtui import explain
 
     if args.command == "check":
-        return explain.check(replay, recorder)
-    return explain.say_why(replay, recorder, [args.text, *filter(None, [args.other])])
+        return explain.check(replay, feed)
+    return explain.say_why(replay, feed, [args.text, *filter(None, [args.other])])
 
 
 def _list_scenarios() -> int:

@@ -8,10 +8,10 @@ from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.analysis.races import Races
 from evtui.debugger.wording import sentence
+from evtui.feed import Feed
 from evtui.headless import report
 from evtui.launch import Launch
 from evtui.orders import search
-from evtui.recorder import Recorder
 from evtui.text import one_row
 from evtui.trace.console import lines_holding
 from evtui.trace.events import Ended, Reason, misuse
@@ -25,7 +25,7 @@ def _races(history: History, launch: Launch) -> Races:
     return Races(history, search(launch, history.replay), launch.jitter)
 
 
-def _history(replay: Replay, chunks: Recorder) -> History:
+def _history(replay: Replay, chunks: Feed) -> History:
     for chunk in chunks:
         replay.add(chunk)
     ending = replay.trace.ending
@@ -35,8 +35,8 @@ def _history(replay: Replay, chunks: Recorder) -> History:
     return History(replay)
 
 
-def say_why(replay: Replay, recorder: Recorder, texts: list[str]) -> int:
-    history = _history(replay, recorder)
+def say_why(replay: Replay, feed: Feed, texts: list[str]) -> int:
+    history = _history(replay, feed)
     found: list[tuple[int, str]] = []
     for text in texts:
         line = next((each for each in lines_holding(replay.trace, text) if each not in found), None)
@@ -48,7 +48,7 @@ def say_why(replay: Replay, recorder: Recorder, texts: list[str]) -> int:
     subjects = [why.of_write(history, write, text) for write, text in sorted(found)]
     paragraphs = []
     if len(subjects) == 2:
-        verdict = _races(history, recorder.launch).verdict(*subjects)
+        verdict = _races(history, feed.launch).verdict(*subjects)
         paragraphs.append([*why.compare(history, *subjects), verdict])
     for subject in subjects:
         first, *links = islice(why.causes(history, subject), MOST_LINKS + 2)
@@ -58,9 +58,9 @@ def say_why(replay: Replay, recorder: Recorder, texts: list[str]) -> int:
     return 0
 
 
-def check(replay: Replay, recorder: Recorder) -> int:
-    history = _history(replay, recorder)
-    races = _races(history, recorder.launch)
+def check(replay: Replay, feed: Feed) -> int:
+    history = _history(replay, feed)
+    races = _races(history, feed.launch)
     found = findings(history) + races.findings
     trace = replay.trace
     for kind, site, evidence, _ in found:

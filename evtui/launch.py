@@ -15,6 +15,7 @@ class Limits(NamedTuple):
     memory: int = 2_000
     source: int = 5
     search: int = 15
+    trace: int = 150
 
     def reached(self, name: str) -> Ended:
         amount = f"{getattr(self, name):,} {UNITS[name]}"
@@ -31,6 +32,7 @@ UNITS = {
     "seconds": "real seconds in one callback",
     "memory": "MB of JavaScript heap",
     "source": "MB of source",
+    "trace": "MB of live trace",
     "search": "real seconds of searching for other orders",
 }
 
@@ -45,6 +47,17 @@ class Input(NamedTuple):
     text: str = ""
     """The key's name, or the field's new value."""
     label: str = ""
+
+
+class Live(NamedTuple):
+    """How to run it on real Node."""
+
+    node: str = "node"
+    arguments: tuple[str, ...] = ()
+    shows_internals: bool = False
+    passes_through: bool = False
+    """It writes to evtui's own output streams."""
+    has_input: bool = False
 
 
 class Launch(NamedTuple):
@@ -69,6 +82,14 @@ class Launch(NamedTuple):
     """The worker runs it under each schedule that it is sent, and answers with the outcome."""
     is_inspected: bool = False
     """The worker waits for a question about values, and sends answers in place of the trace."""
+    live: Live | None = None
+    is_stored: bool = False
+
+    @property
+    def needs_the_model(self) -> str:
+        """Why something that runs the program again is not possible, if it is not."""
+        trace = "live" if self.live else "a recording, which runs no code"
+        return f"needs the model, and this run is {trace}" if self.live or self.is_stored else ""
 
     @property
     def schedule_id(self) -> str:

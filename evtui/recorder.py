@@ -5,15 +5,15 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 
+from evtui.feed import Feed
 from evtui.launch import Launch
 from evtui.trace.events import Chunk, cannot_run
 
 
-class Recorder:
+class Recorder(Feed):
     """The worker runs only as far ahead as its pipe holds, so not reading pauses it."""
 
     def __init__(self, launch: Launch) -> None:
@@ -47,11 +47,6 @@ class Recorder:
         chunk: Chunk = self.hear()
         return chunk
 
-    def __iter__(self) -> Iterator[Chunk]:
-        while not (chunk := self.read()).ending:
-            yield chunk
-        yield chunk
-
     def _cause_of_death(self) -> str:
         status = self._worker.wait()
         self._complaints.seek(0)
@@ -69,8 +64,10 @@ class Recorder:
         self.kill()
         self._worker.wait()
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+def start_recording(launch: Launch) -> Feed:
+    if launch.live is None:
+        return Recorder(launch)
+    from evtui.live.recorder import LiveRecorder
+
+    return LiveRecorder(launch)

@@ -7,8 +7,9 @@ import evtui
 
 # A part may import those before it.
 LAYERS = """
-    text keyboard trace hosts schedules launch questions source system vm loop worker recorder
-    debugger analysis callback_list headless orders explain ui arguments cli __main__
+    text keyboard trace hosts schedules launch questions source system vm loop worker feed
+    live recorder
+    debugger analysis callback_list headless orders explain saving ui arguments cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {
     "textual": "ui",

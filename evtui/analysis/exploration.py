@@ -56,6 +56,8 @@ class Exploration:
         limits, ending = self._launch.limits, self._known and self._known.trace.ending
         if ending and ending.reason in (Reason.CANNOT_RUN, Reason.LIMIT):
             self.doubt = "the run does not finish"
+        elif self._launch.needs_the_model:
+            self.doubt = f"it {self._launch.needs_the_model}"
         elif self._launch.inputs:
             self.doubt = "an input that is tied to a step has no place in other orders"
         if self.doubt:

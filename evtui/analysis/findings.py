@@ -11,7 +11,7 @@ from evtui.analysis.history import History, Run, title_of
 from evtui.debugger.endings import what_kept_it_going
 from evtui.debugger.interactions import interactions
 from evtui.text import counted, duration
-from evtui.trace.events import NONE, JobKind, Maker, Mark, Queue, Reason, Site, StepKind
+from evtui.trace.events import NONE, JobKind, Mark, Queue, Reason, Site, StepKind
 from evtui.trace.jobs import Job
 from evtui.trace.replay import DRAINS
 from evtui.trace.search import Window
@@ -46,6 +46,8 @@ def _victims(history: History, start: int, end: int) -> str:
     """Whom the steps made late, and by how much."""
     moment, times, late = history.replay.at(end), history.trace.times, []
     for queue in _HELD_UP:
+        if queue is Queue.POLL and history.trace.runtime:
+            continue  # Node does not tell when a request was ready.
         for stay in islice(moment.waiting(queue), VICTIMS_NAMED):
             is_timed = queue in (Queue.TIMERS, Queue.POLL, Queue.RENDER)
             ready = max(stay.due if is_timed else times[stay.joined], times[start])
@@ -111,7 +113,7 @@ def _stuck_awaits(history: History) -> Iterator[Finding]:
         return
     promises = history.replay.promises()
     for promise in promises.pending_at(end.step):
-        if promise.maker is Maker.ASYNC_CALL and promises.paused_at(promise.id, end.step):
+        if (pause := promises.paused_at(promise.id, end.step)) and pause.kind is JobKind.AWAIT:
             continue
         for waiter in promises.waiters(promise.id, end.step):
             if waiter.kind is JobKind.AWAIT:
@@ -161,7 +163,7 @@ def _full_pool(history: History) -> Iterator[Finding]:
 
 def _kept_alive(history: History) -> Iterator[Finding]:
     """A page with an interval or an animation is not at fault for living on."""
-    if not _is_cut_short(history) or history.length < 2:
+    if not _is_cut_short(history) or history.length < 2 or history.trace.runtime:
         return
     end, before = (history.replay.at(history.length - back) for back in (1, 2))
     cause = what_kept_it_going(end)

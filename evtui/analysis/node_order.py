@@ -35,6 +35,8 @@ def node_rule(first: Run, second: Run) -> str:
     if one.queue is Queue.TIMERS:
         return _timers(first, second, one, two)
     if one.queue is Queue.POLL:
+        if first.job.trace.runtime:
+            return "both are I/O callbacks, and poll delivers I/O in the order in which it finishes"
         if one.rank > two.rank:
             return "both were ready in poll, which serves each socket, port and the pool in turn"
         ready = (
@@ -63,6 +65,8 @@ def _phases(first: Run, second: Run, waiting: Wait) -> str:
     codes = [entry_code(second.phase.stage, has_work) for has_work in (False, True)]
     since = Window(min(waiting.scheduled, phase.entered), phase.entered, from_end=True)
     passed = since.nearest(trace.steps["kind"], codes)
+    if passed is not None and trace.runtime and waiting.queue is Queue.POLL:
+        return f"the I/O for {second.name} had not finished when poll last looked"
     if passed is not None and waiting.due is not None:
         what = "due" if waiting.queue is Queue.TIMERS else "ready"
         too_early = f"the {theirs} phase last looked at {trace.times[passed]:,.2f} ms"

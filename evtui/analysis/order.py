@@ -30,6 +30,8 @@ def _direct(first: Run, second: Run) -> list[str]:
     if cause and cause.run == first and is_new and second.job.kind not in _UNQUEUED:
         done = deed(first.history, second.job, second.wait, cause, second.name)
         return [f"{first.name} {done}; queued work starts only once the running code has returned"]
+    if is_new and second.job.trace.runtime and second.job.kind not in _UNQUEUED:
+        return [f"{second.name} was queued by Node or a package, only after {first.name} had begun"]
     if second.is_in_drain:
         return [_ahead_of_a_drain(first, second)]
     if first.is_in_drain:

@@ -74,8 +74,6 @@ def _frame(moment: Moment) -> str:
 def browser_start(moment: Moment, job: Job) -> str | None:
     """None if the hosts say the same."""
     match job.kind:
-        case JobKind.SCRIPT if job.label != "main script":
-            return sentence(f"{name_of(job)} starts, and no callback can interrupt it")
         case JobKind.LISTENER:
             why = "the stack is empty, so microtasks run as soon as it returns"
             return f"{name_of(job)} hears {job.note}: {why}."

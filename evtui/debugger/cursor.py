@@ -37,7 +37,8 @@ class Cursor:
     def wants_more(self) -> bool:
         """An endless program is recorded only so far ahead."""
         here, there = self.replay.phase_at(self.step), self.replay.phase_at(self.last)
-        return self.wants_all or there.iteration - here.iteration < ITERATIONS_AHEAD
+        is_live = bool(self.replay.trace.runtime)
+        return self.wants_all or is_live or there.iteration - here.iteration < ITERATIONS_AHEAD
 
     def switch_to(self, replay: Replay, keeps_breakpoints: bool) -> None:
         before, self.breakpoints = self.breakpoints, Breakpoints(replay.trace)

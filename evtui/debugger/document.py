@@ -16,6 +16,7 @@ class Document:
         self._launch, self.host, self.is_unsaved = launch, host, is_unsaved
         self._path, self.text = Path(launch.path), launch.source.text
         self.is_users_file = not launch.is_scenario and launch.source.name not in (STDIN, UNTITLED)
+        self.live = launch.live
         self._folder: TemporaryDirectory[str] | None = None
         self._draft: Path | None = None
         """A copy for the editor, of text that is not the user's file."""
@@ -42,7 +43,7 @@ class Document:
         else:
             path = self._path.with_name(self.name)
             launch = launch_of(Source(self.name, self.text), path, self.host, before.limits)
-        launch = launch._replace(jitter=before.jitter)
+        launch = launch._replace(jitter=before.jitter, live=self.live)
         if launch.host != "browser":
             return launch
         return launch._replace(clicks=before.clicks, responses=before.responses)

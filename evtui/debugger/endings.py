@@ -45,6 +45,8 @@ def ending_sentence(end: Moment) -> str:
             return f"An uncaught error ended the process {status}; nothing queued runs."
         case Reason.UNHANDLED_REJECTION:
             return f"A promise was rejected with no handler, which ended the process {status}."
+        case Reason.SIGNAL:
+            return f"The signal {ending.message} ended the run."
         case Reason.LIMIT:
             return f"The recording {ending.message}: {what_kept_it_going(end)}."
         case _:

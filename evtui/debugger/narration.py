@@ -3,6 +3,7 @@
 from evtui.debugger.browser_sentences import browser_start, browser_wait
 from evtui.debugger.effect_sentences import effect_clause
 from evtui.debugger.endings import ending_sentence
+from evtui.debugger.live_sentences import live_sentence
 from evtui.debugger.phase_sentences import entry_sentence, until_clause, wait_length
 from evtui.debugger.wording import name_of, quoted, sentence
 from evtui.text import duration
@@ -40,12 +41,15 @@ _HIDDEN_WORK = {
     JobKind.MODULE: "Node's module loader is built on promises, and this is one of its steps",
     JobKind.AFTER_ERROR: "after a handled error, Node queues an immediate so that the loop turns",
     JobKind.RESPONSE: "the network has answered, and this task settles the promise",
+    JobKind.LIBRARY: "it passes on the outcome of a promise, or belongs to a library",
     JobKind.YIELD: "this task fulfils the promise of scheduler.yield(), so the code goes on",
 }
 
 
 def narrate(moment: Moment) -> str:
     job, is_browser = moment.job, moment.trace.host == "browser"
+    if moment.trace.runtime and (said := live_sentence(moment)):
+        return said
     match moment.kind:
         case StepKind.ENTRY:
             return entry_sentence(moment)
@@ -80,17 +84,16 @@ def narrate(moment: Moment) -> str:
 def _start(moment: Moment, job: Job) -> str:
     kind = job.kind
     if kind is JobKind.SCRIPT:
-        return "The main script starts, and no callback can interrupt it."
+        return sentence(f"{name_of(job)} starts, and no callback can interrupt it")
     if job.is_hidden:
         return f"A hidden job takes its turn: {_HIDDEN_WORK[kind]}."
     if kind is JobKind.AWAIT:
         return f"{_function(job)} resumes: what it awaited has settled, and its microtask is first."
-    if job.queue is Queue.TIMERS:
-        timer = next(moment.replay.queue(Queue.TIMERS).left_at(moment.step, Move.RUN))
+    if timer := next(moment.replay.queue(Queue.TIMERS).left_at(moment.step, Move.RUN), None):
         late = -moment.time_until(timer)
         lateness = f", {duration(late)} ago" if late > 0 else ""
         return f"{name_of(job)} runs: its timer fell due at {timer.due:,.0f} ms{lateness}."
-    return f"{name_of(job)} runs: {_WHY_IT_RUNS[kind]}."
+    return f"{name_of(job)} runs: {_WHY_IT_RUNS.get(kind, 'its turn has come')}."
 
 
 def _end(moment: Moment, job: Job) -> str:

@@ -10,7 +10,7 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from evtui.source import statements
-from evtui.source.rewrite import Rewrite, Rule, Scope
+from evtui.source.rewrite import Goal, Rewrite, Rule, Scope
 from evtui.source.syntax import (
     ANONYMOUS_FUNCTIONS,
     DECLARED_FUNCTIONS,
@@ -33,13 +33,9 @@ def _mark(site: int, is_async: bool = False) -> str:
     return f"/*@{site}{'a' if is_async else ''}*/"
 
 
-def _is_plain_async(node: Node) -> bool:
-    return node.type in FUNCTIONS and token(node, "async") is not None and not token(node, "*")
-
-
 def _function(rewrite: Rewrite, node: Node) -> None:
     keyword = token(node, "async")
-    is_plain_async = _is_plain_async(node)
+    is_plain_async = rewrite.replaces_async(node)
     modifier = token(node, "static")  # Not part of the method's own source text.
     first = (modifier.next_sibling if modifier else None) or node
     site = rewrite.site(first, node, label(node))
@@ -58,6 +54,10 @@ def _function(rewrite: Rewrite, node: Node) -> None:
 
     outer = rewrite.scope
     rewrite.scope = Scope(site, keyword is not None, token(node, "*") is not None)
+    if (
+        rewrite.goal is Goal.NATIVE and keyword
+    ):  # It leaves the stack and returns, as a generator does.
+        rewrite.scope = Scope(site, is_generator=True)
     parameters = node.child_by_field_name("parameters") or part(node, "parameter")
     if is_plain_async:
         _async_function(rewrite, node, parameters)
@@ -189,7 +189,8 @@ def _inferred_name(node: Node) -> str | None:
 
 def _object(rewrite: Rewrite, node: Node) -> None:
     has_async = any(
-        _is_plain_async(member.child_by_field_name("value") or member) for member in parts(node)
+        rewrite.replaces_async(member.child_by_field_name("value") or member)
+        for member in parts(node)
     )
     if has_async:
         rewrite.before(node, f"({rewrite.runtime}.asyncMethods?.(")
@@ -204,7 +205,7 @@ def _class(rewrite: Rewrite, node: Node) -> None:
     body = part(node, "body")
     for child in parts(node)[:-1]:
         rewrite.visit(child)
-    if any(map(_is_plain_async, parts(body))):
+    if any(map(rewrite.replaces_async, parts(body))):
         methods = f"{rewrite.runtime}.asyncMethods"
         setup = f"static{{{methods}(this);{methods}(this.prototype)}}"
         rewrite.splice.insert(body.start_byte + 1, setup)

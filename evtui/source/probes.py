@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from evtui.source import awaits, functions, statements
+from evtui.source import awaits, functions, native, statements
 from evtui.source.es_module import META, EsModule
 from evtui.source.parser import parse
 from evtui.source.rewrite import Goal, Rewrite, Rule
@@ -94,6 +94,7 @@ _WRAPPERS = {
     Goal.COMMONJS: (f"(function({COMMONJS_PARAMETERS}){{", "\n})"),
     Goal.SCRIPT: ("", ""),
     Goal.EVAL: ("", ""),
+    Goal.NATIVE: ("", ""),
     Goal.HANDLER: (
         "(function(){with(arguments[0])with(arguments[1])with(this)return function(event){",
         "\n}})",
@@ -159,8 +160,9 @@ class Program:
     ) -> Probed:
         """As `add`, for code that lies in a source that is open."""
         source = self.sources[index]
+        rules = _RULES | native.RULES if goal is Goal.NATIVE else _RULES
         repaired, root = parse(code.encode())
-        rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, _RULES, self.viewpoints)
+        rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, rules, self.viewpoints)
         if root.has_error:
             line = first_error(root).start_point.row + 1
             raise cannot_run(f"{source.name}:{line}: evtui's parser cannot read this syntax")
@@ -172,7 +174,12 @@ class Program:
             rewrite.splice.replace(0, 2, "//")
         start, body = statements.split_directives(root)
         is_main = goal is Goal.SCRIPT or (index == 0 and goal is not Goal.HANDLER)
-        if self.viewpoints and body and is_main:
+        if goal is Goal.NATIVE and body:
+            rewrite.splice.insert(
+                start, f";const {rewrite.activation}={self.runtime}.module({site});"
+            )
+            closing = f"\n;{rewrite.activation}.done()"
+        elif self.viewpoints and body and is_main:
             self.viewpoints.classic_scripts += [root] * (goal is Goal.SCRIPT)
             rewrite.splice.insert(start, f";{rewrite.in_sight(body[0], '0', 'seesTop')};")
         try:
@@ -182,8 +189,13 @@ class Program:
         if len(self.sites) >= NO_SITE:
             raise cannot_run(f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements")
         functions.hoist(rewrite, set())
-        url = f"{SOURCE_URL}{len(self._scripts) - 1}"
-        return Probed(f"{rewrite.splice.result()}{closing}\n//# sourceURL={url}", site)
+        if goal is not Goal.NATIVE:
+            closing += f"\n//# sourceURL={SOURCE_URL}{len(self._scripts) - 1}"
+        return Probed(rewrite.splice.result() + closing, site)
+
+    @property
+    def script_count(self) -> int:
+        return len(self._scripts)
 
     def position(self, script: int, probed_offset: int) -> Position | None:
         """Where a place in the probed code is in the source; None if it is in a probe."""

@@ -1,5 +1,6 @@
 """The state that the probe rules share while they walk one source from left to right."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from tree_sitter import Node
 
 from evtui.source.scopes import Viewpoint, Viewpoints
 from evtui.source.splice import Edit, Splice
-from evtui.source.syntax import last_token
+from evtui.source.syntax import FUNCTIONS, last_token, token
 from evtui.trace.events import Site
 
 
@@ -22,6 +23,8 @@ class Goal(Enum):
     EVAL = auto()
     HANDLER = auto()
     """The code in an attribute such as `onclick`."""
+    NATIVE = auto()
+    """A script or a module for real Node, which tells them apart."""
 
 
 @dataclass
@@ -71,7 +74,7 @@ class Rewrite:
         self.runtime = runtime
         self.activation = f"{runtime}a"
         """The local that stands for one call of a generator or an async function."""
-        self.scope = Scope(len(sites), is_top_level=True)
+        self.scope = Scope(len(sites), is_generator=goal is Goal.NATIVE, is_top_level=True)
         self.declared_names: dict[int, Edit] = {}
         """The name of each function declaration, by the offset of the declaration."""
         self.imported: Collection[str] = ()
@@ -80,6 +83,11 @@ class Rewrite:
         self._rules = rules
         self._viewpoints = viewpoints
         self._is_ascii = code.isascii()
+
+    def replaces_async(self, node: Node) -> bool:
+        """Whether it is an async function that has to return one of the model's promises."""
+        is_async = node.type in FUNCTIONS and token(node, "async") is not None
+        return is_async and not token(node, "*") and self.goal is not Goal.NATIVE
 
     def visit(self, node: Node) -> None:
         if rule := self._rules.get(node.type):
@@ -112,9 +120,21 @@ class Rewrite:
         """In a run that is inspected, the call first leaves a way into the node's scope."""
         if self._viewpoints is None:
             return call
+        if self.goal is Goal.NATIVE:
+            return self._with_values(node, call, self._viewpoints)
         place = self._viewpoints.add(Viewpoint(node, self.goal is Goal.SCRIPT, (*self.imported,)))
         code = f"{self.runtime}c"
         return f"({self.runtime}.{method}({place},{code}=>eval({code})),{call})"
+
+    def _with_values(self, node: Node, call: str, viewpoints: Viewpoints) -> str:
+        """On real Node there is no second run, so the values are noted as it goes."""
+        names = viewpoints.mentioned_near(node)
+        if not names:
+            return call
+        runtime, index = self.runtime, f"{self.runtime}c"
+        read = "".join(f"{index}=={number}?{name}:" for number, name in enumerate(names))
+        show = f"{runtime}.shows({json.dumps(names)},{index}=>{read}0)"
+        return f"({runtime}.wants({len(self._sites) - 1})&&{show},{call})"
 
     def site(self, first: Node, last: Node | None = None, name: str = "") -> int:
         """Register a span of the source. One with a name is a function."""

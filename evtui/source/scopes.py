@@ -1,6 +1,8 @@
 """Which variables can be seen from a place in the code, scope by scope."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -17,6 +19,9 @@ from evtui.source.syntax import (
     token,
 )
 
+MOST_NOTED, LONGEST_SEARCHED = 10, 300
+Names = dict[str, None]
+_WORD = re.compile(r"(?<![\w$.])[\w$]+")
 _DECLARATIONS = ("lexical_declaration", "using_declaration")
 
 
@@ -33,7 +38,7 @@ class Viewpoints:
     def __init__(self) -> None:
         self._places: list[Viewpoint] = []
         self.classic_scripts: list[Node] = []
-        self._declared: dict[int, list[str]] = {}
+        self._declared: dict[int, Names] = {}
 
     def add(self, place: Viewpoint) -> int:
         self._places.append(place)
@@ -44,12 +49,22 @@ class Viewpoints:
         seen: set[str] = set()
         found = []
         for title, names in self._around(self._places[index]):
-            if visible := [name for name in dict.fromkeys(names) if name not in seen]:
+            if visible := [name for name in names if name not in seen]:
                 found.append((title, visible))
                 seen.update(visible)
         return found
 
-    def _around(self, place: Viewpoint) -> Iterator[tuple[str, list[str]]]:
+    def mentioned_near(self, node: Node) -> list[str]:
+        """The variables that this statement or the one before it mentions, and then the locals."""
+        near = (each.text or b"" for each in (node, node.prev_named_sibling) if each)
+        words = _WORD.findall(b" ".join(t[:LONGEST_SEARCHED] for t in near).decode(errors="ignore"))
+        scopes = [*self._around(Viewpoint(node, False, ()))]
+        found = [word for word in words if any(word in names for _, names in scopes)]
+        for title, names in scopes:
+            found += islice(names, MOST_NOTED if title in ("Block", "Local") else 0)
+        return [*dict.fromkeys(found)][:MOST_NOTED]
+
+    def _around(self, place: Viewpoint) -> Iterator[tuple[str, Names]]:
         node, is_local = place.node.parent, True
         while node is not None:
             if node.type in FUNCTIONS:
@@ -58,13 +73,14 @@ class Viewpoints:
             elif node.type != "program":
                 yield "Block" if is_local else "Closure", self._names(node)
             elif not place.is_global:
-                yield "Module", [*place.imported, *self._names(node)]
+                names = self._names(node)
+                yield "Module", dict.fromkeys(place.imported) | names if place.imported else names
             node = node.parent
-        yield "Script", [name for root in self.classic_scripts for name in self._names(root)]
+        yield "Script", {name: None for root in self.classic_scripts for name in self._names(root)}
 
-    def _names(self, node: Node) -> list[str]:
+    def _names(self, node: Node) -> Names:
         if node.id not in self._declared:
-            self._declared[node.id] = list(_declared_by(node))
+            self._declared[node.id] = dict.fromkeys(_declared_by(node))
         return self._declared[node.id]
 
 
@@ -95,7 +111,9 @@ def _declared_by(node: Node) -> Iterator[str]:
 
 def _lexical(statements: Iterable[Node]) -> Iterator[str]:
     for node in statements:
-        if node.type in _DECLARATIONS:
+        if node.type == "export_statement":
+            yield from _lexical(node.children_by_field_name("declaration"))
+        elif node.type in _DECLARATIONS:
             yield from _in_order(part(each, "name") for each in parts(node))
         elif node.type in DECLARED_FUNCTIONS or node.type == "class_declaration":
             yield text(part(node, "name"))

@@ -26,6 +26,8 @@ LAPS_PER_REPORT = 1024
 """A folded loop counts its laps in a local, which stays in a register, and reports in batches."""
 
 _NO_STEP = frozenset({"empty_statement", "statement_block", "try_statement", "hash_bang_line"})
+_DO_NOT_QUOTE = "/*node-do-not-add-exception-line*/"
+"""Keeps Node from quoting a line, probes and all, above an uncaught error."""
 _HEADERS = {"if_statement": "condition", "switch_statement": "value", "with_statement": "object"}
 
 
@@ -36,8 +38,8 @@ def probe(rewrite: Rewrite, site: int, node: Node) -> str:
         # A declaration leaves the value that eval returns alone.
         return f";{{let {runtime}_={guarded}}}"
     if rewrite.scope.is_top_level and not rewrite.scope.in_loop:
-        return f";{rewrite.in_sight(node, f'{runtime}.once({site})')};"
-    return f";{guarded};"
+        guarded = rewrite.in_sight(node, f"{runtime}.once({site})")
+    return f";{guarded};{_DO_NOT_QUOTE * (rewrite.goal is Goal.NATIVE)}"
 
 
 def split_directives(body: Node) -> tuple[int, list[Node]]:
@@ -70,7 +72,7 @@ def sequence(
 
 def _declaration(rewrite: Rewrite, node: Node, top: Edit, in_body: bool, in_block: bool) -> None:
     name = text(part(node, "name"))
-    is_async = token(node, "async") is not None and token(node, "*") is None
+    is_async = rewrite.replaces_async(node)
     rewrite.scope.function_names[name] += 1
     rewrite.visit(node)
     rename = rewrite.declared_names[node.start_byte]
@@ -84,13 +86,20 @@ def _statement(rewrite: Rewrite, node: Node) -> None:
     if unlabelled.type in LOOPS:
         _loop(rewrite, node, unlabelled)
         return
-    if unlabelled.type not in _NO_STEP:
+    if unlabelled.type not in _NO_STEP and not _only_declares(unlabelled):
         header = _HEADERS.get(unlabelled.type)
         site = rewrite.site(unlabelled, part(unlabelled, header) if header else None)
         rewrite.before(node, probe(rewrite, site, node))
     elif unlabelled.type == "statement_block":
         rewrite.before(node, ";")  # The code before it may have been given a new ending.
     rewrite.visit(node)
+
+
+def _only_declares(node: Node) -> bool:
+    exported = node.child_by_field_name("declaration") if node.type == "export_statement" else None
+    return node.type == "import_statement" or (
+        exported is not None and exported.type in DECLARED_FUNCTIONS
+    )
 
 
 def _lone_statement(rewrite: Rewrite, node: Node, opening: str = "") -> None:
@@ -134,10 +143,11 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
     may_wait = may_wait_for_clock(loop)
     laps = f"{runtime}n"
     report = f"{laps}={runtime}.{'waitingLap' if may_wait else 'lap'}({site},{laps})"
-    report = rewrite.in_sight(body, report)
+    report = report if rewrite.goal is Goal.NATIVE else rewrite.in_sight(body, report)
     lap = f"(++{laps}>={LAPS_PER_REPORT}||{runtime}.on)&&({report})"
 
-    has_own_counter = may_wait or not scope.in_loop
+    resumes = rewrite.goal is Goal.NATIVE and token(loop, "await") is not None
+    has_own_counter = may_wait or resumes or not scope.in_loop
     opening = probe(rewrite, site, labelled) if loop.type.startswith("for") else ";"
     rewrite.before(labelled, opening + (f"{{let {laps}=0;try{{" if has_own_counter else ""))
     was_in_loop, scope.in_loop = scope.in_loop, True
@@ -155,7 +165,10 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
         (_for if loop.type == "for_statement" else _while)(rewrite, loop, lap, visit_body)
     scope.in_loop = was_in_loop
     if has_own_counter:
-        finish = f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
+        finish = (
+            f"{rewrite.activation}.back();" * resumes
+            + f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
+        )
         rewrite.after(labelled, f"}}finally{{{finish}}}}}")
 
 
@@ -180,8 +193,26 @@ def _for(rewrite: Rewrite, loop: Node, lap: str, visit_body: Callable[[], None])
 def _for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
     if token(loop, "var"):
         rewrite.scope.variables |= identifiers(part(loop, "left"))
+    if rewrite.goal is Goal.NATIVE:
+        _native_for_each(rewrite, loop, lap)
+        return
     opening = awaits.for_each_head(rewrite, loop)
     _lone_statement(rewrite, part(loop, "body"), f"{opening}{{let {rewrite.runtime}_={lap}}}")
+
+
+def _native_for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
+    """`for await` pauses before each lap, and before what follows the loop."""
+    activation, body = rewrite.activation, part(loop, "body")
+    opening = f"{{let {rewrite.runtime}_={lap}}}"
+    rewrite.visit(part(loop, "left"))
+    if not token(loop, "await"):
+        rewrite.visit(part(loop, "right"))
+        _lone_statement(rewrite, body, opening)
+        return
+    rewrite.wrap(f" {activation}.away(", part(loop, "right"), ")")
+    rewrite.before(body, "{try")
+    _lone_statement(rewrite, body, f"{activation}.back();{opening}")
+    rewrite.after(body, f"finally{{{activation}.away()}}}}")
 
 
 def _handler(rewrite: Rewrite, clause: Node) -> None:

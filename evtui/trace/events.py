@@ -1,7 +1,12 @@
-"""What a recorder can say: the vocabulary of a trace and the layout of its tables."""
+"""What a recorder can say: the vocabulary of a trace and the layout of its tables.
 
+Recordings store these numbers, so a new member goes at the end of its enum.
+"""
+
+from array import array
+from collections.abc import Mapping
 from enum import Enum, IntEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 NONE = -1
 """In a column that refers to another row: there is no such row."""
@@ -11,6 +16,7 @@ NO_SITE = 0x10FFFF
 
 DEFAULT_THREADS = 4
 STDIN = "[stdin]"
+RECORDING_SUFFIX = ".evtrace"
 
 
 class Stage(IntEnum):
@@ -163,6 +169,8 @@ class JobKind(IntEnum):
     RESPONSE = auto()
     YIELD = auto()
     PAINT = auto()
+    LIBRARY = auto()
+    """On real Node, a promise's reaction that is not known to run any of the user's code."""
 
 
 class Field(IntEnum):
@@ -235,6 +243,9 @@ TABLES = {
     "settlements": Table((), ("step", "promise")),
     # `kind` is that of the job that will run. `owner` is the promise that depends on it.
     "waits": Table((), ("step", "promise", "kind", "site", "owner")),
+    # On real Node: the function that a job turned out to run, and a step's variables as JSON.
+    "amendments": Table((), ("job", "kind", "site")),
+    "values": Table((), ("step", "string")),
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table((), ("end",)),
 }
@@ -272,6 +283,7 @@ class Reason(Enum):
     SYNTAX_ERROR = auto()
     LIMIT = auto()
     CANNOT_RUN = auto()
+    SIGNAL = auto()
 
 
 class Ending(NamedTuple):
@@ -292,6 +304,8 @@ class Ended(Exception):
 EXIT_USAGE = 2
 EXIT_LIMIT = 124
 EXIT_CANNOT_RUN = 125
+EXIT_INTERRUPTED = 130
+LIVE_HINT = "; --live runs it on your own Node"
 
 
 def misuse(message: str) -> Ended:
@@ -312,3 +326,7 @@ class Chunk(NamedTuple):
     ending: Ending | None = None
     end_time: float | None = None
     threads: int = DEFAULT_THREADS
+    runtime: str = ""
+    """The real Node that ran it, if one did."""
+    columns: "Mapping[str, array[Any]] | None" = None
+    """From a file, in place of rows."""

@@ -22,6 +22,7 @@ _HIDDEN_LABELS = {
     JobKind.RESPONSE: "{}",
     JobKind.YIELD: "end yield()",
     JobKind.PAINT: "paint",
+    JobKind.LIBRARY: "promise job",
 }
 _QUEUES = {
     JobKind.SCRIPT: None,

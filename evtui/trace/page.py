@@ -64,11 +64,12 @@ class Page:
 
     def nodes(self) -> Iterator[Node]:
         """What a user could see, in order, lazily."""
-        pending = [(self._link(DOCUMENT, Field.FIRST_CHILD), -1)]
+        pending, seen = [(self._link(DOCUMENT, Field.FIRST_CHILD), -1)], {NONE}
         while pending:
             node, depth = pending.pop()
-            if node == NONE:
+            if node in seen:  # A file can hold any links.
                 continue
+            seen.add(node)
             pending.append((self._link(node, Field.NEXT_SIBLING), depth))
             tag, *rest = self._string(node, Field.TAG).split("\0")
             if tag in _UNSEEN:
@@ -84,7 +85,7 @@ class Page:
             text = " ".join(self._string(holder, Field.TEXT).split())
             if tag or text:
                 changed = max(self._row(node, Field.TAG), self._row(holder, Field.TEXT))
-                attributes = dict(zip(rest[::2], rest[1::2], strict=True))
+                attributes = dict(zip(rest[::2], rest[1::2], strict=False))
                 is_painted = changed < self._painted
                 yield Node(node, depth, tag, attributes, text, self.listeners_on(node), is_painted)
 

@@ -85,7 +85,8 @@ class PromiseHistory:
         """The await at which an async call is waiting for a promise that is still pending."""
         waits, rows = self._trace.waits, self._waits_by.get(call, [])
         count = bisect_right(rows, step, key=waits["step"].__getitem__)
-        if not count or self._settled[waits["promise"][rows[count - 1]]] <= step:
+        awaited = waits["promise"][rows[count - 1]] if count else NONE
+        if awaited == NONE or self._settled[awaited] <= step:
             return None
         return self._waiter(rows[count - 1])
 

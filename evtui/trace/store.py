@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_left
 from struct import Struct
+from typing import Any
 
 from evtui.trace.events import (
     DEFAULT_THREADS,
@@ -51,12 +52,14 @@ class Trace:
         self.ending: Ending | None = None
         self.threads = DEFAULT_THREADS
         self._tables = {name: Columns(table) for name, table in TABLES.items()}
-        self._text = bytearray()
+        self.text = bytearray()
         self.steps, self.frames = self._tables["steps"], self._tables["frames"]
         self.jobs, self.moves = self._tables["jobs"], self._tables["moves"]
         self.writes, self.page = self._tables["writes"], self._tables["page"]
         self.marks, self.promises = self._tables["marks"], self._tables["promises"]
         self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
+        self.values = self._tables["values"]
+        self.runtime = ""
         self.times = self.steps.doubles["time"]
 
     def __len__(self) -> int:
@@ -65,14 +68,37 @@ class Trace:
     def add(self, chunk: Chunk) -> None:
         self.sources += chunk.sources
         self.sites += chunk.sites
-        self._text += chunk.text
+        self.text += chunk.text
         for name, rows in chunk.rows.items():
             self._tables[name].extend(rows)
+        own = self.columns()
+        for name, column in (chunk.columns or {}).items():
+            own[name] += column
+        self._amend_jobs()
         self.ending, self.threads = chunk.ending, chunk.threads
+        self.runtime = chunk.runtime or self.runtime
         if chunk.ending and self.times:
             time = self.times[-1] if chunk.end_time is None else chunk.end_time
             last = Struct(TABLES["steps"].row_format)
             self.steps.extend(last.pack(time, StepKind.END, NO_SITE, NONE, 0, NONE, NONE))
+
+    def _amend_jobs(self) -> None:
+        columns = self._tables["amendments"].integers.values()
+        kinds, sites, names = (self.jobs[name] for name in ("kind", "site", "name"))
+        for job, kind, site in zip(*columns, strict=True):
+            kinds[job] = kind
+            if site != NONE:
+                sites[job], names[job] = site, NONE
+        for column in columns:
+            del column[:]
+
+    def columns(self) -> "dict[str, array[Any]]":
+        named: dict[str, array[Any]] = {}
+        for table, columns in self._tables.items():
+            if table != "amendments":
+                named |= {f"{table}.{name}": each for name, each in columns.doubles.items()}
+                named |= {f"{table}.{name}": each for name, each in columns.integers.items()}
+        return named
 
     def sites_from(self, line: tuple[int, int]) -> list[int]:
         """The sites from a line of a source onwards, in the order of the text."""
@@ -100,4 +126,4 @@ class Trace:
     def string(self, index: int) -> str:
         ends = self._tables["strings"]["end"]
         start = ends[index - 1] if index else 0
-        return self._text[2 * start : 2 * ends[index]].decode("utf-16-le", "replace")
+        return self.text[2 * start : 2 * ends[index]].decode("utf-16-le", "replace")

@@ -110,6 +110,7 @@ OTHERS = [
     INTERACT,
     EDIT,
     Action("reload", "r", "Reload", "Record the program again"),
+    Action("run_live", "L", "Run live", "If the model refuses it, run it on your own Node"),
     Action("choose_host", "h", "Host", "Switch between Node 24, Node 10 and the browser"),
     Action("open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
     Action("save", "ctrl+s", "Save", "Save pasted or edited text as a file"),

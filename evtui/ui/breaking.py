@@ -21,6 +21,8 @@ class Breaking(Stepper):
         from evtui.source.expressions import objection_to_condition
         from evtui.ui.dialogs import Prompt
 
+        if self.refuses("A condition"):
+            return
         breakpoints, wanted = self.cursor.breakpoints, self.board.source.cursor_line
 
         def take(condition: str | None) -> None:

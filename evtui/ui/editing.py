@@ -10,6 +10,7 @@ from textual.app import SuspendNotSupported
 
 from evtui.debugger.document import Document
 from evtui.hosts import HOSTS
+from evtui.launch import Live
 from evtui.trace.events import Ended
 from evtui.ui.stepper import Stepper
 
@@ -23,10 +24,25 @@ class Editing(Stepper):
             self.action_open()
 
     def _reload_if_saved(self) -> None:
-        if self.document.has_changed(self.cursor.replay.trace.sources):
+        launch = self.view.launch
+        if launch.is_stored or not self.document.has_changed(self.cursor.replay.trace.sources):
+            return
+        if launch.live:
+            self.show("A file has changed. r runs the program again, with real effects.")
+        else:
             self.action_reload()
 
+    def action_run_live(self) -> None:
+        if self.offers_live:
+            self.document.live, self.document.host = Live(), "node"
+            self.action_reload()
+        else:
+            self.show("L is for a saved file that the model refuses. Any other needs --live.")
+
     def action_reload(self) -> None:
+        if self.view.launch.is_stored and self.refuses("Running it again"):
+            return
+
         async def reload() -> None:
             objection = await self._load(self.document)
             kept = f"{objection} The last good run is still on screen."
@@ -40,6 +56,7 @@ class Editing(Stepper):
         try:
             await self.replace_run(document.read(), keeps_breakpoints=is_same)
         except Ended as ended:
+            document.live = self.view.launch.live if is_same else None
             lines = [line.strip() for line in ended.ending.message.splitlines() if line.strip()]
             return f"{': '.join(dict.fromkeys([lines[0], lines[-1]])).rstrip('.')}."
         if not is_same:
@@ -49,6 +66,9 @@ class Editing(Stepper):
 
     def action_choose_host(self) -> None:
         from evtui.ui.dialogs import Chooser
+
+        if self.refuses("Switching hosts"):
+            return
 
         async def switch(host: str) -> None:
             before, self.document.host = self.document.host, host
@@ -66,6 +86,8 @@ class Editing(Stepper):
     # Editing.
 
     def action_edit(self) -> None:
+        if self.view.launch.is_stored and self.refuses("Editing"):
+            return
         editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
         if editor:
             self._run_editor(editor)

@@ -1,6 +1,7 @@
 """What is probably wrong with the run."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 
 from evtui.analysis.findings import Finding, findings
@@ -10,15 +11,29 @@ from evtui.trace.replay import Replay
 from evtui.ui.drawer import Tab
 from evtui.ui.rows import Jump, Row, fit, linked, wrap
 
+RESTS_PER_CHECK = 20
+
 
 class FindingsPane(Tab):
     _checked: Replay | None = None
     _found: list[Finding] | None = None
+    _so_far: tuple[int, list[Finding] | None] = 0, None
+    _next_check = 0.0
 
     async def _check(self) -> None:
         self.view.cursor.replay.promises()  # Here, since the other thread may only read.
         self._found = await asyncio.to_thread(lambda: findings(self.view.history()))
         self.redraw()
+
+    def _check_so_far(self) -> None:
+        """A live run may never end. It grows on this thread, so it is checked here, and seldom."""
+        length, began = len(self.view.cursor.replay), time.monotonic()
+        if length != self._so_far[0] and began >= self._next_check:
+            self._so_far = length, findings(self.view.history())
+            self._next_check = began + RESTS_PER_CHECK * (time.monotonic() - began)
+        elif length != self._so_far[0]:
+            self.set_timer(self._next_check - began + 0.01, self.redraw)
+        self._found = self._so_far[1]
 
     def step_changed(self) -> None:
         """The findings are the same at every step."""
@@ -31,10 +46,14 @@ class FindingsPane(Tab):
             if trace.ending:
                 self._checked = cursor.replay
                 self.run_worker(self._check(), exclusive=True)
+        if self.view.launch.live and not trace.ending:
+            self._check_so_far()
         races = self.view.races
         found = [*(self._found or ()), *(races.findings if races else ())]
         if not found:
-            state = "no findings" if races and self._found == [] else "checking the whole run…"
+            is_done = self._found == [] and (races or not trace.ending)
+            state = "no findings" if is_done else "checking the whole run…"
+            state += " so far" * bool(is_done and not trace.ending)
             yield fit([(f" {state}", "dim aside")], width)
         for kind, site, evidence, step in found:
             place = f" {one_row(trace.place(site, width // 3))} " if site else ""

@@ -16,14 +16,13 @@ class Header(Canvas):
         moment, cursor = self.view.moment, self.view.cursor
         total = f"{cursor.last + 1:,}{'+' * (moment.trace.ending is None)}"
         right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
-        title: Span = (f" {HOSTS[moment.trace.host].title} ", "bar")
-        reason = self.view.launch.host_reason
-        aside = "another order" if self.view.launch.schedule else reason and f"uses {reason}"
-        left = [
-            (" evtui ", "script lit"),
-            title,
-            (f"(model{f'; {aside}' * bool(aside)}) ", "bar dim"),
-        ]
+        launch, runtime = self.view.launch, moment.trace.runtime
+        title: Span = (f" {one_row(runtime) or HOSTS[moment.trace.host].title} ", "bar")
+        reason = launch.host_reason and f"uses {launch.host_reason}"
+        aside = "recording" if launch.is_stored else "another order" if launch.schedule else reason
+        kind = "; ".join(filter(None, ("live" if runtime else "model", aside)))
+        aside = aside or "live" * bool(runtime)
+        left = [(" evtui ", "script lit"), title, (f"({kind}) ", "bar dim")]
         if width >= NAME_FROM_WIDTH:
             left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))
         elif width_of((*left, *right)) > width:

@@ -19,6 +19,9 @@ class Looking(Stepper):
         from evtui.source.expressions import objection_to_expression
         from evtui.ui.dialogs import Prompt
 
+        if self.refuses("Evaluating"):
+            return
+
         async def take(code: str | None) -> None:
             if code and is_kept:
                 self.view.watches = tuple(dict.fromkeys((*self.view.watches, code)))

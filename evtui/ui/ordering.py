@@ -54,6 +54,8 @@ class Ordering(Stepper):
         super().action_halt()
 
     def action_other_orders(self) -> None:
+        if self.refuses("Searching for other orders"):
+            return
         if not self.cursor.replay.trace.ending:
             self.show("Other orders need the whole run, which End records.")
         else:
@@ -90,4 +92,5 @@ class Ordering(Stepper):
         from evtui.analysis.comparison import Comparison
         from evtui.ui.comparison_screen import ComparisonScreen
 
-        self.push_screen(ComparisonScreen(Comparison(self.view.launch)))
+        if not self.refuses("Comparing hosts"):
+            self.push_screen(ComparisonScreen(Comparison(self.view.launch)))

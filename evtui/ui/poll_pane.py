@@ -42,6 +42,8 @@ class PollPane(StagePane):
 
     def tag(self, stay: Stay) -> str:
         time = self.view.moment.time
+        if self.view.moment.trace.runtime:
+            return "in flight"
         if stay.start == NONE or stay.due <= time:
             return "ready"
         if stay.start > time:

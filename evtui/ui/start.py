@@ -8,14 +8,12 @@ from contextlib import suppress
 from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
-from evtui.recorder import Recorder
+from evtui.feed import Feed
 from evtui.trace.events import STDIN, Ended, Mark, Stage, misuse
 from evtui.trace.replay import Replay
 
 
-def debug(
-    recorder: Recorder, host: str | None, breaks: list[Where], theme: str, picks: bool
-) -> int:
+def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: bool) -> int:
     """The host is the one that the user chose, if any."""
     # At Textual's 60 frames a second, a key could wait 16 ms for its frame to begin.
     os.environ.setdefault("TEXTUAL_FPS", "500")
@@ -25,18 +23,20 @@ def debug(
     gc.freeze()
     gc.enable()
 
-    replay = Replay(recorder.launch.host)
+    replay = Replay(feed.launch.host)
     while not replay:
-        replay.add(recorder.read())
+        replay.add(feed.read())
         if not replay and replay.trace.ending:
             raise Ended(*replay.trace.ending)
     cursor = Cursor(replay)
     for where in breaks:
+        if isinstance(where[0], int) and where[1] and feed.launch.needs_the_model:
+            raise misuse(f"--break: a condition {feed.launch.needs_the_model}")
         _set_breakpoint(cursor, where)
-    was_typed = recorder.launch.source.name == STDIN and os.isatty(0)
+    was_typed = feed.launch.source.name == STDIN and os.isatty(0)
     _claim_terminal()
-    document = Document(recorder.launch, host, is_unsaved=was_typed)
-    app = Debugger(cursor, recorder, document, theme == "light", picks)
+    document = Document(feed.launch, host, is_unsaved=was_typed)
+    app = Debugger(cursor, feed, document, theme == "light", picks)
     app.run()
     return app.return_code or 0
 

@@ -16,9 +16,10 @@ from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.debugger.interactions import interactions
 from evtui.debugger.moves import Stride
+from evtui.feed import Feed
 from evtui.launch import Input, Launch
-from evtui.recorder import Recorder
-from evtui.trace.events import Ended, Reason
+from evtui.recorder import start_recording
+from evtui.trace.events import LIVE_HINT, Ended, Reason
 from evtui.trace.replay import Replay
 from evtui.ui import actions
 from evtui.ui.board import Board
@@ -44,7 +45,7 @@ class Stepper(App[None]):
     def __init__(
         self,
         cursor: Cursor,
-        recorder: Recorder,
+        recorder: Feed,
         document: Document,
         is_light: bool = False,
         starts_in_picker: bool = False,
@@ -105,7 +106,8 @@ class Stepper(App[None]):
             cursor.carry_on()
             self._warn_of_early_end()
             has_arrived = was_seeking and not cursor.is_seeking
-            if has_arrived or cursor.replay.trace.ending or time.monotonic() > shown:
+            is_urgent = has_arrived or cursor.replay.trace.ending or self.view.launch.live
+            if is_urgent or time.monotonic() > shown:
                 shown = time.monotonic() + PROGRESS_EVERY_S
                 self._redraw()
 
@@ -113,8 +115,14 @@ class Stepper(App[None]):
         self, launch: Launch, step: int = 0, keeps_breakpoints: bool = True
     ) -> None:
         """The old run stays until the new one has reached the step, and if it cannot start."""
+        if launch.live:
+            self.workers.cancel_group(self, "record")
+            self._recorder.close()  # It may hold a port that the new run needs.
         with ExitStack() as unless_taken:
-            recorder, replay = unless_taken.enter_context(Recorder(launch)), Replay(launch.host)
+            recorder, replay = (
+                unless_taken.enter_context(start_recording(launch)),
+                Replay(launch.host),
+            )
             while len(replay) <= step and not replay.trace.ending:
                 replay.add(await asyncio.to_thread(recorder.read))
             if not replay and replay.trace.ending:
@@ -141,7 +149,9 @@ class Stepper(App[None]):
 
     def test_conditions(self) -> None:
         breakpoints = self.cursor.breakpoints
-        if conditions := breakpoints.untested_conditions():
+        if self.view.launch.needs_the_model:
+            breakpoints.conditions.clear()
+        elif conditions := breakpoints.untested_conditions():
             self.view.inspector().test(conditions, breakpoints.take_hits)
 
     def _on_answer(self) -> None:
@@ -156,16 +166,35 @@ class Stepper(App[None]):
 
     def _warm_up(self) -> None:
         trace = self.cursor.replay.trace
-        if self.board.drawer_name == "values" or (trace.ending and len(trace) < SHORT_RUN):
+        is_likely = self.board.drawer_name == "values" or (trace.ending and len(trace) < SHORT_RUN)
+        if is_likely and not self.view.launch.needs_the_model:
             self.view.inspector().warm_up()
 
     def _warn_of_early_end(self) -> None:
         ending = self.cursor.replay.trace.ending
         if ending and ending.reason is Reason.CANNOT_RUN and not self.cursor.is_at_end:
             self.view.notice = f"This run stops early, since {ending.message}."
+        if self.offers_live:
+            assert ending
+            lack = ending.message.removesuffix(LIVE_HINT)
+            self.view.notice = f"L runs it on your own Node, where its effects are real: {lack}."
+
+    @property
+    def offers_live(self) -> bool:
+        ending, launch = self.cursor.replay.trace.ending, self.view.launch
+        is_refused = ending is not None and ending.message.endswith(LIVE_HINT)
+        return is_refused and self.document.is_users_file and not launch.needs_the_model
+
+    def refuses(self, what: str) -> bool:
+        """Says so, if this trace cannot be run again."""
+        if why := self.view.launch.needs_the_model:
+            self.show(f"{what} {why}.")
+        return bool(why)
 
     def _redraw(self) -> None:
         view = self.view
+        if self.cursor.is_at_end and not view.notice:
+            self._warn_of_early_end()
         if view.moment.step != self.cursor.step:
             view.frame, view.evaluated = 0, ""
         view.moment = self.cursor.moment
@@ -260,6 +289,8 @@ class Stepper(App[None]):
         self.action_halt()
         moment = self.cursor.moment
         ending = moment.trace.ending
+        if self.refuses("A click"):
+            return
         if self.host != "browser":
             self.show("Only the browser has a page to click, and h switches to it.")
         elif self.cursor.is_at_end and ending and ending.reason is not Reason.FINISHED:

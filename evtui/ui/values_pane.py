@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from evtui.debugger.recorded_values import recorded_values
 from evtui.questions import Value
 from evtui.text import one_row
 from evtui.ui.drawer import Tab
@@ -25,7 +26,10 @@ class ValuesPane(Tab):
     def content(self, width: int) -> Iterator[Row]:
         view = self.view
         watches = tuple(dict.fromkeys([*[view.evaluated] * bool(view.evaluated), *view.watches]))
-        values = view.inspector().values(view.moment.step, view.frame, view.opened, watches)
+        if view.launch.needs_the_model:
+            values: list[Value] | None = recorded_values(view.moment, view.frame)
+        else:
+            values = view.inspector().values(view.moment.step, view.frame, view.opened, watches)
         if values is not None:
             self._shown = values
         if not self._shown:

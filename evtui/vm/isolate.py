@@ -2,19 +2,13 @@
 
 import json
 import sys
-from functools import cache
-from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
 
-from evtui.trace import events
-from evtui.vm.memory import LAYOUT, TOTAL_BYTES
-from evtui.vm.protocol import Request, Signal, Slot
-
-RUNTIME = Path(__file__).with_name("js")
-RUNTIME_URL = "evtui-runtime"
+from evtui.vm.bundle import bundle
+from evtui.vm.memory import TOTAL_BYTES
 
 FLAGS = [
     # mini-racer's default, --single-threaded, leaves long loops five times slower than in Node.
@@ -22,10 +16,6 @@ FLAGS = [
     # Probes make frames larger. Only Linux is known to give V8's thread the stack for this.
     *(["--stack-size=1400"] if sys.platform == "linux" else []),
 ]
-ENUMS = (
-    *(events.Field, events.JobKind, events.Maker, events.Mark, events.Move, events.Priority),
-    *(events.Queue, events.StepKind, events.Stream, Request, Signal, Slot),
-)
 
 
 class BareRacer(MiniRacer):
@@ -49,9 +39,7 @@ class Isolate:
         self._name = runtime_name
         self.failure: Exception | None = None
         self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
-        enums = {enum.__name__: {item.name: item.value for item in enum} for enum in ENUMS}
-        shared = {"layout": LAYOUT, "NO_SITE": events.NO_SITE}
-        self._racer.eval(_bundle(runtime_name, {**settings, **enums, **shared}))
+        self._racer.eval(bundle(runtime_name, str(settings["host"]), settings))
 
     def serve(self, script: str | None = None) -> None:
         """Have the runtime wait for commands, after running a global script if one is given."""
@@ -82,26 +70,3 @@ class Isolate:
     @property
     def is_out_of_memory(self) -> bool:
         return self._racer.was_hard_memory_limit_reached()
-
-
-def _bundle(runtime_name: str, settings: dict[str, object]) -> str:
-    """The runtime as one script. A module's code is compiled when it is first required."""
-    load, modules = _sources("node" if settings["host"] == "browser" else "browser")
-    call = f"{load}({{{modules}}},{json.dumps(settings)})"
-    return f"const {runtime_name}={call};\n//# sourceURL={RUNTIME_URL}"
-
-
-def _wrapped(module: Path) -> str:
-    code = module.read_text(encoding="utf-8")
-    return f'(function(require,module){{"use strict";{code}}})\n//# sourceURL={RUNTIME_URL}'
-
-
-@cache
-def _sources(other_host: str) -> tuple[str, str]:
-    modules = "".join(
-        f'"/{path.relative_to(RUNTIME).as_posix()}":{json.dumps(_wrapped(path))},'
-        for path in RUNTIME.rglob("*.js")
-        if path.relative_to(RUNTIME).parts[0] not in ("loader.js", other_host)
-    )
-    loader = (RUNTIME / "loader.js").read_text(encoding="utf-8")
-    return f"(module=>{{{loader};return module.exports}})({{}})", modules

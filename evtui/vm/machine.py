@@ -25,6 +25,7 @@ from evtui.vm.protocol import Signal, Slot
 from evtui.vm.services import services
 
 SHARED_VARIABLES = ["UV_THREADPOOL_SIZE"]
+STEPS_PER_CALLBACK = 2_000_000
 SHOW_PROGRESS_AFTER_S = 0.05
 SETTLE_S = 0.0005
 """A running thread's count of rows may become visible to us before the rows do."""
@@ -52,6 +53,7 @@ class Machine:
         settings: dict[str, object] = {"host": launch.host, "path": launch.path, **timing}
         settings["isInspected"] = launch.is_inspected
         settings["isRacing"] = launch.schedule is not None
+        settings["stepsPerCallback"] = STEPS_PER_CALLBACK
         settings["env"] = {
             name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ
         }

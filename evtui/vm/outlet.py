@@ -11,6 +11,7 @@ from evtui.vm.memory import Ring
 Counts = dict[str, int]
 _READING_ORDER = (
     *("steps", "moves", "requests", "writes", "page", "marks", "settlements", "waits"),
+    *("amendments", "values"),
     *("promises", "jobs", "frames", "strings", "text"),
 )
 

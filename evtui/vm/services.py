@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from evtui.source.probes import Probed, Program
 from evtui.source.rewrite import Goal
 from evtui.system import formats
-from evtui.trace.events import Ended, Reason, Source, cannot_run
+from evtui.trace.events import LIVE_HINT, Ended, Reason, Source, cannot_run
 from evtui.vm import layout, stacks
 
 Service = Callable[..., Any]
@@ -14,7 +14,7 @@ Service = Callable[..., Any]
 
 def services(program: Program, host: str) -> dict[str, Service]:
     probed_evals: dict[tuple[str, str | None], Probed] = {}
-    hint = "" if host == "browser" else "; it needs real Node (--live, which is not built yet)"
+    hint = "" if host == "browser" else LIVE_HINT
 
     def place(site: int) -> str:
         return program.place_of(site) if site >= 0 else program.sources[0].name

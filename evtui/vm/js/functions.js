@@ -3,6 +3,7 @@
 const { ask } = require('./baton.js');
 const { Object, Reflect, TypeError, define, functionText, install, string } = require('./intrinsics.js');
 const probes = require('./probes.js');
+const { host } = require('./settings.js');
 const { NONE } = require('./stack.js');
 
 const { charCodeAt, endsWith } = string;
@@ -81,7 +82,7 @@ install(Function.prototype, {
     const text = functionText(this);
     const site = markedSite(text);
     if (site !== NONE) return ask('sourceText', site);
-    return endsWith(text, '{ [native code] }') ? text : `function ${ownName(this)}() { [native code] }`;
+    return host === 'live' || endsWith(text, '{ [native code] }') ? text : `function ${ownName(this)}() { [native code] }`;
   },
 });
 

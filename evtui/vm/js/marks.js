@@ -27,7 +27,7 @@ function caught() {
 }
 probes.caught = caught;
 
-/** @param {import('./promises/core.js').Cell} cell */
+/** @param {{ rejectedStep: number, rejectedAt: import('./stack.js').Origin, value: unknown }} promise */
 function markUnhandled({ rejectedStep, rejectedAt, value }) {
   addMark(rejectedStep, Mark.UNHANDLED, rejectedAt.site, addString(require('./inspection/preview.js').preview(value)));
 }

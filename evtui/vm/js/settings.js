@@ -1,4 +1,4 @@
-// Filled in by the loader, with what `isolate.py` sends.
+// Filled in by the loader, with what `bundle.py` sends.
 
 /**
  * @typedef {Record<string, number>} Enum
@@ -7,6 +7,8 @@
  * @typedef {object} Settings
  * @property {string} host
  * @property {string} path
+ * @property {number} stepsPerCallback
+ * @property {{ toPython: number, fromPython: number, showsInternals: boolean, tables: string[] }} live
  * @property {boolean} isInspected
  * @property {boolean} isRacing
  * @property {Record<string, string>} env
@@ -25,6 +27,7 @@
  * @property {Enum} Request
  * @property {Enum} Signal
  * @property {Enum} Slot
+ * @property {Enum} Stage
  * @property {Enum} StepKind
  * @property {Enum} Stream
  */

@@ -3,11 +3,10 @@
 const clock = require('./clock.js');
 const { cells } = require('./memory.js');
 const probes = require('./probes.js');
-const { NO_SITE, Slot, StepKind } = require('./settings.js');
+const { NO_SITE, Slot, StepKind, stepsPerCallback } = require('./settings.js');
 const { NONE, currentFrame, running, siteAt } = require('./stack.js');
 const { addStep } = require('./tables.js');
 
-const STEPS_PER_CALLBACK = 2_000_000;
 /** Past this many statement steps in the whole run, memory matters more than detail. */
 const STEPS_PER_RUN = 5_000_000;
 const SMALL_ALLOWANCE = 1000;
@@ -78,7 +77,7 @@ function unfoldAfterLoop() {
 
 function beginCallback() {
   probes.on = true;
-  allowance = recorded < STEPS_PER_RUN ? STEPS_PER_CALLBACK : SMALL_ALLOWANCE;
+  allowance = recorded < STEPS_PER_RUN ? stepsPerCallback : SMALL_ALLOWANCE;
   spareUnfolds = SPARE_UNFOLDS;
   shallowestUnfold = 1 << 20;
 }

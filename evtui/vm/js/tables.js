@@ -35,12 +35,14 @@ const marks = new Ring('marks');
 const promises = new Ring('promises');
 const settlements = new Ring('settlements');
 const waits = new Ring('waits');
+const amendments = new Ring('amendments');
+const values = new Ring('values');
 const strings = new Ring('strings');
 const text = new Ring('text');
 const requests = new Ring('requests');
 
-/** @type {(time: number, kind: number, site: number, frame: number, depth: number, job: number) => void} */
-const addStep = (time, kind, site, frame, depth, job) => {
+/** @type {(time: number, kind: number, site: number, frame: number, depth: number, job: number, detail?: number) => void} */
+const addStep = (time, kind, site, frame, depth, job, detail = -1) => {
   const at = steps.next() >> 2;
   doubles[at >> 1] = time;
   integers[at + 2] = kind;
@@ -48,7 +50,7 @@ const addStep = (time, kind, site, frame, depth, job) => {
   integers[at + 4] = frame;
   integers[at + 5] = depth;
   integers[at + 6] = job;
-  integers[at + 7] = -1;
+  integers[at + 7] = detail;
   cells[steps.cell]++;
 };
 
@@ -74,10 +76,10 @@ const addJob = (kind, name, site, origin, note) => {
   return cells[jobs.cell]++;
 };
 
-/** @type {(queue: number, job: number, move: number) => void} */
-const addMove = (queue, job, move) => {
+/** @type {(queue: number, job: number, move: number, due?: number) => void} */
+const addMove = (queue, job, move, due = 0) => {
   const at = moves.next() >> 2;
-  doubles[at >> 1] = 0;
+  doubles[at >> 1] = due;
   doubles[(at >> 1) + 1] = -1;
   integers[at + 4] = cells[steps.cell];
   integers[at + 5] = queue;
@@ -169,6 +171,23 @@ const addWait = (promise, kind, site, owner) => {
   cells[waits.cell]++;
 };
 
+/** @type {(job: number, kind: number, site: number) => void} */
+const addAmendment = (job, kind, site) => {
+  const at = amendments.next() >> 2;
+  integers[at] = job;
+  integers[at + 1] = kind;
+  integers[at + 2] = site;
+  cells[amendments.cell]++;
+};
+
+/** @param {number} text */
+const addValues = (text) => {
+  const at = values.next() >> 2;
+  integers[at] = cells[steps.cell];
+  integers[at + 1] = text;
+  cells[values.cell]++;
+};
+
 /** @type {Map<string, number>} */
 const names = new Map();
 
@@ -183,6 +202,6 @@ function intern(name) {
 const effectCount = () => cells[writes.cell] + cells[moves.cell] + cells[requests.cell];
 
 module.exports = {
-  addFrame, addJob, addMark, addMove, addPageRow, addPromise, addRequest, addSettlement, addStep, addString, addWait, addWrite,
-  effectCount, intern, nextStep,
+  addAmendment, addFrame, addJob, addMark, addMove, addPageRow, addPromise, addRequest, addSettlement, addStep, addString, addValues,
+  addWait, addWrite, effectCount, intern, nextStep,
 };

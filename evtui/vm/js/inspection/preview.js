@@ -1,23 +1,25 @@
 // A value on one line, and its members, without running any of the program's code.
 
-const { unwrap } = require('../console/proxies.js');
-const { identify, ownName } = require('../functions.js');
+const { ownName } = require('../functions.js');
 const intrinsics = require('../intrinsics.js');
-const { FULFILLED, PENDING, cellOf } = require('../promises/core.js');
+const { isSecret, outcomeOf, specialText, unwrap } = require('./hidden.js');
 
-const { JSON, Math, Object, Reflect, String, Symbol, apply, isArray, isError, isObject, list } = intrinsics;
+const { JSON, Math, Object, Reflect, String, isArray, isError, isObject, list } = intrinsics;
 const { date, map, regexp, set, string, typedArray } = intrinsics;
 
 /** @typedef {{ name: string, value?: unknown, text?: string, isItem?: boolean }} Member Text stands in for a value. */
 
-const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
 const LONGEST_TEXT = 300;
 const MOST_PREVIEWED = 8;
 
-/** @type {(method: (value: any) => any, value: object) => any} */
-function attempt(method, value) {
+const KINDS = { date: Date.prototype, list: Object.getPrototypeOf(Int8Array.prototype), map: Map.prototype, regexp: RegExp.prototype, set: Set.prototype };
+
+/** A prototype can lie, but throwing is too slow to be the only test. @type {(kind: object | null, value: object, method: (value: any) => any) => any} */
+function attempt(kind, value, method) {
+  let link = value;
+  while (link && link !== kind) link = Object.getPrototypeOf(unwrap(link));
   try {
-    return method(value);
+    return link === kind ? method(value) : undefined;
   } catch {
     return undefined;
   }
@@ -49,16 +51,16 @@ function property(value, key, isItem = false) {
 function membersOf(given, most) {
   const value = unwrap(given);
   const members = list();
-  let total = isArray(value) ? value.length : attempt(typedArray.length, value);
+  let total = isArray(value) ? value.length : attempt(KINDS.list, value, typedArray.length);
   const isList = total !== undefined;
   for (let i = 0; i < Math.min(total ?? 0, most); i++) members.push(property(value, i, true));
   total ??= 0;
   /** @type {(name: string, item: unknown, isItem?: boolean) => void} */
   const add = (name, item, isItem) => void (total++ < most && members.push({ name, value: item, text: undefined, isItem }));
-  attempt((each) => map.forEach(each, (/** @type {unknown} */ item, /** @type {unknown} */ key) => add(total < most ? brief(key) : '', item)), value);
-  attempt((each) => set.forEach(each, (/** @type {unknown} */ item) => add(`${total}`, item, true)), value);
-  const cell = cellOf(value);
-  if (cell && cell.state !== PENDING) add(cell.state === FULFILLED ? '<fulfilled>' : '<rejected>', cell.value);
+  attempt(KINDS.map, value, (each) => map.forEach(each, (/** @type {unknown} */ item, /** @type {unknown} */ key) => add(total < most ? brief(key) : '', item)));
+  attempt(KINDS.set, value, (each) => set.forEach(each, (/** @type {unknown} */ item) => add(`${total}`, item, true)));
+  const outcome = outcomeOf(value);
+  if (outcome) add(outcome.name, outcome.value);
   const keys = isList && total > most ? [] : Reflect.ownKeys(value);
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];
@@ -73,18 +75,16 @@ function membersOf(given, most) {
 function whole(value) {
   if (typeof value === 'function') return `ƒ ${ownName(value) || 'anonymous'}`;
   if (isError(value)) return `${brief(inherited(value, 'name'), true)}: ${brief(inherited(value, 'message'), true)}`;
-  if (attempt(date.getTime, value) !== undefined) return attempt(date.toISOString, value) ?? 'Invalid Date';
-  if (attempt(regexp.source, value) !== undefined) return `/${regexp.source(value)}/`;
-  if (cellOf(value)?.state === PENDING) return 'Promise { <pending> }';
-  const custom = inherited(value, CUSTOM);
-  const isOurs = typeof custom === 'function' && identify(custom) < 0;
-  const shown = isOurs && attempt((each) => apply(custom, each, [0, {}, brief]), value);
+  if (attempt(KINDS.date, value, date.getTime) !== undefined) return attempt(KINDS.date, value, date.toISOString) ?? 'Invalid Date';
+  if (attempt(KINDS.regexp, value, regexp.source) !== undefined) return `/${regexp.source(value)}/`;
+  const shown = attempt(null, value, (each) => specialText(each, inherited, brief));
   return typeof shown === 'string' ? shown : undefined;
 }
 
 /** @type {(given: unknown, isBare?: boolean) => string} */
 function brief(given, isBare = false) {
   if (typeof given === 'string') {
+    if (isSecret(given)) return '<from the environment>';
     const text = given.length > LONGEST_TEXT ? `${string.slice(given, 0, LONGEST_TEXT)}…` : given;
     return isBare === true ? text : JSON.stringify(text);
   }

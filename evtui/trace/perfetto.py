@@ -1,0 +1,50 @@
+"""A trace as Chrome trace events, which Perfetto opens: a slice for each callback."""
+
+import json
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from evtui.trace.events import NONE, Stage, StepKind
+from evtui.trace.jobs import Job
+from evtui.trace.replay import CALLBACK_ENDS, Replay
+from evtui.trace.search import Window
+
+MICROSECONDS = 1000
+
+
+def write_events(replay: Replay, file: BinaryIO) -> None:
+    file.write(b'{"traceEvents": [\n')
+    for number, event in enumerate(_events(replay)):
+        file.write(b",\n" * bool(number) + json.dumps({"pid": 1, **event}).encode())
+    file.write(b"\n]}\n")
+
+
+def _events(replay: Replay) -> Iterator[dict[str, object]]:
+    trace, tracks = replay.trace, set[Stage]()
+    kinds, times = trace.steps["kind"], trace.times
+    yield {"ph": "M", "name": "process_name", "args": {"name": trace.sources[0].name}}
+    start = NONE
+    edges = [StepKind.CALLBACK_START, *CALLBACK_ENDS, StepKind.END]
+    for step in Window(0, len(trace)).every(kinds, edges):
+        if start != NONE:
+            job, phase = Job(trace, trace.steps["job"][start]), replay.phase_at(start)
+            tracks.add(phase.stage)
+            place = (
+                {"file": trace.sources[s.source].name, "line": s.line} if (s := job.site) else {}
+            )
+            yield {
+                "ph": "X",
+                "tid": phase.stage,
+                "name": job.label,
+                "cat": job.queue.name.lower() if job.queue else phase.stage.slug,
+                "ts": times[start] * MICROSECONDS,
+                "dur": (times[step] - times[start]) * MICROSECONDS,
+                "args": {"iteration": phase.iteration, **place},
+            }
+        start = step if kinds[step] == StepKind.CALLBACK_START else NONE
+    for step, string in zip(trace.writes["step"], trace.writes["string"], strict=True):
+        stage, text = replay.phase_at(step - 1).stage, trace.string(string).rstrip("\n")
+        yield {"ph": "i", "tid": stage, "name": text[:200], "ts": times[step - 1] * MICROSECONDS}
+    for stage in sorted(tracks):
+        yield {"ph": "M", "tid": stage, "name": "thread_name", "args": {"name": stage.slug}}
+        yield {"ph": "M", "tid": stage, "name": "thread_sort_index", "args": {"sort_index": stage}}

@@ -1,0 +1,26 @@
+// What a value holds that the language cannot see. `live/hidden.js` stands in for this on real Node.
+
+const { unwrap } = require('../console/proxies.js');
+const { identify } = require('../functions.js');
+const { Symbol, apply } = require('../intrinsics.js');
+const { FULFILLED, PENDING, cellOf } = require('../promises/core.js');
+
+const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
+
+/** @param {object} value */
+function outcomeOf(value) {
+  const cell = cellOf(value);
+  return cell && cell.state !== PENDING ? { name: cell.state === FULFILLED ? '<fulfilled>' : '<rejected>', value: cell.value } : null;
+}
+
+/** @type {(value: object, inherited: Fn, brief: Fn) => unknown} */
+function specialText(value, inherited, brief) {
+  if (cellOf(value)?.state === PENDING) return 'Promise { <pending> }';
+  const custom = inherited(value, CUSTOM);
+  return typeof custom === 'function' && identify(custom) < 0 && apply(custom, value, [0, {}, brief]);
+}
+
+/** @type {(text: string) => boolean} */
+const isSecret = () => false;
+
+module.exports = { isSecret, outcomeOf, specialText, unwrap };

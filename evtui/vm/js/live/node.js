@@ -1,0 +1,9 @@
+// Node's own modules, as they were before the program ran.
+
+const { global } = require('../intrinsics.js');
+
+/** @type {(name: string) => any} */
+const load = global.requireBuiltIn;
+delete global.requireBuiltIn;
+
+module.exports = { load, process: global.process, fs: { ...load('fs') }, util: load('util'), performance: load('perf_hooks').performance };

@@ -1,0 +1,63 @@
+// Writes the entries to phases. Node shows only those that run a callback, so the rest are inferred.
+
+const clock = require('../clock.js');
+const { Math } = require('../intrinsics.js');
+const { NO_SITE, Stage, StepKind } = require('../settings.js');
+const { NONE } = require('../stack.js');
+const { addStep } = require('../tables.js');
+const { performance } = require('./node.js');
+
+const { PENDING, IDLE_PREPARE, POLL, CHECK, CLOSE, TIMERS } = Stage;
+const CYCLE = [PENDING, IDLE_PREPARE, POLL, CHECK, CLOSE, TIMERS];
+const POLL_PLACE = CYCLE.indexOf(POLL);
+const { nodeTiming } = performance;
+
+/** Where the loop is. */
+const loop = { phase: Stage.MAIN, iteration: 0 };
+/** Where the trace is. `place` counts through the cycles, from the timers that precede the first. */
+const shown = { phase: NONE, iteration: 0, place: CYCLE.length - 2, drain: NONE, busyUntil: 0 };
+
+/** It rises just before poll. */
+const loopCount = () => nodeTiming.uvMetricsInfo?.loopCount ?? 0;
+
+/** @type {(time: number, stage: number, hasWork: boolean, iteration: number) => void} */
+const addEntry = (time, stage, hasWork, iteration) => addStep(time, StepKind.ENTRY + 2 * stage + +hasWork, NO_SITE, NONE, 0, NONE, iteration);
+
+/** @param {number} now */
+function passEmptyPhases(now) {
+  const goal = loop.iteration * CYCLE.length + CYCLE.indexOf(loop.phase);
+  let time = shown.busyUntil;
+  for (let place = Math.max(shown.place + 1, goal - CYCLE.length); place <= goal; place++) {
+    addEntry(time, CYCLE[place % CYCLE.length], place === goal, Math.floor(place / CYCLE.length));
+    if (place % CYCLE.length === POLL_PLACE && now - time >= 1) {
+      addStep(time, StepKind.WAIT, NO_SITE, NONE, 0, NONE, Math.min(Math.floor(now - time), 2 ** 31 - 1));
+      time = now;
+    }
+  }
+  const isAhead = goal > shown.place;
+  if (isAhead) shown.place = goal;
+  return isAhead;
+}
+
+/** Before a callback's first step. @param {number} drain */
+function catchUp(drain) {
+  if (loop.phase !== shown.phase || loop.iteration !== shown.iteration) {
+    const now = clock.now();
+    if (!CYCLE.includes(loop.phase) || !passEmptyPhases(now)) addEntry(now, loop.phase, true, loop.iteration);
+    shown.phase = loop.phase;
+    shown.iteration = loop.iteration;
+    shown.drain = NONE;
+  }
+  if (drain !== shown.drain && drain !== NONE) addEntry(clock.now(), drain, true, loop.iteration);
+  shown.drain = drain;
+}
+
+/** @param {number} phase */
+function arrive(phase) {
+  const count = loopCount();
+  const isBeforePoll = phase === PENDING && loop.phase !== POLL && !(loop.phase === PENDING && loop.iteration === count);
+  loop.iteration = count + +isBeforePoll;
+  loop.phase = phase;
+}
+
+module.exports = { arrive, catchUp, loop, loopCount, shown };

@@ -1,0 +1,119 @@
+// Follows native promises. V8 says when a reaction runs, but not when it is queued: that is when its
+// promise settles, or at once if it has.
+
+const { mark } = require('../marks.js');
+const probes = require('../probes.js');
+const { JobKind, Maker, Mark, Queue, Stage, live } = require('../settings.js');
+const { GeneratorCall, NONE, NOWHERE, origin, siteAt } = require('../stack.js');
+const { addPromise, addSettlement, addWait, nextStep } = require('../tables.js');
+const { promiseText } = require('./hidden.js');
+const { load } = require('./node.js');
+const phases = require('./phases.js');
+const { Entry, Tag, announce, close, open, originNow, settle, turn } = require('./turns.js');
+
+/** @typedef {import('../stack.js').Origin} Origin */
+
+class Followed {
+  isSettled = false;
+  /** What runs in order to settle it. @type {InstanceType<typeof Entry> | null} */
+  reaction = null;
+  /** @type {Followed[] | null} */
+  children = null;
+  rejectedStep = NONE;
+  rejectedAt = NOWHERE;
+
+  /** @param {number} id */
+  constructor(id) {
+    this.id = id;
+  }
+}
+
+/** The `await` whose promises V8 is about to make. @type {{ value: unknown, from: Origin, owner: number } | null} */
+let awaiting = null;
+let newest = NONE;
+
+/** One call of an async function or a generator, or a module. */
+class Activation extends GeneratorCall {
+  owner = newest;
+
+  /** @type {(value: unknown, site: number) => unknown} */
+  pause(value, site) {
+    awaiting = { value, from: origin(site), owner: this.owner };
+    return this.away(value);
+  }
+
+  /** @type {(value?: unknown, site?: number) => unknown} */
+  back(value, site = this.fn) {
+    if (this.depthBelow !== NONE) return value;
+    if (!turn.isAnnounced) announce(site, JobKind.AWAIT);
+    super.back();
+    siteAt[probes.depth] = site;
+    return value;
+  }
+
+  /** A module's last statement has run. */
+  done() {
+    this.away();
+    if (probes.depth === 0) close();
+  }
+}
+
+/** @param {object} promise */
+const stateOf = (promise) => /^[^{]*\{\s*<(pending|rejected)>/.exec(promiseText(promise))?.[1];
+
+/** @type {(promise: object, parent?: object) => void} */
+function init(promise, parent) {
+  if (probes.depth === 0 && !awaiting && !live.showsInternals) return;
+  settle();
+  const wait = awaiting;
+  // V8 first wraps what is awaited, unless that is a promise.
+  const isWrapper = wait && parent !== wait.value;
+  const from = wait?.from ?? originNow();
+  const child = Tag.set(promise, new Followed(wait ? NONE : (newest = addPromise(Maker.STATEMENT, from.site, from.site))));
+  if (wait && isWrapper) wait.value = promise;
+  if (!parent || isWrapper) return;
+  awaiting = null;
+  child.reaction = new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job', from);
+  let known = Tag.of(parent);
+  if (!(known instanceof Followed)) {
+    known = Tag.set(parent, new Followed(NONE));
+    known.isSettled = stateOf(parent) !== 'pending';
+  }
+  if (known.isSettled) return child.reaction.join();
+  (known.children ??= []).push(child);
+  if (wait) addWait(known.id, JobKind.AWAIT, from.site, wait.owner);
+}
+
+/** V8 calls this before the state changes, and also when the promise only begins to follow another. @param {object} promise */
+function settled(promise) {
+  const known = Tag.of(promise);
+  if (!(known instanceof Followed)) return;
+  settle();
+  known.reaction = null;
+  const [from, step] = [originNow(), nextStep() - 1];
+  turn.unsettled.push(() => {
+    const state = stateOf(promise);
+    if (state === 'pending') return (known.reaction = new Entry(JobKind.ADOPT, Queue.MICROTASKS, '', from)).join();
+    if (state === 'rejected' && turn.isAnnounced) mark(Mark.REJECTION);
+    Object.assign(known, { isSettled: true, rejectedAt: from, rejectedStep: step });
+    if (known.id !== NONE) addSettlement(known.id);
+    for (const child of known.children ?? []) child.reaction?.join();
+    known.children = null;
+  });
+}
+
+/** @param {object} promise */
+function before(promise) {
+  close();
+  awaiting = null;
+  const known = Tag.of(promise);
+  // WebAssembly's compiler settles promises with no callback of its own.
+  if (!known?.reaction?.isWaiting && phases.loopCount() > phases.loop.iteration) phases.arrive(Stage.POLL);
+  open(known?.reaction ?? new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job'));
+}
+
+function start() {
+  load('v8').promiseHooks.createHook({ init, settled, before, after: () => close() });
+}
+
+module.exports = { Activation, start };
