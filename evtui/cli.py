@@ -11,13 +11,15 @@ from evtui.feed import Feed, Stored
 from evtui.launch import MILLION, Launch, Live
 from evtui.recorder import start_recording
 from evtui.source.files import read_program, scenarios
-from evtui.trace.events import EXIT_INTERRUPTED, RECORDING_SUFFIX, Ended, misuse
+from evtui.trace.events import EXIT_INTERRUPTED, EXIT_SIGNAL, RECORDING_SUFFIX, Ended, misuse
 
 EXIT_PIPE_CLOSED = 141
 
 
 def main() -> int:
     args = arguments.parse(sys.argv[1:])
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        signal.signal(signal.Signals[name], lambda number, _: sys.exit(EXIT_SIGNAL + number))
     try:
         if args.file is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
             return _list_scenarios()
@@ -34,8 +36,16 @@ def main() -> int:
 
 
 def _open(args: argparse.Namespace) -> int:
-    stored = _stored(args) if (args.file or "").endswith(RECORDING_SUFFIX) else None
-    launch = stored.launch if stored else _launch(args)
+    if not (args.file or "").endswith(RECORDING_SUFFIX):
+        return _carry_out(args, _launch(args), None)
+    from evtui.trace.recording import damage_reported
+
+    stored = _stored(args)
+    with damage_reported(args.file):
+        return _carry_out(args, stored.launch, stored)
+
+
+def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) -> int:
     if args.command in ("explore", "compare"):
         from evtui import orders
 

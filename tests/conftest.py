@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -26,10 +27,17 @@ def as_file(program, folder):
     return path
 
 
-def node_runner(command, version, folder):
+@cache
+def node_command(version):
+    command = "node" if version == 24 else f"node{version}"
     found = shutil.which(command) and subprocess.check_output([command, "-v"], text=True)
     if not (found or "").startswith(f"v{version}."):
         missing(f"needs Node {version} on PATH as `{command}`")
+    return command
+
+
+def node_runner(version, folder):
+    command = node_command(version)
 
     def run(program):
         path = as_file(program, folder)
@@ -41,12 +49,12 @@ def node_runner(command, version, folder):
 
 @pytest.fixture(scope="session")
 def real_node(tmp_path_factory):
-    return node_runner("node", 24, tmp_path_factory.mktemp("node"))
+    return node_runner(24, tmp_path_factory.mktemp("node"))
 
 
 @pytest.fixture(scope="session")
 def real_node10(tmp_path_factory):
-    return node_runner("node10", 10, tmp_path_factory.mktemp("node10"))
+    return node_runner(10, tmp_path_factory.mktemp("node10"))
 
 
 @pytest.fixture(scope="module")

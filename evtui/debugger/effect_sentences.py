@@ -54,6 +54,8 @@ def _arrival(moment: Moment, queue: Queue, stay: Stay) -> tuple[str, str]:
             return browser_arrival(moment, queue, stay)
         case Queue.TIMERS if moment.trace.host == "browser":
             return browser_arrival(moment, queue, stay)
+        case Queue.POLL if moment.trace.runtime:
+            return "is in flight", "its callback runs once the I/O has finished"
         case Queue.POLL if stay.start == NONE:
             return "is ready", "a poll phase will deliver it"
         case Queue.POLL:

@@ -1,5 +1,6 @@
 """Runs a program on real Node, and turns what its recorder sends into chunks."""
 
+import atexit
 import json
 import os
 import signal
@@ -15,10 +16,9 @@ from evtui.feed import Feed
 from evtui.launch import MILLION, Launch
 from evtui.live.node import OLDEST_NODE, TOO_OLD, start_node
 from evtui.live.probing import Probing
-from evtui.trace.events import TABLES, Chunk, Ending, Reason, cannot_run
+from evtui.trace.events import EXIT_SIGNAL, TABLES, Chunk, Ending, Reason, cannot_run
 
 CHUNK_EVERY_S = 0.02
-EXIT_SIGNAL = 128
 _PARTS = [*TABLES, "text"]
 _HEADER = Struct(f"<{len(_PARTS) + 1}i")
 
@@ -33,6 +33,7 @@ class LiveRecorder(Feed):
         self._ending: Ending | None = None
         self._reason, self._runtime, self._size = Reason.FINISHED, "", 0
         self._sources_sent = self._sites_sent = 0
+        self._is_closed = False
         self._folder = TemporaryDirectory(prefix="evtui-")
         (ours, to_us), (from_us, answers) = os.pipe(), os.pipe()
         self._pipes = os.fdopen(ours, "rb"), os.fdopen(answers, "wb")
@@ -44,6 +45,7 @@ class LiveRecorder(Feed):
             os.close(from_us)
         self._pump = Thread(target=self._listen, args=self._pipes, daemon=True)
         self._pump.start()
+        atexit.register(self.close)
 
     def read(self) -> Chunk:
         with self._changed:
@@ -75,6 +77,10 @@ class LiveRecorder(Feed):
     def close(self) -> None:
         """What a program that has ended leaves running is its own affair, outside the debugger."""
         assert self.launch.live
+        atexit.unregister(self.close)
+        was_closed, self._is_closed = self._is_closed, True
+        if was_closed:  # Its number may be another process's by now.
+            return
         if self._node.poll() is None or not self.launch.live.has_input:
             self.send_signal(signal.SIGKILL)
         self._node.wait()

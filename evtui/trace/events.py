@@ -304,6 +304,7 @@ class Ended(Exception):
 EXIT_USAGE = 2
 EXIT_LIMIT = 124
 EXIT_CANNOT_RUN = 125
+EXIT_SIGNAL = 128
 EXIT_INTERRUPTED = 130
 LIVE_HINT = "; --live runs it on your own Node"
 

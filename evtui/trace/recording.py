@@ -5,6 +5,8 @@ import sys
 import zipfile
 import zlib
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -39,18 +41,28 @@ def write_recording(trace: Trace, file: BinaryIO) -> None:
 
 def read_recording(path: Path, most_bytes: int) -> tuple[str, Chunk]:
     """Its host, and all of it."""
+    with damage_reported(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
+                    raise misuse(
+                        f"{path} holds over {most_bytes:,} bytes (raise --limit memory=MB)"
+                    )
+                return _read(archive, path)
+        except OSError as error:
+            raise misuse(f"cannot read {path}: {error.strerror}") from None
+
+
+@contextmanager
+def damage_reported(path: Path | str) -> Iterator[None]:
+    """Numbers that are each in range can still contradict each other, which shows only in use."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
-                raise misuse(f"{path} holds over {most_bytes:,} bytes (raise --limit memory=MB)")
-            return _read(archive, path)
-    except FileNotFoundError as error:
-        raise misuse(f"cannot read {path}: {error.strerror}") from None
+        yield
     except (
-        *(zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError),
+        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, AssertionError, StopIteration),
         *(ArithmeticError, LookupError, TypeError, ValueError),
     ) as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = str(error) or "its tables disagree"
         raise misuse(f"{path} is cut off, damaged, or not a recording: {cause}") from None
 
 

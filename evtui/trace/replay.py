@@ -33,9 +33,9 @@ class Replay:
         self._phase_entries = array("i")
 
     def __len__(self) -> int:
-        """The steps that are final. The loop may yet add to the end of a callback."""
+        """The steps that are final. The model's loop may yet add to the end of a callback."""
         kinds = self.trace.steps["kind"]
-        return len(kinds) - bool(kinds and kinds[-1] in CALLBACK_ENDS)
+        return len(kinds) - bool(kinds and kinds[-1] in CALLBACK_ENDS and not self.trace.runtime)
 
     def add(self, chunk: Chunk) -> None:
         known = len(self.trace)

@@ -1,4 +1,4 @@
-"""Checks that a trace from a file refers only to what it holds, so that showing it cannot fail."""
+"""Checks that a trace from a file refers only to what it holds, and holds no cycle."""
 
 import math
 from collections.abc import Sequence
@@ -61,17 +61,10 @@ def check_sound(host: str, trace: Chunk) -> None:
     kinds = columns["steps.kind"]
     _need("steps", kinds and kinds[0] in PHASE_ENTRIES)
     _need("steps", _within(columns["steps.depth"], 0, DEEPEST_STACK))
+    if writes := columns["writes.step"]:
+        _need("writes", StepKind.CALLBACK_START in kinds[: writes[0]])
     _need("times", columns["steps.time"][-1] <= trace.end_time < 2**53)
     _need("strings", _within(columns["strings.end"], 0, len(trace.text) // 2 + 1))
-    waiting, join, leaves = set(), int(Move.JOIN), {Move.RUN, Move.CANCEL, Move.TRANSFER}
-    places = zip(columns["moves.queue"], columns["moves.job"], strict=True)
-    for move, place in zip(columns["moves.move"], places, strict=True):
-        if (place in waiting) == (move == join):
-            _need("moves", False)
-        if move == join:
-            waiting.add(place)
-        elif move in leaves:
-            waiting.remove(place)
 
 
 _KINDS: dict[str, set[int]] = {

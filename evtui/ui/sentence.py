@@ -11,6 +11,8 @@ class Sentence(Canvas):
         if view.cursor.is_seeking:
             is_testing = view.cursor.breakpoints.conditions
             text = f"{'Testing conditions' if is_testing else 'Recording ahead'}… Esc stops here."
+            if view.launch.live:
+                text = "Following the program as it runs… Esc stops here."
             roles = "key"
         else:
             text, roles = (view.notice, "key") if view.notice else (narrate(view.moment), "")

@@ -38,6 +38,8 @@ def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: 
     document = Document(feed.launch, host, is_unsaved=was_typed)
     app = Debugger(cursor, feed, document, theme == "light", picks)
     app.run()
+    if app.failure:
+        raise app.failure
     return app.return_code or 0
 
 

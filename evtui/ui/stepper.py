@@ -53,6 +53,7 @@ class Stepper(App[None]):
         """The cursor's trace has at least one step; the recorder brings the rest."""
         super().__init__()
         self.cursor, self._recorder, self.document = cursor, recorder, document
+        self.failure: BaseException | None = None
         self.starts_in_picker = starts_in_picker
         self.view = View(cursor, cursor.moment, recorder.launch, self._on_answer)
         self.board = Board(self.view)
@@ -81,6 +82,14 @@ class Stepper(App[None]):
         self._recorder.close()  # Frees the thread that is waiting for a chunk.
         self.view.forget_run()
         self.document.close()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A recording's own fault is reported once the terminal is back, with no traceback."""
+        if self.view.launch.is_stored:
+            self.failure = getattr(error, "error", error)
+            self.exit()
+        else:
+            super()._handle_exception(error)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for name, help, call in actions.commands(self.host):

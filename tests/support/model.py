@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evtui.analysis.exploration import Exploration
 from evtui.launch import Input, Launch, Limits
-from evtui.recorder import Recorder
+from evtui.recorder import start_recording
 from evtui.source.files import read_program
 from evtui.trace import console
 from evtui.trace.events import Source, Stream
@@ -45,7 +45,7 @@ def explored(code, host="node", **changes):
 
 def replay_of(launch):
     replay = Replay(launch.host)
-    with Recorder(launch) as recorder:
+    with start_recording(launch) as recorder:
         for chunk in recorder:
             replay.add(chunk)
     return replay

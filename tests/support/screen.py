@@ -21,6 +21,10 @@ async def click(pilot, text, **options):
     await pilot.click(offset=(cell_len(row[: row.index(text)]), y), **options)
 
 
+async def sees(pilot, selector, text):
+    await until(lambda: pilot.app.screen.query(selector) and text in shown(pilot, selector))
+
+
 async def until(condition):
     async with asyncio.timeout(60):
         while not condition():

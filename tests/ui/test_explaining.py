@@ -1,13 +1,9 @@
 """Values, promises, why, findings, the timeline and search, through the keys."""
 
 from evtui.source.files import scenarios
-from tests.support.screen import click, screen, shown, until
+from tests.support.screen import click, screen, sees, shown, until
 
 COUNTING = "const seen = { list: [] }\nfor (let i = 0; i < 5; i++) {\n  seen.list.push(i)\n}"
-
-
-async def sees(pilot, selector, text):
-    await until(lambda: pilot.app.screen.query(selector) and text in shown(pilot, selector))
 
 
 async def test_values_follow_the_step_and_open(debugger):

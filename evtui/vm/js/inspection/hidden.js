@@ -2,7 +2,7 @@
 
 const { unwrap } = require('../console/proxies.js');
 const { identify } = require('../functions.js');
-const { Symbol, apply } = require('../intrinsics.js');
+const { Symbol, apply, isError } = require('../intrinsics.js');
 const { FULFILLED, PENDING, cellOf } = require('../promises/core.js');
 
 const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
@@ -23,4 +23,4 @@ function specialText(value, inherited, brief) {
 /** @type {(text: string) => boolean} */
 const isSecret = () => false;
 
-module.exports = { isSecret, outcomeOf, specialText, unwrap };
+module.exports = { isError, isSecret, outcomeOf, specialText, unwrap };

@@ -2,9 +2,9 @@
 
 const { ownName } = require('../functions.js');
 const intrinsics = require('../intrinsics.js');
-const { isSecret, outcomeOf, specialText, unwrap } = require('./hidden.js');
+const { isError, isSecret, outcomeOf, specialText, unwrap } = require('./hidden.js');
 
-const { JSON, Math, Object, Reflect, String, isArray, isError, isObject, list } = intrinsics;
+const { JSON, Math, Object, Reflect, String, isArray, isObject, list } = intrinsics;
 const { date, map, regexp, set, string, typedArray } = intrinsics;
 
 /** @typedef {{ name: string, value?: unknown, text?: string, isItem?: boolean }} Member Text stands in for a value. */

@@ -4,7 +4,7 @@ const { Map, Object } = require('../intrinsics.js');
 const { process, util } = require('./node.js');
 
 const { inspect } = util;
-const { isPromise, isProxy } = util.types;
+const { isNativeError, isPromise, isProxy } = util.types;
 const SHORTEST_SECRET = 4;
 const SHALLOW = { depth: 0, customInspect: false, colors: false, maxStringLength: 40, breakLength: Infinity };
 const { env } = process;
@@ -23,4 +23,4 @@ const specialText = (value) => isPromise(value) && `Promise { ${/<pending>|<reje
 /** Traces get passed around, and an environment holds keys. @param {string} text */
 const isSecret = (text) => text.length >= SHORTEST_SECRET && secrets.has(text);
 
-module.exports = { isSecret, outcomeOf: () => null, promiseText, specialText, unwrap };
+module.exports = { isError: isNativeError, isSecret, outcomeOf: () => null, promiseText, specialText, unwrap };

@@ -13,7 +13,7 @@ const POLL_PLACE = CYCLE.indexOf(POLL);
 const { nodeTiming } = performance;
 
 /** Where the loop is. */
-const loop = { phase: Stage.MAIN, iteration: 0 };
+const loop = { phase: Stage.MAIN, iteration: 0, isDrainCutShort: false };
 /** Where the trace is. `place` counts through the cycles, from the timers that precede the first. */
 const shown = { phase: NONE, iteration: 0, place: CYCLE.length - 2, drain: NONE, busyUntil: 0 };
 
@@ -58,6 +58,17 @@ function arrive(phase) {
   const isBeforePoll = phase === PENDING && loop.phase !== POLL && !(loop.phase === PENDING && loop.iteration === count);
   loop.iteration = count + +isBeforePoll;
   loop.phase = phase;
+  loop.isDrainCutShort = false;
 }
 
-module.exports = { arrive, catchUp, loop, loopCount, shown };
+/** A drain usually belongs to the callback before it. */
+function arriveForDrain(isExpected = true) {
+  if (!loop.isDrainCutShort && isExpected) return;
+  const hasTurned = loopCount() > loop.iteration;
+  // After an error, Node drains as the check phase opens, unless it is running timers or immediates.
+  if (loop.isDrainCutShort && (hasTurned || (loop.phase !== TIMERS && loop.phase !== CHECK))) arrive(CHECK);
+  else if (hasTurned) arrive(POLL); // WebAssembly's compiler settles promises with no callback of its own.
+  loop.isDrainCutShort = false;
+}
+
+module.exports = { arrive, arriveForDrain, catchUp, loop, loopCount, shown };

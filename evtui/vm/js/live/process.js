@@ -2,9 +2,9 @@
 
 const { Object, Reflect, apply, define } = require('../intrinsics.js');
 const { caught, markUnhandled } = require('../marks.js');
-const { JobKind, Stage, Stream } = require('../settings.js');
+const { JobKind, Queue, Stage, Stream } = require('../settings.js');
 const { NONE, running } = require('../stack.js');
-const { addWrite } = require('../tables.js');
+const { addWrite, nextStep } = require('../tables.js');
 const { ask, flush } = require('./baton.js');
 const { fs, load, process, util } = require('./node.js');
 const { sendSoon, state } = require('./outlet.js');
@@ -50,7 +50,9 @@ function crash(error, origin) {
 /** @type {(event: string, given: any[]) => void} */
 function beforeEmit(event, given) {
   if (event === 'uncaughtExceptionMonitor') {
+    if (nextStep() === 1) open(Object.assign(new Entry(JobKind.SCRIPT, NONE, 'main script'), { isShown: true }));
     if (turn.isAnnounced) caught();
+    phases.loop.isDrainCutShort = given[1] === 'uncaughtException' && turn.lastQueue !== Queue.MICROTASKS;
     close(true);
     if (process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback()) crash(given[0], given[1]);
   } else if (event === 'unhandledRejection') {

@@ -3,7 +3,7 @@
 
 const { mark } = require('../marks.js');
 const probes = require('../probes.js');
-const { JobKind, Maker, Mark, Queue, Stage, live } = require('../settings.js');
+const { JobKind, Maker, Mark, Queue, live } = require('../settings.js');
 const { GeneratorCall, NONE, NOWHERE, origin, siteAt } = require('../stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../tables.js');
 const { promiseText } = require('./hidden.js');
@@ -107,8 +107,7 @@ function before(promise) {
   close();
   awaiting = null;
   const known = Tag.of(promise);
-  // WebAssembly's compiler settles promises with no callback of its own.
-  if (!known?.reaction?.isWaiting && phases.loopCount() > phases.loop.iteration) phases.arrive(Stage.POLL);
+  phases.arriveForDrain(!!known?.reaction?.isWaiting);
   open(known?.reaction ?? new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job'));
 }
 

@@ -2,7 +2,7 @@
 
 const clock = require('../clock.js');
 const { identify } = require('../functions.js');
-const { Map, Math, Object, Symbol, apply, functionText, global } = require('../intrinsics.js');
+const { Map, Math, Object, Symbol, apply, define, functionText, global, isObject } = require('../intrinsics.js');
 const { mark } = require('../marks.js');
 const probes = require('../probes.js');
 const { JobKind, Mark, Move, Queue, Stage, live } = require('../settings.js');
@@ -16,7 +16,7 @@ const { Entry, Tag, announce, close, open, settle, turn } = require('./turns.js'
 /** @typedef {InstanceType<typeof Entry>} Waiting */
 
 const { createHook, executionAsyncResource } = load('async_hooks');
-const MOST_HANDLES_WATCHED = 100;
+const MOST_WATCHED_ALWAYS = 100;
 /** @type {Record<string, string>} */
 const REQUESTS = {
   FSREQCALLBACK: 'file request', FSREQPROMISE: 'file request', FILEHANDLECLOSEREQ: 'close file', GETADDRINFOREQWRAP: 'lookup',
@@ -30,13 +30,15 @@ const HANDLES = {
   PROCESSWRAP: 'child process', WORKER: 'worker', MESSAGEPORT: 'port', FSEVENTWRAP: 'watcher', STATWATCHER: 'watcher',
 };
 
-/** By async id, what is listed and may be destroyed without a callback. @type {Map<number, Waiting>} */
-const listed = new Map();
-/** @type {Map<Waiting, { handle: any, isReferenced: boolean }>} */
-const handles = new Map();
+// A `destroy` hook would tell when these end, but Node delivers it with callbacks of its own.
+/** Handles, and timers that Node or a package may clear unseen. @type {Map<Waiting, { resource: any, isReferenced: boolean }>} */
+const watched = new Map();
+/** @type {Map<string, any>} */
+const timersByNumber = new Map();
 /** @type {WeakMap<Waiting, number>} */
 const loopCountAtRequest = new WeakMap();
 let openId = NONE;
+let callbacks = 0;
 
 /** A built-in such as `resolve` or `console.log` is what the user passed. @param {Function} callback */
 const isUsers = (callback) => identify(callback) !== NONE || (probes.depth > 0 && callback.name in global.console) || (!callback.name && functionText(callback).endsWith('{ [native code] }'));
@@ -55,18 +57,19 @@ function arm(timer, entry, start = clock.now()) {
   if (!timer.hasRef()) entry.move(Move.UNREF);
 }
 
-/** @type {(holder: any, name: string, after: (target: any, entry: Waiting) => void, takesTarget?: boolean) => void} */
+/** @type {(holder: any, name: PropertyKey, after: (target: any, entry: Waiting, result: unknown) => void, takesTarget?: boolean) => void} */
 function observe(holder, name, after, takesTarget = false) {
   const original = holder[name];
-  holder[name] = new Proxy(original, {
+  const observer = new Proxy(original, {
     apply(_, self, given) {
       const result = apply(original, self, given);
-      const target = takesTarget ? given[0] : self;
-      const entry = typeof target === 'object' && target && Tag.of(target);
-      if (entry?.job) after(target, entry);
+      const target = takesTarget ? (isObject(given[0]) ? given[0] : timersByNumber.get(`${given[0]}`)) : self;
+      const entry = isObject(target) && Tag.of(target);
+      if (entry?.job) after(target, entry, result);
       return result;
     },
   });
+  define(holder, name, observer, { enumerable: Object.getOwnPropertyDescriptor(holder, name)?.enumerable });
 }
 
 /** @type {(target: any, entry: Waiting) => void} */
@@ -79,13 +82,22 @@ function observeClass(prototype) {
   observed.add(prototype);
   observe(prototype, 'ref', (_, entry) => entry.move(Move.REF));
   observe(prototype, 'unref', (_, entry) => entry.move(Move.UNREF));
-  observe(prototype, Symbol.dispose in prototype ? /** @type {any} */ (Symbol.dispose) : 'hasRef', noteClear);
-  if (prototype.refresh) observe(prototype, 'refresh', (timer, entry) => timer._destroyed || arm(timer, entry));
-  if (prototype.close) observe(prototype, 'close', noteClear);
+  if (Symbol.dispose in prototype) observe(prototype, Symbol.dispose, noteClear);
+  if (!prototype.refresh) return;
+  observe(prototype, 'refresh', (timer, entry) => timer._destroyed || arm(timer, entry));
+  observe(prototype, 'close', noteClear);
+  observe(prototype, Symbol.toPrimitive, (timer, _, number) => timersByNumber.set(`${number}`, timer));
+}
+
+/** @param {any} prototype */
+function observeHandleClass(prototype) {
+  if (observed.has(prototype) || !prototype.close) return;
+  observed.add(prototype);
+  observe(prototype, 'close', (_, entry) => forget(entry));
 }
 
 /** @type {(id: number, type: string, trigger: number, resource: any) => void} */
-function init(id, type, _trigger, resource) {
+function init(_id, type, _trigger, resource) {
   if (type === 'PROMISE' || state.isOurOwnWork) return;
   settle();
   if (type === 'TickObject') {
@@ -101,28 +113,43 @@ function init(id, type, _trigger, resource) {
     observeClass(Object.getPrototypeOf(resource));
     if (type === 'Immediate') entry.join();
     else if (entry.isShown || resource.hasRef()) arm(resource, entry);
-    if (entry.job) listed.set(id, entry);
-  } else initIo(id, type, resource);
+    if (entry.job && identify(callback) === NONE) watched.set(entry, { resource, isReferenced: resource.hasRef() });
+  } else initIo(type, resource);
 }
 
-/** @type {(id: number, type: string, resource: any) => void} */
-function initIo(id, type, resource) {
+/** @type {(type: string, resource: any) => void} */
+function initIo(type, resource) {
   const isHash = type.endsWith('REQUEST') && !type.startsWith('HTTP');
   const label = REQUESTS[type] ?? HANDLES[type] ?? (isHash ? type.replace(/_?REQUEST/, '') : type).toLowerCase();
   const entry = Tag.set(resource, new Entry(HANDLES[type] ? JobKind.HANDLE : JobKind.IO, HANDLES[type] ? Queue.HANDLES : Queue.POLL, label));
+  if (type === 'MESSAGEPORT') observePort(resource);
+  else if (HANDLES[type]) observeHandleClass(Object.getPrototypeOf(resource));
   if (MAY_BE_PENDING.includes(label)) loopCountAtRequest.set(entry, phases.loopCount());
   const list = () => {
     // A synchronous hash is a resource too, but gets no callback.
     if ((isHash && !resource.ondone && !resource.promise) || (entry.from.site === NONE && !live.showsInternals)) return;
     entry.join(clock.now());
-    listed.set(id, entry);
-    if (HANDLES[type]) handles.set(entry, { handle: resource, isReferenced: true });
+    if (HANDLES[type]) watched.set(entry, { resource, isReferenced: true });
   };
   if (REQUESTS[type] || HANDLES[type] || isHash) turn.unsettled.push(list);
 }
 
 /** @param {any} resource */
-const isClosing = (resource) => Object.getOwnPropertySymbols(resource).some((key) => key.description === 'handle_onclose');
+const closeKey = (resource) => Object.getOwnPropertySymbols(resource).find((key) => key.description === 'handle_onclose');
+
+/** Every port shares one close callback, so only its call tells. @param {any} port */
+function observePort(port) {
+  const prototype = Object.getPrototypeOf(port);
+  const key = closeKey(prototype);
+  if (!key) return;
+  const closed = () => {
+    if (turn.entry && !turn.isAnnounced) Object.assign(turn.entry, { kind: JobKind.CLOSE, queue: Queue.CLOSE });
+    phases.arrive(Stage.CLOSE);
+    forget(Tag.of(port));
+    apply(prototype[key], port, []);
+  };
+  define(port, key, closed);
+}
 
 /** @param {number} id */
 function before(id) {
@@ -137,6 +164,7 @@ function before(id) {
   openId = id;
   if (entry.queue === Queue.TIMERS) phases.arrive(Stage.TIMERS);
   else if (entry.queue === Queue.IMMEDIATES) phases.arrive(Stage.CHECK);
+  else if (!isIo) phases.arriveForDrain();
   open(isIo ? ioCall(resource, entry) : entry);
   turn.began = clock.now();
 }
@@ -144,7 +172,7 @@ function before(id) {
 /** @type {(resource: any, entry: Waiting) => Waiting} */
 function ioCall(resource, entry) {
   const isPending = loopCountAtRequest.get(entry) === phases.loopCount();
-  const isClose = isClosing(resource) || (entry.queue === Queue.POLL && !!resource.handle && isClosing(resource.handle) && !isPending);
+  const isClose = (entry.label !== 'port' && !!closeKey(resource)) || (entry.queue === Queue.POLL && !!resource.handle && !!closeKey(resource.handle) && !isPending);
   phases.arrive(isClose ? Stage.CLOSE : isPending ? Stage.PENDING : Stage.POLL);
   const kind = isClose ? JobKind.CLOSE : isPending ? JobKind.DEFERRED_IO : JobKind.IO;
   if (entry.queue === Queue.HANDLES && isClose) forget(entry);
@@ -158,7 +186,7 @@ function ioCall(resource, entry) {
 /** @param {Waiting} entry */
 function forget(entry) {
   entry.move(entry.queue === Queue.TIMERS || entry.queue === Queue.IMMEDIATES ? Move.CANCEL : Move.TRANSFER);
-  handles.delete(entry);
+  watched.delete(entry);
 }
 
 /** @param {number} id */
@@ -170,23 +198,18 @@ function after(id) {
   if (!turn.isAnnounced) entry.move(Move.RUN);
   const resource = entry.kind === JobKind.INTERVAL && entry.job && executionAsyncResource();
   if (resource && !resource._destroyed && !entry.isWaiting) arm(resource, entry, turn.began);
-  else if (!entry.isWaiting) listed.delete(id);
-  if (handles.size > 0 && handles.size <= MOST_HANDLES_WATCHED) watchHandles();
+  else if (!entry.isWaiting) watched.delete(entry);
+  if (watched.size > 0 && (watched.size <= MOST_WATCHED_ALWAYS || ++callbacks % watched.size === 0)) checkWatched();
   close();
 }
 
-function watchHandles() {
-  handles.forEach((seen, entry) => {
-    const isReferenced = !!seen.handle.hasRef?.();
-    if (isReferenced !== seen.isReferenced) entry.move(isReferenced ? Move.REF : Move.UNREF);
+function checkWatched() {
+  watched.forEach((seen, entry) => {
+    const isReferenced = seen.resource.hasRef?.();
+    if (seen.resource._destroyed || isReferenced === undefined) forget(entry);
+    else if (isReferenced !== seen.isReferenced) entry.move(isReferenced ? Move.REF : Move.UNREF);
     seen.isReferenced = isReferenced;
   });
-}
-
-/** @param {number} id */
-function destroy(id) {
-  const entry = listed.get(id);
-  if (entry && listed.delete(id)) forget(entry);
 }
 
 function start() {
@@ -207,7 +230,7 @@ function start() {
   const { promiseHooks } = load('v8');
   const hookPromises = promiseHooks.createHook;
   promiseHooks.createHook = () => () => {};
-  createHook({ init, before, after, destroy, trackPromises: false }).enable();
+  createHook({ init, before, after, trackPromises: false }).enable();
   promiseHooks.createHook = hookPromises;
 }
 

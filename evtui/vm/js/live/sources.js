@@ -2,7 +2,7 @@
 
 const { Error, Map, Object, apply, define, errorText, list } = require('../intrinsics.js');
 const { ask } = require('./baton.js');
-const { fs, load } = require('./node.js');
+const { fs, load, process } = require('./node.js');
 
 const Module = load('module');
 const { fileURLToPath } = load('url');
@@ -14,6 +14,7 @@ const probedFiles = new Map();
 function probed(name, code) {
   const path = name.startsWith('file:') ? fileURLToPath(name) : name;
   if (code === null || code === undefined || /^\w+:|[/\\]node_modules[/\\]|\.json$/.test(path)) return code;
+  if (/\.[cm]?ts$/.test(path) && !process.features.typescript) return code;
   const answer = ask('probe', path, typeof code === 'string' ? code : load('buffer').Buffer.from(code).toString());
   if (answer) probedFiles.set(name, path).set(path, path);
   return answer ?? code;

@@ -72,6 +72,7 @@ const turn = {
   entry: null,
   isAnnounced: false,
   began: 0,
+  lastQueue: NONE,
   /** What a library's own callbacks are traced back to. */
   from: NOWHERE,
   /** Changes that can be judged only once the code that makes them has gone on. @type {(() => void)[]} */
@@ -93,6 +94,7 @@ function open(entry) {
   close();
   turn.entry = entry;
   turn.from = entry.from;
+  turn.lastQueue = entry.queue;
 }
 
 /** @type {(site?: number, kind?: number) => void} With the user's function that the callback has reached. */

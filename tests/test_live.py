@@ -1,0 +1,215 @@
+"""Recording on real Node."""
+
+import json
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from evtui.analysis import why
+from evtui.analysis.findings import findings
+from evtui.analysis.history import History
+from evtui.debugger.narration import narrate
+from evtui.debugger.recorded_values import recorded_values
+from evtui.launch import Live
+from evtui.source.files import scenarios
+from evtui.trace.events import Queue, Stage, StepKind, Stream
+from tests.conftest import missing, node_command
+from tests.support.generator import generate
+from tests.support.model import EVTUI, evtui, labels, launch, moments, printed, record, replay_of
+
+PROGRAMS = Path(__file__).with_name("programs")
+SAMPLE = [
+    PROGRAMS / name
+    for name in """
+    interview-mixed-queues.js async-generator-early-exit.js for-await-custom-iterator.js
+    try-finally-across-await.js then-returns-promise.js top-level-await.mjs module-cycle.mjs
+    require-cycle-and-json.js typed-retry.ts function-to-string.js log-objects-and-arrays.js
+    net-missing-path-is-pending.js net-close-callbacks-phase.js message-channel.js
+    read-file-then-immediate-first.js microtask-throw-vs-then-throw.js
+    unhandled-rejection-is-fatal.js exit-code-set-late.js before-exit-revived-by-io.js
+    """.split()  # noqa: SIM905
+]
+EXPRESS = """const { readFile } = require('fs');
+const app = require('express')();
+app.get('/', function route(request, response) {
+  readFile(__filename, function onRead(error, data) {
+    console.log('replying');
+    response.send(`${data.length > 0}`);
+  });
+});
+const server = app.listen(0, '127.0.0.1', async () => {
+  const reply = await fetch(`http://127.0.0.1:${server.address().port}/`);
+  console.log('client got', await reply.text());
+  server.close();
+  server.closeAllConnections();
+});
+"""
+
+
+@pytest.fixture
+def live(tmp_path):
+    def run(code, **options):
+        if not isinstance(code, Path):
+            (tmp_path / "app.js").write_text(code)
+        path = code if isinstance(code, Path) else tmp_path / "app.js"
+        return replay_of(launch(path)._replace(live=Live(node_command(24), **options)))
+
+    return run
+
+
+def phases_of_output(replay):
+    writes, trace = replay.trace.writes, replay.trace
+    rows = zip(writes["step"], writes["string"], writes["stream"], strict=True)
+    kept = [(step, string) for step, string, stream in rows if stream == Stream.STDOUT]
+    return [(trace.string(string), replay.phase_at(step - 1).stage) for step, string in kept]
+
+
+@pytest.mark.parametrize("version", [20, 24, 26])
+@pytest.mark.parametrize("path", SAMPLE, ids=lambda path: path.stem)
+def test_recording_changes_neither_output_nor_exit_code(path, version):
+    node = node_command(version)
+    plain = subprocess.run([node, path], capture_output=True, encoding="utf-8")
+    done = evtui("run", "--live", "--node", node, path)
+    assert (done.stdout, done.returncode) == (plain.stdout, plain.returncode)
+
+
+@pytest.mark.parametrize("path", SAMPLE, ids=lambda path: path.stem)
+def test_model_and_live_agree_on_the_phase_of_each_line(live, path):
+    assert phases_of_output(live(path)) == phases_of_output(record(path))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_ticks_and_microtasks_run_in_the_order_shown(live, seed):
+    replay = live(generate(seed))
+    for moment in moments(replay):
+        assert narrate(moment)
+        for queue in Queue.TICKS, Queue.MICROTASKS:
+            leaving = [stay.left for stay in moment.waiting(queue)]
+            assert leaving == sorted(leaving) and all(step < len(replay) for step in leaving)
+
+
+def test_the_queues_hold_what_the_model_shows(live):
+    code = """setTimeout(function timer() {}, 50); clearTimeout(setTimeout(function gone() {}, 9))
+    setImmediate(function soon() {}); process.nextTick(function tick() {})
+    Promise.resolve().then(function first() {}).then(function second() {})
+    ;(async function f() { await 0 })(); console.log('end')"""
+    ends = [
+        next(m for m in moments(r) if m.kind is StepKind.CALLBACK_END)
+        for r in (live(code), record(code))
+    ]
+    for queue in Queue:
+        assert labels(ends[0], queue) == labels(ends[1], queue)
+
+
+def test_an_express_request_goes_from_poll_through_a_file_read_to_its_response(live):
+    if subprocess.run(
+        [node_command(24), "-e", "require('express')"], capture_output=True
+    ).returncode:
+        missing("needs express on NODE_PATH")
+    replay = live(EXPRESS)
+    history = History(replay)
+    assert printed(replay) == "replying\nclient got true\n"
+    assert [source.name for source in replay.trace.sources] == ["app.js"]
+    reply = why.of_write(history, 0)
+    links = list(why.causes(history, reply))
+    runs = [history.run_at(link.step) for link in links]
+    assert [(run.job.label, run.phase.stage) for run in runs[:2]] == [
+        ("onRead", Stage.POLL),
+        ("route", Stage.POLL),
+    ]
+    assert runs[1].phase.iteration < runs[0].phase.iteration
+    assert (runs[-1].job.label, history.site_at(links[-1].step).line) == ("main script", 9)
+    reading = replay.at(runs[1].end)
+    assert reading.length(Queue.POLL) and "server" in labels(reading, Queue.HANDLES)
+
+
+def test_internals_are_folded_unless_asked_for(live):
+    code = "require('fs').readFile(__filename, function done() {})"
+    counts = [len(History(live(code, shows_internals=shown)).starts) for shown in (False, True)]
+    assert counts[0] == 2 < counts[1]
+
+
+def test_statements_have_shallow_values_but_none_from_the_environment(live, monkeypatch):
+    monkeypatch.setenv("API_KEY", "hunter2-hunter2")
+    replay = live("const n = [1], env = process.env, key = env.API_KEY\nvoid [n, env, key]")
+    (last,) = (m for m in moments(replay) if m.kind is StepKind.STATEMENT and m.site.line == 2)
+    values = {row.name: row.text for row in recorded_values(last, 0)[1:]}
+    assert values == {"n": "[1]", "env": "Environment {}", "key": "<from the environment>"}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("blocking", "blocked loop"),
+        ("rejection", "unhandled rejection"),
+        ("stuck-await", "await never resumes"),
+        ("called-at-once", "callback called at once"),
+    ],
+)
+def test_findings(live, name, kind):
+    assert [finding.kind for finding in findings(History(live(scenarios()[name])))] == [kind]
+
+
+def test_a_crash_reads_as_it_does_without_probes(tmp_path):
+    (tmp_path / "a.js").write_text("function f() { const a = 1; null.x }\nsetTimeout(() => f())")
+    plain = subprocess.run([node_command(24), tmp_path / "a.js"], capture_output=True, text=True)
+    done = evtui("run", "--live", tmp_path / "a.js")
+    assert done.returncode == 1 and done.stderr.split() == plain.stderr.split()
+
+
+def test_arguments_input_children_and_workers_pass_through(tmp_path):
+    node_command(24)
+    (tmp_path / "a.js").write_text(
+        """const { Worker, isMainThread } = require('worker_threads')
+        if (!isMainThread) console.log('worker')
+        else if (process.send) console.log('child', process.execArgv)
+        else {
+          console.log(process.argv.slice(2), require('fs').readFileSync(0, 'utf8'))
+          require('child_process').fork(__filename).on('exit', () => new Worker(__filename))
+        }"""
+    )
+    done = evtui("run", "--live", tmp_path / "a.js", "--", "--json", "b c", code="in")
+    assert done.stdout.splitlines() == ["[ '--json', 'b c' ] in", "child []", "worker"]
+
+
+@pytest.mark.parametrize(
+    ("handler", "status"), [("", 130), ("process.on('SIGINT', () => process.exit(7))", 7)]
+)
+def test_ctrl_c_reaches_the_program_and_leaves_a_recording(tmp_path, handler, status):
+    node_command(24)
+    (tmp_path / "a.js").write_text(f"{handler}\nsetInterval(() => console.log('beat'), 20)")
+    command = [*EVTUI, "record", "--live", tmp_path / "a.js", "-o", tmp_path / "a.evtrace"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+        assert child.stdout.readline() == b"beat\n"
+        child.send_signal(signal.SIGINT)
+        assert child.wait(30) == status
+    rows = map(json.loads, evtui("trace", "--json", tmp_path / "a.evtrace").stdout.splitlines())
+    assert ("timers", ["beat"]) in [(row["phase"], row["output"]) for row in rows]
+
+
+def test_past_its_limit_the_program_goes_on_unrecorded(tmp_path):
+    node_command(24)
+    code = "let n = 0; (function f() { ++n < 5e4 ? setImmediate(f) : console.log('end') })()"
+    (tmp_path / "a.js").write_text(code)
+    done = evtui("run", "--live", "--limit", "trace=1", tmp_path / "a.js")
+    assert (done.stdout, done.returncode, "--limit trace=N" in done.stderr) == ("end\n", 0, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (["run", "--node", "absent"], 125, "nodejs.org"),
+        (["explore"], 2, "needs the model"),
+        (["run", "--host", "browser"], 2, "no other --host"),
+    ],
+)
+def test_what_live_cannot_do(words, status, said):
+    done = evtui(*words, "--live", "classic")
+    assert (done.returncode, said in done.stderr) == (status, True)
+
+
+def test_an_old_node_is_refused():
+    done = evtui("run", "--live", "--node", node_command(10), "classic")
+    assert (done.returncode, done.stdout, "20 or later" in done.stderr) == (125, "", True)

@@ -1,0 +1,62 @@
+"""A live program in a real terminal."""
+
+import os
+import re
+import signal
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.conftest import node_command
+from tests.support.model import EVTUI
+from tests.support.terminal import Terminal
+
+SERVER = """require('fs').appendFileSync(`${__filename}.runs`, `${process.pid}\\n`)
+const server = require('http').createServer(function handle(request, response) {
+  console.log('asked for', request.url)
+  response.end('ok')
+}).listen(0, '127.0.0.1', () => console.log(`port ${server.address().port}.`))
+"""
+
+
+@pytest.mark.parametrize("ending", ["q", signal.SIGHUP, signal.SIGTERM])
+def test_a_refused_server_runs_live_on_request_and_ends_with_the_debugger(tmp_path, ending):
+    node_command(24)
+    path, runs = tmp_path / "server.js", tmp_path / "server.js.runs"
+    path.write_text(SERVER)
+    with Terminal([*EVTUI, path], (120, 40)) as terminal:
+        terminal.wait_for("L runs it on your own Node, where its effects are real")
+        assert not runs.exists()
+        terminal.send("L")
+        terminal.wait_for("(live)")
+        terminal.send("\x1b[F")
+        terminal.wait_for("port ")
+        while not (port := re.search(r"port (\d+)\.", terminal.text)):
+            terminal.show(b"".join(data for _, data in terminal.burst()))
+        terminal.send("\x1b[H")
+        assert (
+            build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port[1]}/tea").read() == b"ok"
+        )
+        terminal.send("\x1b[F")
+        terminal.wait_for("asked for /tea")
+        terminal.send("x")
+        terminal.wait_for("needs the model")
+        path.write_text(f"{SERVER}\n")
+        terminal.wait_for("r runs the program again")
+        if ending == "q":
+            terminal.send("q")
+        else:
+            terminal.child.kill(ending)
+        terminal.child.read()
+    (pid,) = runs.read_text().split()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid), 0)
+
+
+def test_a_recording_opens_and_runs_no_code():
+    recording = Path(__file__).parents[1] / "recordings/v1-live.evtrace"
+    with Terminal([*EVTUI, recording], (120, 40), PATH="") as terminal:
+        terminal.wait_for("(live; recording)")
+        terminal.send("r")
+        terminal.wait_for("runs no code")
