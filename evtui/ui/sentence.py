@@ -8,7 +8,7 @@ from evtui.ui.rows import Row, fit, wrap
 class Sentence(Canvas):
     def draw(self, width: int, height: int) -> list[Row]:
         view = self.view
-        if view.cursor.is_seeking:
+        if view.cursor.is_seeking and not (view.launch.live and view.notice):
             is_testing = view.cursor.breakpoints.conditions
             text = f"{'Testing conditions' if is_testing else 'Recording ahead'}… Esc stops here."
             if view.launch.live:

@@ -1,25 +1,30 @@
-"""Measures the three speed goals, through the commands and the terminal that users have.
+"""Measures speed and memory, through the commands and the terminal that users have.
 
-    python -m tests.benchmarks.run [start] [keys] [recording] [browser] [values]
+    python -m tests.benchmarks.run [PART]...
 
-Needs a pty, and Node 24 on PATH for `recording`. Prints Markdown tables.
+The parts are the functions in `main`. Needs Linux, and Node 24 on PATH. Prints Markdown tables.
 """
 
 import compileall
+import json
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
 import evtui
 from evtui.source.files import scenarios
+from tests.benchmarks.programs import IN_A_BROWSER, PROGRAMS, RACES, SCALED
 from tests.support.model import EVTUI
 from tests.support.terminal import Terminal
 
 SIZE = (120, 40)
-RUNS = 7
+RUNS = 5
+SEARCH_FOR_RACES_S = 4
 PRESSES = 20
 EMPTY_APP = """
 from textual.app import App
@@ -29,52 +34,9 @@ class Empty(App):
         yield Static("step 1/")
 Empty().run()
 """
-PROGRAMS = {
-    "a short puzzle": "setTimeout(() => console.log(1)); Promise.resolve(2).then(console.log)",
-    "5,000 lines": "".join(
-        f"function f{n}(a) {{\n  const b = `${{a}}!`; // a note\n  return b;\n}}\nf{n}({n});\n"
-        for n in range(1000)
-    ),
-    "an endless interval": "setInterval(() => console.log('beat'), 1000)",
-    "a million statements": "let sum = 0;\nfor (let i = 0; i < 5e5; i++) {\n  sum += i;\n}",
-    "100,000 timers": "for (let i = 0; i < 1e5; i++) setTimeout(() => {}, (i * 7919) % 50)",
-    "100,000 immediates in a row": "let n = 0; (function f() { if (++n < 1e5) setImmediate(f) })()",
-    "100,000 ticks": "let n = 0; (function f() { if (++n < 1e5) process.nextTick(f) })()",
-    "100,000 awaits": "(async () => { for (let i = 0; i < 1e5; i++) await i })()",
-    "a chain of 100,000 thens": "let p = Promise.resolve(0)\n"
-    "for (let i = 0; i < 1e5; i++) p = p.then((n) => n + 1)",
-    "100,000 console lines": "for (let i = 0; i < 1e5; i++) console.log('line', i)",
-    "10,000 logged objects": "for (let i = 0; i < 1e4; i++) console.log({ i, list: [i, 'a'] })",
-    "10,000 `fs.stat` calls": "for (let i = 0; i < 1e4; i++) require('fs').stat('.', () => {})",
-    "10,000 socket round trips": """const net = require('net')
-const server = net.createServer((socket) => socket.pipe(socket)).listen(0, () => {
-  let n = 0
-  const client = net.connect(server.address().port, '127.0.0.1')
-  client.on('data', () => (++n < 1e4 ? client.write('ping') : (client.end(), server.close())))
-  client.write('ping')
-})""",
-    "fib(32)": "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(32)",
-    "a loop to 1e9": "for (let i = 0; i < 1e9; i++) {}",
-    "a loop to 1e9 that logs": "for (let i = 0; i < 1e9; i++) if (i % 1e8 === 0) console.log(i)",
-    "a mixed million steps": """let n = 0
-async function job(id) {
-  for (let i = 0; i < 1000; i++) {
-    await (i % 2 ? null : new Promise((done) => setTimeout(done, id % 3)))
-    if (++n % 10 === 0) console.log('job', id, i)
-  }
-}
-for (let id = 0; id < 130; id++) job(id)""",
-}
-IN_A_BROWSER = {
-    "10,000 timers": "for (let i = 0; i < 1e4; i++) setTimeout(() => {}, i % 50)",
-    "10,000 dispatched events": "const p = document.body.appendChild(document.createElement('p'))\n"
-    "document.addEventListener('click', () => {})\nfor (let i = 0; i < 1e4; i++) p.click()",
-    "10,000 frames": "let n = 0; (function f() { if (++n < 1e4) requestAnimationFrame(f) })()",
-    "10,000 frames, each painted": "let n = 0; (function f() { document.body.textContent = n\n"
-    "if (++n < 1e4) requestAnimationFrame(f) })()",
-}
-OPENED = ["a short puzzle", "5,000 lines", "an endless interval", "a million statements"]
-STEPPED = ["a short puzzle", "a million statements", "100,000 timers", "a mixed million steps"]
+OPENED = ["a short puzzle", "20,000 lines", "an endless interval", "a million statements"]
+STEPPED = ["a short puzzle", "20,000 lines", "a million statements", "100,000 timers"]
+STEPPED += ["100,000 console lines", "a mixed million steps"]
 HOME, END = "\x1b[H", "\x1b[F"
 MIDDLE = "\x1b[<0;45;39M\x1b[<0;45;39m"
 """A click on the timeline."""
@@ -110,18 +72,30 @@ def press(terminal, key):
 
 
 def keys(files):
-    row = table("Keys", "Median", "95th percentile", "Slowest")
+    """A breakpoint that is never met makes c and C search the whole trace."""
+    row = table("Keys", "Median", "95th percentile", "Slowest jump or search", "Memory")
+    jumps = [HOME, MIDDLE, *"6cC6", END, MIDDLE, *"9cCcC9", HOME, END, HOME]
     for name in STEPPED:
         with Terminal([*EVTUI, files[name]], SIZE) as terminal:
             terminal.wait_for("step 1/")
             terminal.send(END)
             terminal.wait_for("has ended")
-            # A breakpoint that is never met makes c and C search the whole trace.
-            sequence = [HOME, MIDDLE, *(key for key in KEYS for _ in range(3)), *"8cC8", END]
-            sequence += [MIDDLE, *"s" * PRESSES, *"S" * PRESSES, *"7cCcC7", HOME, *"s" * PRESSES]
+            time.sleep(SEARCH_FOR_RACES_S)
+            sequence = [MIDDLE, *(key for key in KEYS for _ in range(3)), MIDDLE, *"s" * PRESSES]
+            sequence += [*"S" * PRESSES, HOME, *"s" * PRESSES, END, *"S" * PRESSES]
             times = sorted(filter(None, (press(terminal, key) for key in sequence)))
-        figures = median(times), times[len(times) * 95 // 100], times[-1]
-        row(name, *(f"{seconds * 1e3:.1f} ms" for seconds in figures))
+            slowest = max(filter(None, (press(terminal, key) for key in jumps)))
+            memory = resident(terminal.child.pid)
+        figures = median(times), times[len(times) * 95 // 100], slowest
+        row(name, *(f"{seconds * 1e3:.1f} ms" for seconds in figures), f"{memory / 1e6:.0f} MB")
+
+
+def resident(pid):
+    """The peak of a process, with those of its children."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    peak = re.search(r"VmHWM:\s*(\d+)", status)
+    children = (each.read_text().split() for each in Path(f"/proc/{pid}/task").glob("*/children"))
+    return 1024 * int(peak[1] if peak else 0) + sum(resident(c) for each in children for c in each)
 
 
 def values(_files):
@@ -146,18 +120,61 @@ def values(_files):
 
 def elapsed(command):
     began = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    assert done.returncode in (0, 1), done.stderr
     return time.perf_counter() - began
 
 
 def recording(files):
-    row = table("Recording", "`node`", "`evtui run`", "Ratio", "`evtui trace --json`", "Ratio")
+    row = table(
+        "Times plain `node`", "`node`", "`record`", "`run`", "`trace --json`", "`record --live`"
+    )
     for name, path in files.items():
         if name in PROGRAMS and "endless" not in name:
-            commands = ["node", path], [*EVTUI, "run", path], [*EVTUI, "trace", "--json", path]
-            node, *ours = medians(elapsed, commands)
-            cells = (cell for t in ours for cell in (f"{t * 1e3:.0f} ms", f"{t / node:.1f}"))
-            row(name, f"{node * 1e3:.0f} ms", *cells)
+            saving = "record", "-o", path.with_suffix(".evtrace")
+            ours = saving, ["run"], ["trace", "--json"], (*saving, "--live")
+            node, *times = medians(elapsed, [["node", path], *([*EVTUI, *w, path] for w in ours)])
+            row(name, f"{node * 1e3:.0f} ms", *(f"{seconds / node:.1f}" for seconds in times))
+
+
+def questions(files):
+    row = table("Times `evtui run`", "`run`", "`why`", "`check`", "First screen of its recording")
+    for name, texts in (
+        ("a short puzzle", "12"),
+        ("100,000 console lines", ["line 7", "line 99999"]),
+        ("a mixed million steps", ["job 9 0", "job 129 999"]),
+    ):
+        path, saved = files[name], files[name].with_suffix(".evtrace")
+        elapsed([*EVTUI, "record", path, "-o", saved])
+        commands = ["run", path], ["why", path, *texts], ["check", path]
+        run, *times = medians(elapsed, [[*EVTUI, *words] for words in commands])
+        times += medians(first_screen, [[*EVTUI, saved]])
+        row(name, f"{run * 1e3:.0f} ms", *(f"{seconds / run:.1f}" for seconds in times))
+    row = table("`evtui explore`", "Orders", "Time")
+    for name in RACES:
+        command = [*EVTUI, "explore", "--json", files[name]]
+        found = json.loads(subprocess.run(command, capture_output=True).stdout)
+        assert found["complete"]
+        row(name, f"{len(found['outcomes'])}", f"{medians(elapsed, [command])[0]:.1f} s")
+
+
+def scale(files):
+    row = table("`record`, from 50,000 to 500,000", "Time", "Memory")
+    path = next(iter(files.values())).with_name("scaled.js")
+    for name, code in SCALED.items():
+        figures = []
+        for size in 50_000, 500_000:
+            path.write_text(code.replace("SIZE", str(size)))
+            command = [*EVTUI, "record", path, "-o", path.with_suffix(".evtrace")]
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            began, memory = time.perf_counter(), 0
+            with subprocess.Popen(command, **quiet) as child:
+                while child.poll() is None:
+                    with suppress(OSError):
+                        memory = max(memory, resident(child.pid))
+                    time.sleep(0.02)
+            figures.append((time.perf_counter() - began, memory))
+        row(name, *(f"{large / small:.1f} times" for small, large in zip(*figures, strict=True)))
 
 
 def browser(files):
@@ -176,8 +193,10 @@ def medians(measure, commands):
 
 def main():
     compileall.compile_dir(Path(evtui.__file__).parent, quiet=1)
-    parts = {part.__name__: part for part in (start, keys, recording, browser, values)}
-    programs = PROGRAMS | IN_A_BROWSER
+    parts = {
+        part.__name__: part for part in (start, keys, values, recording, browser, questions, scale)
+    }
+    programs = PROGRAMS | IN_A_BROWSER | RACES
     with tempfile.TemporaryDirectory() as folder:
         files = {name: Path(folder, f"{index}.js") for index, name in enumerate(programs)}
         for name, path in files.items():

@@ -7,7 +7,7 @@ from textual import events
 
 from evtui.source.files import scenarios
 from tests.support.model import EVTUI, printed
-from tests.support.screen import screen, shown, until
+from tests.support.screen import screen, sees, shown, until
 from tests.support.terminal import Terminal
 
 
@@ -35,7 +35,7 @@ async def test_saving_records_again_and_breakpoints_follow_their_lines(debugger,
 async def test_the_host_changes_in_place(debugger):
     async with debugger(scenarios()["classic"]) as pilot:
         await pilot.press("8", "h", "down", "enter")
-        await until(lambda: "task queue" in "".join(screen(pilot)))
+        await sees(pilot, "Header", "Browser")
         await pilot.press("c")
         assert "Browser" in shown(pilot, "Header") and "●" in shown(pilot, "#microtasks")
 

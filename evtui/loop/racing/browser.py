@@ -120,7 +120,9 @@ class RacingBrowserLoop(BrowserLoop):
         reach = FRAME_MS + self._race.jitter
         places = [usual if arrival.may_overtake else len(fresh)]
         if arrival.may_overtake:
-            lowest = sum(task.queued_at < arrival.shown - reach for task in fresh)
+            lowest = sum(
+                task.queued_at < max(arrival.shown - reach, arrival.asked_at) for task in fresh
+            )
             highest = sum(task.queued_at <= arrival.shown + reach for task in fresh)
             places += [place for place in range(lowest, highest + 1) if place != usual]
         options = [

@@ -29,6 +29,8 @@ class Arrival:
     may_overtake: bool
     is_timer: bool = False
     leeway: int = 0
+    asked_at: float = -math.inf
+    """An answer cannot pass a task that was queued before its request."""
     turn: int = field(default_factory=_turns.__next__)
 
     @property
@@ -77,7 +79,7 @@ class RacingTasks(Tasks):
         window = race.window(
             [now.plus(length >= 1)], [now.plus(math.ceil(3 * length + race.jitter))]
         )
-        self._expect(task, window, due, step, length >= 1)
+        self._expect(task, window, due, step, length >= 1).asked_at = time
 
     def _expect(self, task: Task, time: Time, due: float, step: int, may_overtake: bool) -> Arrival:
         def postpone(shown: float) -> None:
