@@ -9,6 +9,7 @@ from evtui.trace.events import EXIT_LIMIT, Ended, Reason, Source, misuse
 class Limits(NamedTuple):
     iterations: int = 250_000
     callbacks: int = 2_000_000
+    promises: int = 5_000_000
     writes: int = 2_000_000
     output: int = 100
     seconds: int = 15
@@ -27,10 +28,11 @@ MILLION = 1_000_000
 UNITS = {
     "iterations": "loop iterations",
     "callbacks": "callbacks",
+    "promises": "promises",
     "writes": "console writes",
     "output": "million characters of output",
     "seconds": "real seconds in one callback",
-    "memory": "MB of JavaScript heap",
+    "memory": "MB of memory",
     "source": "MB of source",
     "trace": "MB of live trace",
     "search": "real seconds of searching for other orders",

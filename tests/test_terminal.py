@@ -49,3 +49,18 @@ def test_run_does_not_let_a_program_drive_the_terminal(tmp_path):
     with Terminal([*EVTUI, "run", tmp_path / "a.js"]) as terminal:
         terminal.wait_for("done")
         assert terminal.received.decode().strip() == "␛[2Jdone"
+
+
+@pytest.mark.parametrize(
+    ("tail", "said"), [("console.log(6 * 7)", "42"), ("let = ;", "SyntaxError")]
+)
+def test_a_long_file_is_shown_before_it_has_been_read(tmp_path, tail, said):
+    (tmp_path / "a.js").write_text("void 0;\n" * 5000 + tail)
+    with Terminal([*EVTUI, tmp_path / "a.js"]) as terminal:
+        if said == "42":
+            terminal.wait_for("step 1/")
+            terminal.send("c")
+            terminal.wait_for("has ended")
+        else:
+            terminal.wait_for(said)
+        assert said in terminal.text and b"Traceback" not in terminal.received

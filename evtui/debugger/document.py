@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evtui.launch import Launch
-from evtui.source.files import decode, launch_of, read_program, scenarios
+from evtui.source.files import launch_of, read_program, scenarios
 from evtui.trace.events import STDIN, Source
 
 UNTITLED = "untitled"
@@ -77,7 +77,7 @@ class Document:
                 stamp = status.st_mtime_ns, status.st_size
                 if self._stamps.setdefault(path, stamp) != stamp:
                     if path == self._draft:
-                        self.set_text(decode(path.read_bytes()))
+                        self.set_text(path.read_text("utf-8-sig", "replace"))
                     self._stamps[path] = stamp
                     changed.append(path)
             except (OSError, ValueError):

@@ -30,7 +30,7 @@ class Probing:
 
     def _add(self, path: str, code: str) -> str | None:
         program, index = self.program, self._indexes.get(path)
-        if len(code) > self._launch.limits.source * MILLION or program.runtime in code:
+        if len(code) > self._launch.limits.source * MILLION:
             return None
         if index is None or program.sources[index].text != code:
             name = os.path.relpath(path, Path(self._launch.path).parent)

@@ -128,7 +128,7 @@ class Scripts:
         response = self._web.request(url)
         if response is None or response.status != 200:
             return {"format": "missing", "url": url, "status": response and response.status}
-        source = Source(self._web.name_of(url), decode(response.body))
+        source = Source(name := self._web.name_of(url), decode(response.body, name))
         if kind == "json":
             return {"format": "json", "text": source.text}
         if kind == "module" and not response.type.endswith("javascript"):

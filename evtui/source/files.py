@@ -30,7 +30,7 @@ def read_program(name: str, host: str | None, limits: Limits) -> Launch:
         raise misuse(f"cannot read {name}: {error.strerror}") from None
     if len(data) > limits.source * MILLION:
         raise limits.reached("source")
-    return launch_of(Source(path.name, decode(data)), path, host, limits)
+    return launch_of(Source(path.name, decode(data, name)), path, host, limits)
 
 
 def launch_of(source: Source, path: Path, host: str | None, limits: Limits) -> Launch:
@@ -48,6 +48,9 @@ def launch_of(source: Source, path: Path, host: str | None, limits: Limits) -> L
     return Launch(source, str(path.resolve()), host, limits, path in scenarios().values(), reason)
 
 
-def decode(data: bytes) -> str:
-    """Like Node, it reads stray bytes as U+FFFD."""
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
+def decode(data: bytes, name: str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise misuse(f"{name}:{line}: the file is not UTF-8; save it as UTF-8") from None

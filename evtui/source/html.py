@@ -4,13 +4,23 @@ import re
 from bisect import bisect_right
 from collections import defaultdict, deque
 from html.parser import HTMLParser
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from evtui.trace.events import cannot_run
+
 ELEMENT, TEXT, COMMENT, DOCTYPE = 1, 3, 8, 10
 """As the DOM numbers them."""
 TOP = -1
+
+DEEPEST_PAGE = 2_000
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)(?=[\s>])")
+_NEED_NO_END = frozenset(
+    """area br col dd dt hr img input li link meta option p source td th tr wbr
+    circle line path rect use""".split()  # noqa: SIM905
+)
 
 
 class Row(NamedTuple):
@@ -32,12 +42,21 @@ class Row(NamedTuple):
 
 
 def read_page(text: str) -> list[Row]:
+    _check_depth(text)
     root = LexborHTMLParser(text).root
     return _rows(root.parent.first_child if root and root.parent else None)
 
 
 def read_fragment(text: str, context: str) -> list[Row]:
+    _check_depth(text)
     return _rows(_fragment(text, context))
+
+
+def _check_depth(text: str) -> None:
+    """Roughly, and first, since the parser's time grows with the square of the depth."""
+    tags = (tag for tag in _TAG.findall(text) if tag[1].lower() not in _NEED_NO_END)
+    if max(accumulate(-1 if slash else 1 for slash, _ in tags), default=0) > DEEPEST_PAGE:
+        raise cannot_run(f"evtui reads HTML that is nested at most {DEEPEST_PAGE:,} deep")
 
 
 def _fragment(text: str, context: str) -> LexborNode | None:

@@ -3,6 +3,7 @@
 import json
 from bisect import bisect_right
 from typing import NamedTuple
+from zlib import crc32
 
 from tree_sitter import Node
 
@@ -129,10 +130,8 @@ class Program:
         self.viewpoints = Viewpoints() if is_inspected else None
         self.sources: list[Source] = []
         self.sites: list[Site] = []
-        self.runtime = "$evtui"
-        """The name by which probes reach the runtime."""
-        while self.runtime in main.text:
-            self.runtime += "$"
+        self.runtime = f"$ev{crc32(main.text.encode(errors='replace')):08x}"
+        """The name by which probes reach the runtime. No program can know it beforehand."""
         self.paths: dict[int, str] = {}
         """What stack traces call each source that is a file."""
         self._scripts: list[_Script] = []

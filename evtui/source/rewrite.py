@@ -79,6 +79,7 @@ class Rewrite:
         """The name of each function declaration, by the offset of the declaration."""
         self.imported: Collection[str] = ()
         self.source = source
+        self.depth = 0
         self._sites = sites
         self._rules = rules
         self._viewpoints = viewpoints

@@ -22,6 +22,8 @@ from evtui.source.syntax import (
     token,
 )
 
+DEEPEST_STATEMENT = 1_200
+"""With the blocks that probes add, V8 cannot compile much more."""
 LAPS_PER_REPORT = 1024
 """A folded loop counts its laps in a local, which stays in a register, and reports in batches."""
 
@@ -67,7 +69,11 @@ def sequence(
         if node.type in DECLARED_FUNCTIONS:
             _declaration(rewrite, node, top or rewrite.before(node), in_body, in_block)
         else:
+            rewrite.depth += 1
+            if rewrite.depth > DEEPEST_STATEMENT:
+                raise RecursionError
             _statement(rewrite, node)
+            rewrite.depth -= 1
 
 
 def _declaration(rewrite: Rewrite, node: Node, top: Edit, in_body: bool, in_block: bool) -> None:

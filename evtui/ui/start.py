@@ -8,9 +8,11 @@ from contextlib import suppress
 from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
-from evtui.feed import Feed
+from evtui.feed import Feed, HeadStart
 from evtui.trace.events import STDIN, Ended, Mark, Stage, misuse
 from evtui.trace.replay import Replay
+
+LONG_SOURCE = 20_000
 
 
 def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: bool) -> int:
@@ -23,7 +25,10 @@ def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: 
     gc.freeze()
     gc.enable()
 
-    replay = Replay(feed.launch.host)
+    launch = feed.launch
+    if len(launch.source.text) > LONG_SOURCE and not (breaks or launch.needs_the_model):
+        feed = HeadStart(feed)
+    replay = Replay(launch.host)
     while not replay:
         replay.add(feed.read())
         if not replay and replay.trace.ending:

@@ -75,7 +75,7 @@ class Stepper(App[None]):
         yield from (header, self.board, *below)
 
     def on_mount(self) -> None:
-        self._begin_run()
+        self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
 
     def on_unmount(self) -> None:
@@ -84,9 +84,10 @@ class Stepper(App[None]):
         self.document.close()
 
     def _handle_exception(self, error: Exception) -> None:
-        """A recording's own fault is reported once the terminal is back, with no traceback."""
-        if self.view.launch.is_stored:
-            self.failure = getattr(error, "error", error)
+        """A file's own fault is reported once the terminal is back, with no traceback."""
+        cause = getattr(error, "error", error)
+        if self.view.launch.is_stored or isinstance(cause, Ended):
+            self.failure = cause
             self.exit()
         else:
             super()._handle_exception(error)

@@ -66,7 +66,7 @@ class Machine:
         self._baton = Baton(memory, self._while_waiting)
         self.move = self._outlet.add_move
         self._callback, self._callback_seen = NONE, 0.0
-        self._unreported = 0.0
+        self._unreported = self._next_check = 0.0
         self.on_run: Callable[[int], None] | None = None
         self._isolate.serve()
 
@@ -197,6 +197,9 @@ class Machine:
 
     def _check_callback_time(self) -> None:
         now = time.monotonic() - self._outlet.seconds_blocked
+        if now > self._next_check:
+            self._next_check = now + SHOW_PROGRESS_AFTER_S
+            self._outlet.check_limits()
         if self._callback != self._cells[Slot.CALLBACKS_STARTED]:
             self._callback, self._callback_seen = self._cells[Slot.CALLBACKS_STARTED], now
         elif now - self._callback_seen > self.limits.seconds:

@@ -1,5 +1,6 @@
 """Empties the shared rings into chunks, and stops a recording that has grown too large."""
 
+import sys
 import time
 from collections.abc import Callable
 
@@ -14,6 +15,18 @@ _READING_ORDER = (
     *("amendments", "values"),
     *("promises", "jobs", "frames", "strings", "text"),
 )
+
+OWN_MEGABYTES = 150
+"""What Python and V8 take before a program has any."""
+
+
+def _peak_megabytes() -> float:
+    """V8's own limit covers neither buffers nor files in memory."""
+    if sys.platform == "win32":
+        return 0
+    from resource import RUSAGE_SELF, getrusage
+
+    return getrusage(RUSAGE_SELF).ru_maxrss / (MILLION if sys.platform == "darwin" else 1000)
 
 
 class Outlet:
@@ -69,6 +82,10 @@ class Outlet:
         limits, counts = self._limits, self.counts()
         if counts["jobs"] > limits.callbacks:
             raise limits.reached("callbacks")
+        if counts["promises"] > limits.promises:
+            raise limits.reached("promises")
+        if _peak_megabytes() > limits.memory + OWN_MEGABYTES:
+            raise limits.reached("memory")
         if counts["writes"] > limits.writes:
             raise limits.reached("writes")
         if counts["text"] > limits.output * MILLION:

@@ -41,7 +41,8 @@ RACES = {
 setImmediate(() => { console.log(2); setTimeout(() => console.log(3)) })
 setTimeout(() => { console.log(4); setImmediate(() => console.log(5)) }, 1)
 Promise.resolve().then(() => setTimeout(() => console.log(6), 2))""",
-    "six `fs.stat` calls": "for (let i = 0; i < 6; i++) require('fs').stat('.', () => console.log(i))",
+    "six `fs.stat` calls": "for (let i = 0; i < 6; i++)\n"
+    "  require('fs').stat('.', () => console.log(i))",
 }
 SCALED = {
     "timers": "for (let i = 0; i < SIZE; i++) setTimeout(() => {}, i % 50)",

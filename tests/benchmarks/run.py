@@ -142,7 +142,7 @@ def questions(files):
     for name, texts in (
         ("a short puzzle", "12"),
         ("100,000 console lines", ["line 7", "line 99999"]),
-        ("a mixed million steps", ["job 9 0", "job 129 999"]),
+        ("a mixed million steps", ["job 9 ", " 999"]),
     ):
         path, saved = files[name], files[name].with_suffix(".evtrace")
         elapsed([*EVTUI, "record", path, "-o", saved])
