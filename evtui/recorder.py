@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from threading import Thread
 from typing import Any
 
 from evtui.feed import Feed
@@ -26,9 +27,15 @@ class Recorder(Feed):
             stdout=subprocess.PIPE,
             stderr=self._complaints,
         )
-        self.tell(launch)
+        # A long source fills the pipe, and the worker reads it only once it has started.
+        self._launching = Thread(target=self._send, args=[launch], daemon=True)
+        self._launching.start()
 
     def tell(self, message: object) -> None:
+        self._launching.join()
+        self._send(message)
+
+    def _send(self, message: object) -> None:
         assert self._worker.stdin
         with suppress(OSError):  # Reading will say why it has gone.
             unsent = memoryview(pickle.dumps(message))
