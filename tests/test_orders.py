@@ -47,6 +47,14 @@ def test_a_guaranteed_order_is_no_race(code):
     assert len(orders(code)) == 1
 
 
+@pytest.mark.parametrize(("is_async", "possible"), [("false", {"a b"}), ("true", {"a b", "b a"})])
+def test_added_scripts_race_unless_they_are_not_async(is_async, possible):
+    code = f"""for (const name of 'ab') document.head.append(Object.assign(
+      document.createElement('script'),
+      {{ src: `data:text/javascript,console.log('${{name}}')`, async: {is_async} }}))"""
+    assert orders(code, "browser") == possible
+
+
 def test_the_jitter_bounds_what_can_swap():
     code = "setTimeout(() => console.log(1), 20); setTimeout(() => console.log(2), 10)"
     assert orders(code, jitter=15) == {"1 2", "2 1"}

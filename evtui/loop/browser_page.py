@@ -50,6 +50,8 @@ class PageLoad:
         self._resumed_at = 0.0
         self._styles_due = 0.0
         self._outstanding = 0
+        self._ordered: dict[int, Script | None] = {}
+        """Added with `async = false`, so each waits for those before it. None until it has come."""
         self._held_back: Task | None = None
         self._unlisted: Task | None = None
         self._steps = self._load()
@@ -182,13 +184,20 @@ class PageLoad:
         due = max(script.due, self._machine.now + self._timing.BODY_LATENCY)
         self._await(job, due, partial(self._run, script))
 
-    def _add_script(self, job: int, element: int, url: str, is_module: bool) -> None:
+    def _add_script(
+        self, job: int, element: int, url: str, is_module: bool, is_ordered: bool
+    ) -> None:
         """It is fetched only when it is due, since the runtime is busy now."""
         script = Script(element, is_module, url)
+        line = self._ordered if is_ordered else {}
+        line[element] = None
 
         def arrive() -> None:
             self._scripts.load(script)
-            self._run(script)
+            line[element] = script
+            while line and (first := next(iter(line.values()))):
+                del line[first.element]
+                self._run(first)
 
         self._await(job, self._machine.now + self._timing.LATENCY, arrive)
 

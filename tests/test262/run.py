@@ -18,7 +18,7 @@ import yaml
 from py_mini_racer import JSEvalException, init_mini_racer
 
 from evtui.launch import Launch, Limits
-from evtui.loop.record import record
+from evtui.loop.record import Recording
 from evtui.trace.events import Reason, Source
 from evtui.trace.store import Trace
 from evtui.vm.isolate import FLAGS, BareRacer
@@ -81,7 +81,8 @@ def on_bare_v8(code):
 def on_evtui(code):
     trace = Trace("browser")
     launch = Launch(Source("test.js", code), "test.js", "browser", Limits(seconds=TIMEOUT_S))
-    machines.append(record(launch, trace.add))
+    machines.append(Recording(launch, trace.add))
+    machines[-1].run()
     writes = [trace.string(index) for index in trace.writes["string"]]
     errors = [w for w in writes if w.startswith("Uncaught") and "(in promise)" not in w[:22]]
     if trace.ending.reason is not Reason.FINISHED:

@@ -132,6 +132,11 @@ class RacingBrowserLoop(BrowserLoop):
         self._race.stall_until(arrival.shown)
         arrival.admit(fresh[place] if place < len(fresh) else None)
 
+    def _run(self, task: Task) -> None:
+        if task.action:
+            self._race.begin_callback(task.job)
+        super()._run(task)
+
     def _sleep(self) -> bool:
         other_work = min(self._idle.ready_at(), self._user.next_click(is_quiet=False))
         firsts = [each for each in self._possible_firsts() if each.shown <= other_work]

@@ -123,8 +123,8 @@ class RacingFrames(Frames):
 
     @property
     def expected(self) -> list[Arrival]:
-        """A frame that answers an input does not wait for the display."""
-        is_open = self._due < math.inf and self.not_before < math.inf and not self._is_hurried
+        """One that answers an input does not wait, and one that only paints is not noticed."""
+        is_open = bool(self._callbacks) and self.not_before < math.inf and not self._is_hurried
         if not (is_open and self._arrival):
             return []
         self._arrival.postpone(self.not_before)

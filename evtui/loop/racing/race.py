@@ -51,7 +51,7 @@ class Race:
         self._past = self._running = 0
         self._children = count()
         self._unjudged: tuple[int, int, int] | None = None
-        machine.on_run = self._begin_callback
+        machine.on_run = self.begin_callback
         machine.handlers[Request.SPUN] = self._add_spin
 
     # Time.
@@ -125,7 +125,7 @@ class Race:
     def name(self, job: int) -> None:
         self.names.setdefault(job, digest(self._running, next(self._children)))
 
-    def _begin_callback(self, job: int) -> None:
+    def begin_callback(self, job: int) -> None:
         self._judge_last_callback()
         name, is_quiet = self.names.get(job, 0), job in self.quiet_jobs
         self._running, self._children = name if is_quiet else digest(self._past, name), count()

@@ -15,11 +15,11 @@ const { watchers, words } = require('./tree.js');
 
 /** @typedef {InstanceType<typeof import('./tree.js').Item>} Item */
 
-/** @type {(service: string, verb: string, item: Item, address: string, flag: boolean) => void} */
-function load(service, verb, item, address, flag) {
+/** @type {(service: string, verb: string, item: Item, address: string, ...flags: boolean[]) => void} */
+function load(service, verb, item, address, ...flags) {
   const url = partsOf(address)?.href ?? address;
   numbered.set(item.id, item);
-  ask(service, new Job(JobKind.LOADING, `${verb} ${shortUrl(url).slice(0, 80)}`, origin(), () => {}).id, item.id, url, flag);
+  ask(service, new Job(JobKind.LOADING, `${verb} ${shortUrl(url).slice(0, 80)}`, origin(), () => {}).id, item.id, url, ...flags);
 }
 
 /** @param {Item} item */
@@ -42,7 +42,7 @@ function startScript(item) {
   const [source, type] = [item.get('src'), item.get('type')?.trim().toLowerCase() ?? ''];
   if ((!source && !item.text) || !/^(?:module|(?:text|application)\/(?:java|ecma)script|)$/.test(type)) return;
   item.own.isStarted = true;
-  if (source) load('addScript', 'run', item, source, type === 'module');
+  if (source) load('addScript', 'run', item, source, type === 'module', item.own.isAsync === false);
   else if (type === 'module') refuse('an inline module that the program adds');
   else runInline(item);
 }
