@@ -4,6 +4,7 @@ import argparse
 import os
 import signal
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 from evtui import arguments
@@ -17,6 +18,9 @@ EXIT_PIPE_CLOSED = 141
 
 
 def main() -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     args = arguments.parse(sys.argv[1:])
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         signal.signal(signal.Signals[name], lambda number, _: sys.exit(EXIT_SIGNAL + number))
@@ -91,9 +95,9 @@ def _stored(args: argparse.Namespace) -> Stored:
 
 
 def _pass_signals_on(feed: Feed) -> None:
-    if send := getattr(feed, "send_signal", None):
+    if feed.launch.live:
         for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGWINCH":
-            signal.signal(signal.Signals[name], lambda number, _: send(number))
+            signal.signal(signal.Signals[name], lambda number, _: feed.send_signal(number))
 
 
 def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
@@ -113,7 +117,8 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
 
     if args.command == "check":
         return explain.check(replay, feed)
-    return explain.say_why(replay, feed, [args.text, *filter(None, [args.other])])
+    texts = (os.fsencode(text).decode(errors="replace") for text in (args.text, args.other) if text)
+    return explain.say_why(replay, feed, [*texts] or [""])
 
 
 def _list_scenarios() -> int:

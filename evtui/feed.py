@@ -19,6 +19,9 @@ class Feed:
         """The exit code of a program that has outlived its recording."""
         return None
 
+    def send_signal(self, number: int) -> None:
+        """Only a real program can get one."""
+
     def close(self) -> None:
         """Also frees a thread that is waiting in `read`."""
 

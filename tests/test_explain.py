@@ -45,7 +45,17 @@ BLOCK = "for (const t = Date.now(); Date.now() - t < 80; );"
             f"setImmediate(() => process.nextTick({B})); setImmediate({A})",
             "Node 10 drains it only after a whole batch",
         ),
-        ("browser", f"requestIdleCallback({B}); setTimeout({A})", "is an idle callback"),
+        ("browser", f"requestIdleCallback({B}); setTimeout({A})", "waits for idle time"),
+        (
+            "browser",
+            f"setTimeout({A}); scheduler.postTask(() => {{}}).then({B})",
+            "had to wait for the posted task",
+        ),
+        (
+            "browser",
+            f"onmessage = () => setTimeout({B}); addEventListener('message', {A}); postMessage(1)",
+            "was queued during the turn that the listener at line 1 is a part of",
+        ),
         (
             "browser",
             f"setTimeout({B}); scheduler.postTask({A}, {{ priority: 'user-blocking' }})",

@@ -64,3 +64,15 @@ def test_a_long_file_is_shown_before_it_has_been_read(tmp_path, tail, said):
         else:
             terminal.wait_for(said)
         assert said in terminal.text and b"Traceback" not in terminal.received
+
+
+def test_ctrl_c_restores_the_terminal_even_a_tiny_one():
+    with Terminal([*EVTUI, "classic"], (50, 6)) as terminal:
+        terminal.wait_for("1/")
+        terminal.send("\x03")
+        rest = terminal.child.read()
+        assert (b"\x1b[?1049l" in rest, b"Traceback" in rest, terminal.child.wait()) == (
+            True,
+            False,
+            0,
+        )

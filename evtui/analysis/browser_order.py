@@ -27,9 +27,12 @@ def browser_rule(first: Run, second: Run) -> str:
     if two.queue is Queue.IDLE:
         if one.queue is Queue.IDLE:
             return "both are idle callbacks, which run in the order in which they were asked for"
-        return f"{second.name} is an idle callback, which waits until no task or frame is ready"
+        return f"{second.name} waits for idle time, which comes only when no task or frame is ready"
     if two.queue is Queue.RENDER:
         return _before_a_frame(first, second, one, two)
+    if two.due is None and first.phase.entered < two.joined <= first.start:
+        rule = "and the loop takes another only when it is over"
+        return f"{second.name} was queued during the turn that {first.name} is a part of, {rule}"
     if two.joined > first.phase.entered:
         return _not_yet_queued(first, second, two)
     if one.queue is not Queue.TASKS:

@@ -43,6 +43,8 @@ def deed(history: History, job: Job, wait: Wait | None, cause: Cause, name: str)
     if job.kind is JobKind.LISTENER:
         is_sender = wait and wait.job.kind is JobKind.EVENT and wait.job.scheduler == cause.run.job
         pattern = "began what {} heard" if is_sender else "added the listener {}"
+    elif job.kind in _REACTIONS and cause.step == cause.run.end:
+        pattern = "returned, which settled the promise that {} waited for"
     elif job.kind in _REACTIONS and wait and wait.scheduled > cause.run.end:
         pattern = "began what {} waited for"
     elif job.kind in _REACTIONS and not is_registrar:

@@ -120,6 +120,10 @@ class History:
             is_inside = steps["job"][at] != NONE and steps["kind"][at] not in CALLBACK_ENDS
             if is_inside and (run := self.run_at(at)) and run.job != job:
                 return Cause(run, at, self.site_at(at))
+            if not is_inside and job.queue in DRAINS and (run := self.run_at(at)):
+                task = run.host
+                if task.job.kind is JobKind.POSTED:  # Its promise settles after its checkpoint.
+                    return Cause(task, task.end, None)
         scheduler, origin = job.scheduler, self.trace.jobs["origin_site"][job.id]
         while scheduler:
             if run := self.last_run_of(scheduler, step):

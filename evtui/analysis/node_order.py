@@ -35,7 +35,7 @@ def node_rule(first: Run, second: Run) -> str:
     if one.queue is Queue.TIMERS:
         return _timers(first, second, one, two)
     if one.queue is Queue.POLL:
-        if first.job.trace.runtime:
+        if first.job.trace.runtime or 0 <= two.rank - one.rank < 0.01:
             return "both are I/O callbacks, and poll delivers I/O in the order in which it finishes"
         if one.rank > two.rank:
             return "both were ready in poll, which serves each socket, port and the pool in turn"
@@ -55,6 +55,8 @@ def _timers(first: Run, second: Run, one: Wait, two: Wait) -> str:
     if one.rank == two.rank:
         tie = "was set first" if one.scheduled <= two.scheduled else "was in the older list"
         return f"both timers were due at {one.rank:,.0f} ms, and {first.name} {tie}"
+    if two.job.kind is JobKind.INTERVAL and first.cause and first.cause.run.job == two.job:
+        return f"{dues}, but an interval rejoins its list after its callback, behind what that set"
     return f"{dues}, but Node finishes the overdue timers of one duration before those of another"
 
 

@@ -32,6 +32,10 @@ def _direct(first: Run, second: Run) -> list[str]:
         return [f"{first.name} {done}; queued work starts only once the running code has returned"]
     if is_new and second.job.trace.runtime and second.job.kind not in _UNQUEUED:
         return [f"{second.name} was queued by Node or a package, only after {first.name} had begun"]
+    if is_new and second.is_in_drain:
+        return [
+            f"the promise that {second.name} waited for settled only after {first.name} had run"
+        ]
     if second.is_in_drain:
         return [_ahead_of_a_drain(first, second)]
     if first.is_in_drain:
@@ -81,6 +85,8 @@ def _drain_first(first: Run, second: Run) -> list[str]:
     drained = f"{first.name} ran from the {_DRAIN_NAMES[queue]}"
     is_rival = second.wait is None or second.wait.scheduled <= host.start
     is_page = first.job.trace.sources[0].is_page
+    if second.job.kind is JobKind.LISTENER and second.job.trace.host != "browser":
+        return [drained, _between_turns(first, second)]
     if host.is_in_drain or not is_rival or (host.job.kind is JobKind.SCRIPT and not is_page):
         return [f"{drained}, which is emptied before the loop goes on to {second.name}"]
     return [f"{drained}, which is emptied as soon as {host.name} returns"] + (

@@ -121,6 +121,7 @@ OTHERS = [
     Action("zoom", "z", "Zoom", "Zoom the pane in or out"),
     Action("switch_theme", "d", "Theme", "Dark or light"),
     HELP,
+    Action("interrupt", "ctrl+c", "Interrupt", "Interrupt a live program, or else leave"),
     QUIT,
 ]
 ALL = [*(action for travel in TRAVELS for action in travel), *OTHERS]

@@ -1,6 +1,7 @@
 """The screen and its recording. It turns actions into moves of the cursor, and redraws."""
 
 import asyncio
+import signal
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -317,6 +318,13 @@ class Stepper(App[None]):
             self.run_worker(self.replace_run(launch, sent.step + 1), group="load", exclusive=True)
 
     # The rest.
+
+    async def action_interrupt(self) -> None:
+        if self.view.launch.live and not self.cursor.replay.trace.ending:
+            self._recorder.send_signal(signal.SIGINT)
+            self.show("The program got SIGINT. Its trace stays, and q leaves.")
+        else:
+            await self.action_quit()
 
     def action_help(self) -> None:
         from evtui.ui.help_screen import HelpScreen

@@ -45,6 +45,8 @@ def test_a_refused_server_runs_live_on_request_and_ends_with_the_debugger(tmp_pa
         path.write_text(f"{SERVER}\n")
         terminal.wait_for("r runs the program again")
         if ending == "q":
+            terminal.send("\x03\x1b[F")
+            terminal.wait_for("The signal SIGINT ended the run")
             terminal.send("q")
         else:
             terminal.child.kill(ending)

@@ -13,7 +13,7 @@ setTimeout(function () { console.log('[link=x]\\x1b]0;title\\x07[/]', $)
   Promise.reject('[/]\\x1b[m') })
 setImmediate({ '[@click=quit]\\x1b[1m'() { console.log('[/i]') } }['[@click=quit]\\x1b[1m'])
 new Promise(() => '[/b]').then(() => {})"""
-LEAVING = {"quit", "edit", "save", "open"}
+LEAVING = {"quit", "interrupt", "edit", "save", "open"}
 KEYS = [action.keys.split(",")[0] for action in actions.ALL if action.call not in LEAVING]
 KEYS += [*"1248sssaaa", *["up", "down", "enter", "tab", "escape"] * 4, "backspace", "pagedown"]
 
