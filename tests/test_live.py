@@ -133,10 +133,14 @@ def test_internals_are_folded_unless_asked_for(live):
 
 def test_statements_have_shallow_values_but_none_from_the_environment(live, monkeypatch):
     monkeypatch.setenv("API_KEY", "hunter2-hunter2")
-    replay = live("const n = [1], env = process.env, key = env.API_KEY\nvoid [n, env, key]")
+    replay = live(
+        "const n = [1], env = process.env, key = env.API_KEY,"
+        " url = `db:${(env.LATE = 'swordfish')}`\nvoid [n, env, key, url]"
+    )
     (last,) = (m for m in moments(replay) if m.kind is StepKind.STATEMENT and m.site.line == 2)
     values = {row.name: row.text for row in recorded_values(last, 0)[1:]}
-    assert values == {"n": "[1]", "env": "Environment {}", "key": "<from the environment>"}
+    hidden = "<from the environment>"
+    assert values == {"n": "[1]", "env": "Environment {}", "key": hidden, "url": hidden}
 
 
 @pytest.mark.parametrize(

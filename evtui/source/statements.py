@@ -172,7 +172,7 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
     scope.in_loop = was_in_loop
     if has_own_counter:
         finish = (
-            f"{rewrite.activation}.back();" * resumes
+            f"{rewrite.activation}.back(0,{site});" * resumes
             + f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
         )
         rewrite.after(labelled, f"}}finally{{{finish}}}}}")
@@ -215,9 +215,10 @@ def _native_for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
         rewrite.visit(part(loop, "right"))
         _lone_statement(rewrite, body, opening)
         return
+    site = rewrite.site(loop, part(loop, "right"))
     rewrite.wrap(f" {activation}.away(", part(loop, "right"), ")")
     rewrite.before(body, "{try")
-    _lone_statement(rewrite, body, f"{activation}.back();{opening}")
+    _lone_statement(rewrite, body, f"{activation}.back(0,{site});{opening}")
     rewrite.after(body, f"finally{{{activation}.away()}}}}")
 
 

@@ -42,6 +42,7 @@ class Outlet:
         self._limits = limits
         self._send = send
         self._sources_sent = self._sites_sent = 0
+        self._own_megabytes = max(OWN_MEGABYTES, _peak_megabytes())  # It starts at the parent's.
         # Not in the ring, which a running callback may be writing to. No queue has two writers.
         self._loop_moves = bytearray()
         self._pack_move = rings["moves"].row.pack
@@ -84,7 +85,7 @@ class Outlet:
             raise limits.reached("callbacks")
         if counts["promises"] > limits.promises:
             raise limits.reached("promises")
-        if _peak_megabytes() > limits.memory + OWN_MEGABYTES:
+        if _peak_megabytes() > limits.memory + self._own_megabytes:
             raise limits.reached("memory")
         if counts["writes"] > limits.writes:
             raise limits.reached("writes")

@@ -84,7 +84,7 @@ function whole(value) {
 /** @type {(given: unknown, isBare?: boolean) => string} */
 function brief(given, isBare = false) {
   if (typeof given === 'string') {
-    if (isSecret(given)) return '<from the environment>';
+    if (isSecret(string.slice(given, 0, 2 * LONGEST_TEXT))) return '<from the environment>';
     const text = given.length > LONGEST_TEXT ? `${string.slice(given, 0, LONGEST_TEXT)}…` : given;
     return isBare === true ? text : JSON.stringify(text);
   }

@@ -35,15 +35,18 @@ let newest = NONE;
 /** One call of an async function or a generator, or a module. */
 class Activation extends GeneratorCall {
   owner = newest;
+  /** A rejected `await` comes back through a `catch`, which does not know its site. */
+  pausedAt = this.fn;
 
   /** @type {(value: unknown, site: number) => unknown} */
   pause(value, site) {
     awaiting = { value, from: origin(site), owner: this.owner };
+    this.pausedAt = site;
     return this.away(value);
   }
 
   /** @type {(value?: unknown, site?: number) => unknown} */
-  back(value, site = this.fn) {
+  back(value, site = this.pausedAt ?? this.fn) {
     if (this.depthBelow !== NONE) return value;
     if (!turn.isAnnounced) announce(site, JobKind.AWAIT);
     super.back();

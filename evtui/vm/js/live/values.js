@@ -3,7 +3,10 @@
 const clock = require('../clock.js');
 const { JSON, list } = require('../intrinsics.js');
 const { preview } = require('../inspection/preview.js');
+const { NONE } = require('../stack.js');
 const { addString, addValues } = require('../tables.js');
+const { readEnvironment } = require('./hidden.js');
+const { turn } = require('./turns.js');
 
 /** Of one statement in one second. More would slow the program enough to change what it does. */
 const MOST_VISITS = 20;
@@ -19,11 +22,14 @@ function wants(site) {
 }
 
 function beginCallback() {
-  if (clock.now() > secondEnds) [visits, secondEnds] = [list(), clock.now() + 1000];
+  if (clock.now() < secondEnds) return;
+  [visits, secondEnds] = [list(), clock.now() + 1000];
+  readEnvironment();
 }
 
 /** @type {(names: string[], read: (index: number) => unknown) => void} */
 function shows(names, read) {
+  if (turn.entry?.queue === NONE) readEnvironment(); // A module is loading.
   const rows = list();
   for (let i = 0; i < names.length; i++) {
     try {
