@@ -27,7 +27,10 @@ SCREENS = {
 @pytest.mark.parametrize("name", SCREENS)
 async def test_screen(debugger, snapshot, name, size):
     scenario, host, keys = SCREENS[name]
-    async with debugger(scenarios()[scenario], host, size) as pilot:
+    path = scenarios()[scenario]
+    # A script goes in as text, so that no stack trace shows where the checkout is.
+    program = path if path.suffix == ".html" else path.read_text("utf-8")
+    async with debugger(program, host, size) as pilot:
         await pilot.press(*keys.split())
         await pilot.pause()
         assert "\n".join(row.rstrip() for row in screen(pilot)) == snapshot
