@@ -30,8 +30,9 @@ class Races:
         self._history, self._exploration, self._jitter = history, exploration, jitter
         self.doubt, trace = exploration.doubt, history.trace
         ours = (printed(trace), trace.ending.exit_code if trace.ending else None)
-        self.others = [o for o in exploration.outcomes if (o.stdout, o.exit_code) != ours]
-        self.others *= len(exploration.outcomes) > 1
+        outcomes = exploration.outcomes
+        others = [each for each in outcomes if (each.stdout, each.exit_code) != ours]
+        self.others = others if len(outcomes) > 1 else []
 
     @cached_property
     def forks(self) -> list[Fork]:
@@ -49,10 +50,10 @@ class Races:
     @cached_property
     def findings(self) -> list[Finding]:
         found: dict[Site | None, Finding] = {}
+        orders = counted(len(self.others) + 1, "possible order")
         for step, fork in sorted(self.steps.items()):
             run = self._history.run_at(step)
             site = run.job.site if run else None
-            orders = counted(len(self.others) + 1, "possible order")
             evidence = f"the output has {orders}, and changes here {condition(fork.outcome)}"
             found.setdefault(site, Finding("race", site, evidence, step))
         return list(found.values())

@@ -36,14 +36,14 @@ class LiveRecorder(Feed):
         self._is_closed = False
         self._folder = TemporaryDirectory(prefix="evtui-")
         (ours, to_us), (from_us, answers) = os.pipe(), os.pipe()
-        self._pipes = os.fdopen(ours, "rb"), os.fdopen(answers, "wb")
+        pipes = os.fdopen(ours, "rb"), os.fdopen(answers, "wb")
         try:
             runtime, folder = self._probing.program.runtime, Path(self._folder.name)
             self._node = start_node(launch, runtime, _PARTS, (to_us, from_us), folder)
         finally:
             os.close(to_us)
             os.close(from_us)
-        self._pump = Thread(target=self._listen, args=self._pipes, daemon=True)
+        self._pump = Thread(target=self._listen, args=pipes, daemon=True)
         self._pump.start()
         atexit.register(self.close)
 
