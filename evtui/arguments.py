@@ -86,6 +86,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--internals", action="store_true", help="with --live, show Node's and packages' callbacks"
     )
+    parser.set_defaults(values=False)
+    if command in (None, "record"):
+        help = "keep the program's values, passwords included, in what is saved"
+        parser.add_argument("--values", action="store_true", help=help)
     end = words.index("--") if "--" in words and "--live" in words else len(words)
     args = parser.parse_args(words[bool(command) : end])
     args.command, args.limits = command, Limits(**dict(args.limit))

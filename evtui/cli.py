@@ -6,8 +6,10 @@ import signal
 import sys
 from io import TextIOWrapper
 from pathlib import Path
+from typing import TextIO
 
 from evtui import arguments
+from evtui.faults import fault
 from evtui.feed import Feed, Stored
 from evtui.launch import MILLION, Launch, Live
 from evtui.recorder import start_recording
@@ -23,30 +25,52 @@ def main() -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     args = arguments.parse(sys.argv[1:])
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        signal.signal(signal.Signals[name], lambda number, _: sys.exit(EXIT_SIGNAL + number))
+        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(signal.Signals[name], lambda number, _: sys.exit(EXIT_SIGNAL + number))
     try:
-        if args.file is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
-            return _list_scenarios()
-        return _open(args)
+        status = _open(args)
+        sys.stdout.flush()
     except Ended as ended:
-        from evtui.headless import report
-
-        return report(ended.ending)
+        return _report(ended)
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
+        _abandon(sys.stdout)
         return EXIT_PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _report(misuse(f"cannot go on: {place}{error.strerror or error}"))
+    except Exception as error:
+        return _report(fault(error))
+    return status
+
+
+def _report(ended: Ended) -> int:
+    from evtui.headless import report
+
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _abandon(sys.stdout)
+    try:
+        report(ended.ending)
+    except OSError:
+        _abandon(sys.stderr)
+    return ended.ending.exit_code
+
+
+def _abandon(stream: TextIO) -> None:
+    """Python flushes it again at exit, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _open(args: argparse.Namespace) -> int:
+    if args.file is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return _list_scenarios()
     if not (args.file or "").endswith(RECORDING_SUFFIX):
         return _carry_out(args, _launch(args), None)
-    from evtui.trace.recording import damage_reported
-
     stored = _stored(args)
-    with damage_reported(args.file):
-        return _carry_out(args, stored.launch, stored)
+    return _carry_out(args, stored.launch, stored)
 
 
 def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) -> int:
@@ -59,7 +83,7 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
             return orders.compare(launch)
         return orders.explore(launch, args.json)
     if args.command == "record":
-        from evtui.saving import check_output
+        from evtui.trace.saving import check_output
 
         check_output(args.output)
     breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
@@ -67,8 +91,11 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
         if args.command is None:
             from evtui.ui.start import debug
 
-            return debug(feed, args.host, breaks, args.theme, picks=args.file is None)
-        _pass_signals_on(feed)
+            return debug(feed, args.host, breaks, args.theme, args.file is None, args.values)
+        if launch.live:
+            from evtui.live.signals import SignalRelay
+
+            SignalRelay(feed.send_signal)
         return _run_headless(args, feed)
 
 
@@ -78,9 +105,14 @@ def _launch(args: argparse.Namespace) -> Launch:
     if args.schedule:
         launch = launch.with_schedule(args.schedule)
     if args.live:
-        passes_through = args.command in ("run", "record")
-        has_input = args.command is not None
-        live = Live(args.node or "node", args.arguments, args.internals, passes_through, has_input)
+        live = Live(
+            args.node or "node",
+            args.arguments,
+            args.internals,
+            passes_through=args.command in ("run", "record"),
+            is_headless=args.command is not None,
+            notes_values=args.command is None or args.values,
+        )
         launch = launch._replace(live=live)
     return launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
 
@@ -92,12 +124,6 @@ def _stored(args: argparse.Namespace) -> Stored:
         raise misuse(f"{args.file} is a recording, so it cannot be run in another way")
     host, whole = read_recording(Path(args.file), args.limits.memory * MILLION)
     return Stored(Launch(whole.sources[0], args.file, host, args.limits, is_stored=True), whole)
-
-
-def _pass_signals_on(feed: Feed) -> None:
-    if feed.launch.live:
-        for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGWINCH":
-            signal.signal(signal.Signals[name], lambda number, _: feed.send_signal(number))
 
 
 def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
@@ -112,7 +138,7 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
     if args.command == "record":
         from evtui.saving import record
 
-        return record(replay, feed, args.output)
+        return record(replay, feed, args.output, args.values)
     from evtui import explain
 
     if args.command == "check":

@@ -7,14 +7,15 @@ from evtui.analysis import why
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.analysis.races import Races
+from evtui.debugger.omissions import omissions
 from evtui.debugger.wording import sentence
 from evtui.feed import Feed
-from evtui.headless import report
+from evtui.headless import report, report_omissions
 from evtui.launch import Launch
 from evtui.orders import search
 from evtui.text import one_row
 from evtui.trace.console import lines_holding
-from evtui.trace.events import Ended, Reason, misuse
+from evtui.trace.events import EXIT_CANNOT_RUN, Ended, Reason, misuse
 from evtui.trace.replay import Replay
 
 MOST_LINKS = 12
@@ -32,6 +33,7 @@ def _history(replay: Replay, chunks: Feed) -> History:
     assert ending
     if not replay:
         raise Ended(*ending)
+    report_omissions(replay.trace)
     return History(replay)
 
 
@@ -69,6 +71,9 @@ def check(replay: Replay, feed: Feed) -> int:
     assert trace.ending
     if trace.ending.reason is Reason.CANNOT_RUN:
         return report(trace.ending)
+    if not found and omissions(trace):
+        print("No verdict: nothing was found, but not everything was recorded.", file=sys.stderr)
+        return EXIT_CANNOT_RUN
     if not found:
         has_crashed = trace.ending.reason is Reason.UNCAUGHT
         print(f"No findings{', up to an uncaught error' * has_crashed}.", file=sys.stderr)

@@ -20,7 +20,7 @@ class Feed:
         return None
 
     def send_signal(self, number: int) -> None:
-        """Only a real program can get one."""
+        """A recording in a file has no program to get it."""
 
     def close(self) -> None:
         """Also frees a thread that is waiting in `read`."""

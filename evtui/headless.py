@@ -6,10 +6,12 @@ from typing import TextIO
 
 from evtui.callback_list import callback_rows, json_line, table_heading, table_line
 from evtui.debugger.endings import what_kept_it_going
+from evtui.debugger.omissions import omissions
 from evtui.feed import Feed
-from evtui.text import without_escapes
+from evtui.text import one_row, without_escapes
 from evtui.trace.events import NONE, Ending, Reason, Stream
 from evtui.trace.replay import Replay
+from evtui.trace.store import Trace
 
 
 def run(replay: Replay, feed: Feed) -> int:
@@ -42,6 +44,7 @@ def trace(replay: Replay, feed: Feed, as_json: bool) -> int:
     writes = replay.trace.writes
     for crash_report in compress(writes["string"], map(NONE.__eq__, writes["job"])):
         _pass_on(replay.trace.string(crash_report), sys.stderr)
+    report_omissions(replay.trace)
     return _finish(replay, feed)
 
 
@@ -55,6 +58,11 @@ def _finish(replay: Replay, feed: Feed) -> int:
         cause = what_kept_it_going(replay.at(len(replay) - 1))
         ending = ending._replace(message=f"{ending.message}: {cause}")
     return report(ending)
+
+
+def report_omissions(trace: Trace) -> None:
+    for omission in omissions(trace):
+        print(one_row(f"evtui: not recorded: {omission}"), file=sys.stderr)
 
 
 def report(ending: Ending) -> int:

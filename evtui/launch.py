@@ -59,7 +59,9 @@ class Live(NamedTuple):
     shows_internals: bool = False
     passes_through: bool = False
     """It writes to evtui's own output streams."""
-    has_input: bool = False
+    is_headless: bool = False
+    """It gets evtui's own input and terminal."""
+    notes_values: bool = True
 
 
 class Launch(NamedTuple):

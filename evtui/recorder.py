@@ -2,6 +2,8 @@
 
 import os
 import pickle
+import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -9,9 +11,13 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any
 
+from evtui.faults import fault
 from evtui.feed import Feed
 from evtui.launch import Launch
-from evtui.trace.events import Chunk, cannot_run
+from evtui.trace.events import EXIT_SIGNAL, Chunk, Ended, Reason, cannot_run
+
+KILLED = -9
+_V8_ABORT = re.compile(r"Fatal (?!Python).*")
 
 
 class Recorder(Feed):
@@ -19,6 +25,8 @@ class Recorder(Feed):
 
     def __init__(self, launch: Launch) -> None:
         self.launch = launch
+        self._signal: signal.Signals | None = None
+        self._was_killed = False
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed by close)
         self._worker = subprocess.Popen(
             # -P keeps Python files beside the program from being imported.
@@ -48,23 +56,33 @@ class Recorder(Feed):
         try:
             return pickle.load(self._worker.stdout)
         except (EOFError, pickle.UnpicklingError):
-            return Chunk([], [], {}, b"", cannot_run(self._cause_of_death()).ending)
+            return Chunk([], [], {}, b"", self._cause_of_death().ending)
 
     def read(self) -> Chunk:
         chunk: Chunk = self.hear()
         return chunk
 
-    def _cause_of_death(self) -> str:
+    def _cause_of_death(self) -> Ended:
         status = self._worker.wait()
+        if self._signal:
+            return Ended(Reason.SIGNAL, EXIT_SIGNAL + self._signal, self._signal.name)
         self._complaints.seek(0)
-        said = self._complaints.read().decode(errors="replace").splitlines()
-        lines = [line for raw in said if (line := raw.strip("# "))]
-        # V8 explains an abort on its first line of this kind, and Python an error on its last.
-        fatal = [line for line in lines if line.startswith("Fatal")]
-        cause = (fatal or lines[-1:] or [f"status {status}"])[0]
-        return f"{self.launch.source.name}: the JavaScript engine stopped: {cause}"
+        said = self._complaints.read().decode(errors="replace")
+        name, abort = self.launch.source.name, _V8_ABORT.search(said)
+        if abort and "out of memory" in abort[0]:
+            return cannot_run(f"{name}: the program's objects outgrew the 4 GB that V8 can hold")
+        if abort or self._was_killed or status == KILLED:
+            cause = abort[0] if abort else "it was killed"
+            return cannot_run(f"{name}: the JavaScript engine stopped: {cause}")
+        return fault(f"The worker ended with status {status}.\n\n{said}")
+
+    def send_signal(self, number: int) -> None:
+        """The run ends there, and what has been recorded can still be read."""
+        self._signal = signal.Signals(number)
+        self.kill()
 
     def kill(self) -> None:
+        self._was_killed = True
         self._worker.kill()
 
     def close(self) -> None:

@@ -1,54 +1,56 @@
 """`evtui record`."""
 
 import os
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evtui import headless
+from evtui.debugger.saving_sentences import saved_sentence
 from evtui.feed import Feed
 from evtui.text import one_row
-from evtui.trace.events import EXIT_INTERRUPTED, RECORDING_SUFFIX, Chunk, Ending, Reason, misuse
-from evtui.trace.recording import write_recording
+from evtui.trace.events import Reason
 from evtui.trace.replay import Replay
+from evtui.trace.saving import save
 
 
-def check_output(output: Path) -> None:
-    """Before the program runs, since a live one cannot be run again for free."""
-    if output.suffix not in (RECORDING_SUFFIX, ".json"):
-        raise misuse(
-            f"-o {output}: the name must end in {RECORDING_SUFFIX}, or in .json for Perfetto"
-        )
-    if output.is_dir() or not os.access(output.parent, os.W_OK):
-        raise misuse(f"-o {output}: no file can be written there")
-
-
-def record(replay: Replay, feed: Feed, output: Path) -> int:
-    """With the program's output and exit code, as from `evtui run`. Ctrl+C keeps what there is."""
+def record(replay: Replay, feed: Feed, output: Path, keeps_values: bool) -> int:
+    """With the program's output and exit code, as from `evtui run`."""
+    if not feed.launch.live:
+        _end_the_run_on_signals(feed)
     try:
-        status = headless.run(replay, feed)
-    except KeyboardInterrupt:
-        status = EXIT_INTERRUPTED
-        replay.add(Chunk([], [], {}, b"", Ending(Reason.SIGNAL, status, "SIGINT")))
-    if replay:
-        _save(replay, output)
-        print(one_row(f"evtui: saved {len(replay):,} steps in {output}"), file=sys.stderr)
-    return status
+        return headless.run(replay, feed)
+    except OSError:  # Its output has nowhere to go, but what has been recorded can still be saved.
+        if not replay.trace.ending:
+            feed.send_signal(signal.SIGTERM)
+            for chunk in feed:
+                replay.add(chunk)
+        raise
+    finally:
+        if replay and replay.trace.ending:
+            _save_unless_refused(replay, output, keeps_values)
 
 
-def _save(replay: Replay, output: Path) -> None:
-    try:
-        with TemporaryDirectory(prefix=".evtui-", dir=output.parent) as folder:
-            draft = Path(folder, output.name)
-            with draft.open("wb") as file:
-                if output.suffix == RECORDING_SUFFIX:
-                    write_recording(replay.trace, file)
-                else:
-                    from evtui.trace.perfetto import write_events
+def _end_the_run_on_signals(feed: Feed) -> None:
+    """An exception could come between two columns of a table, so the feed is ended instead."""
 
-                    write_events(replay, file)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(output)
-    except OSError as error:
-        raise misuse(f"cannot write {output}: {error.strerror}") from None
+    def end(number: int, _: object) -> None:
+        feed.send_signal(number)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # It may be blocked.
+
+    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:
+            signal.signal(signal.Signals[name], end)
+
+
+def _save_unless_refused(replay: Replay, output: Path, keeps_values: bool) -> None:
+    trace = replay.trace
+    assert trace.ending
+    if trace.ending.reason in (Reason.CANNOT_RUN, Reason.SYNTAX_ERROR) and output.exists():
+        said = f"the run was refused, so {output} is left as it was"
+    else:
+        said = saved_sentence(trace, save(replay, output, keeps_values), keeps_values)
+    with suppress(OSError):  # The terminal may have gone.
+        headless.report_omissions(trace)
+        print(one_row(f"evtui: {said}"), file=sys.stderr)

@@ -3,6 +3,7 @@
 It is a process of its own because a program can make V8 abort.
 """
 
+import faulthandler
 import gc
 import os
 import pickle
@@ -10,7 +11,8 @@ import signal
 import sys
 from typing import Any
 
-DEEPEST_SYNTAX_TREE = 20_000
+from evtui.source.probes import DEEPEST_RECURSION
+
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """Nearly all that the worker makes lives until it exits."""
 
@@ -50,13 +52,16 @@ def serve() -> object:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
-    sys.setrecursionlimit(DEEPEST_SYNTAX_TREE)
+    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        signal.signal(signal.Signals[name], signal.SIG_IGN)  # The parent decides what they mean.
+    faulthandler.enable()
+    sys.setrecursionlimit(DEEPEST_RECURSION)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         _still_open = serve()
     except Exception as error:
-        print(repr(error), file=sys.stderr, flush=True)
+        sys.excepthook(type(error), error, error.__traceback__)  # For the parent's log.
+        sys.stderr.flush()
     finally:
         os._exit(0)  # V8's thread is still inside the runtime.
 

@@ -29,11 +29,27 @@ def as_file(program, folder):
 
 @cache
 def node_command(version):
+    """By its major version, or a whole one."""
     command = "node" if version == 24 else f"node{version}"
     found = shutil.which(command) and subprocess.check_output([command, "-v"], text=True)
-    if not (found or "").startswith(f"v{version}."):
+    if not f"{(found or '').strip()}.".startswith(f"v{version}."):
         missing(f"needs Node {version} on PATH as `{command}`")
     return command
+
+
+def needs_express():
+    """Its main file."""
+    command = [node_command(24), "-p", "require.resolve('express')"]
+    found = subprocess.run(command, capture_output=True, text=True).stdout.strip()
+    return Path(found) if found else missing("needs express on NODE_PATH")
+
+
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    """Drafts and logs go there, and not among the developer's own."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    return folder
 
 
 def node_runner(version, folder):

@@ -86,3 +86,10 @@ def test_the_model_reaches_no_real_file_or_process(tmp_path):
     require('child_process')"""
     done = evtui("run", "-", code=code)
     assert (done.stdout, done.returncode, target.exists()) == ("undefined undefined\n", 125, False)
+
+
+def test_the_memory_limit_governs_the_heap():
+    code = (
+        "const a = []; while (a.length < 215) a.push(new Array(1e6).fill(1.5)); console.log('ok')"
+    )
+    assert evtui("run", "-", "--limit", "memory=4000", code=code).stdout == "ok\n"

@@ -7,7 +7,7 @@ import evtui
 
 # A part may import those before it.
 LAYERS = """
-    text keyboard trace hosts schedules launch questions source system vm loop worker feed
+    text keyboard trace faults hosts schedules launch questions source system vm loop worker feed
     live recorder
     debugger analysis callback_list headless orders explain saving ui arguments cli __main__
 """.split()  # noqa: SIM905

@@ -10,12 +10,15 @@ import pytest
 from evtui.analysis import why
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
+from evtui.debugger.cursor import Cursor
+from evtui.debugger.moves import Stride
 from evtui.debugger.narration import narrate
 from evtui.debugger.recorded_values import recorded_values
 from evtui.launch import Live
 from evtui.source.files import scenarios
-from evtui.trace.events import Queue, Stage, StepKind, Stream
-from tests.conftest import missing, node_command
+from evtui.trace.console import writes_by
+from evtui.trace.events import Mark, Queue, Stage, StepKind, Stream
+from tests.conftest import needs_express, node_command
 from tests.support.generator import generate
 from tests.support.model import EVTUI, evtui, labels, launch, moments, printed, record, replay_of
 
@@ -104,10 +107,7 @@ def test_the_queues_hold_what_the_model_shows(live):
 
 
 def test_an_express_request_goes_from_poll_through_a_file_read_to_its_response(live):
-    if subprocess.run(
-        [node_command(24), "-e", "require('express')"], capture_output=True
-    ).returncode:
-        missing("needs express on NODE_PATH")
+    needs_express()
     replay = live(EXPRESS)
     history = History(replay)
     assert printed(replay) == "replying\nclient got true\n"
@@ -131,16 +131,46 @@ def test_internals_are_folded_unless_asked_for(live):
     assert counts[0] == 2 < counts[1]
 
 
-def test_statements_have_shallow_values_but_none_from_the_environment(live, monkeypatch):
-    monkeypatch.setenv("API_KEY", "hunter2-hunter2")
+def test_statements_have_shallow_values(live, monkeypatch):
+    monkeypatch.setenv("API_KEY", "hunter2")
     replay = live(
-        "const n = [1], env = process.env, key = env.API_KEY,"
-        " url = `db:${(env.LATE = 'swordfish')}`\nvoid [n, env, key, url]"
+        "const n = [1], key = process.env.API_KEY, p = Promise.resolve('<pending>'),"
+        " m = new Map([[1, {}]])\nvoid [n, key, p, m]"
     )
     (last,) = (m for m in moments(replay) if m.kind is StepKind.STATEMENT and m.site.line == 2)
-    values = {row.name: row.text for row in recorded_values(last, 0)[1:]}
-    hidden = "<from the environment>"
-    assert values == {"n": "[1]", "env": "Environment {}", "key": hidden, "url": hidden}
+    assert {row.name: row.text for row in recorded_values(last, 0)[1:]} == {
+        "n": "[1]",
+        "key": '"hunter2"',
+        "p": "Promise { <fulfilled> }",
+        "m": "Map { 1: {…} }",
+    }
+
+
+AWAITS = """function save() { console.log('saving'); return new Promise(() => {}); }
+async function main() {
+  await 0;
+  const saved =
+    await save();
+}
+main();"""
+
+
+@pytest.mark.parametrize("is_live", [False, True], ids=["model", "live"])
+@pytest.mark.parametrize(("line", "landed"), [(3, 3), (5, 4)])
+def test_a_breakpoint_on_an_await_stops_before_it_runs(live, is_live, line, landed):
+    cursor = Cursor(live(AWAITS) if is_live else record(AWAITS))
+    assert cursor.breakpoints.add_line((0, line)) == (0, landed)
+    cursor.move(Stride.CONTINUE)
+    moment = cursor.moment
+    assert (moment.kind, moment.site.line) == (StepKind.STATEMENT, landed)
+    assert writes_by(moment.trace, moment.step) == 0
+
+
+def test_a_rejection_can_be_stopped_at(live):
+    cursor = Cursor(live("Promise.resolve(1)\nPromise.reject(2).catch(() => {})\nvoid 0"))
+    cursor.breakpoints.marks.add(Mark.REJECTION)
+    cursor.move(Stride.CONTINUE)
+    assert cursor.moment.site.line == 2
 
 
 @pytest.mark.parametrize(
@@ -214,6 +244,7 @@ def test_what_live_cannot_do(words, status, said):
     assert (done.returncode, said in done.stderr) == (status, True)
 
 
-def test_an_old_node_is_refused():
-    done = evtui("run", "--live", "--node", node_command(10), "classic")
-    assert (done.returncode, done.stdout, "20 or later" in done.stderr) == (125, "", True)
+@pytest.mark.parametrize("version", [10, "20.17.0"])
+def test_a_node_that_cannot_tell_phases_is_refused(version):
+    done = evtui("trace", "--live", "--node", node_command(version), "classic")
+    assert (done.returncode, done.stdout, "20.18, or 22.8" in done.stderr) == (125, "", True)

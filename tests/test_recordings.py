@@ -2,6 +2,8 @@
 
 import json
 import random
+import struct
+import tracemalloc
 import zipfile
 from array import array
 from pathlib import Path
@@ -12,7 +14,7 @@ from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.debugger.narration import narrate
 from evtui.trace.events import Ended, Queue
-from evtui.trace.recording import VERSION, damage_reported, read_recording
+from evtui.trace.recording import VERSION, read_recording
 from evtui.trace.replay import Replay
 from tests.support.model import evtui, moments
 
@@ -114,8 +116,22 @@ def test_a_changed_number_is_refused_or_harmless(tmp_path, path):
             return numbers.tobytes()
 
         try:
-            with damage_reported(path):
-                account(opened(rewritten(path, tmp_path / "a.evtrace", change)))
+            account(opened(rewritten(path, tmp_path / "a.evtrace", change)))
         except Ended:
             refused += 1
     assert 0 < refused < 150
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_an_entry_larger_than_its_header_claims_is_never_inflated(tmp_path, method):
+    path = tmp_path / "a.evtrace"
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.writestr("trace.json", b" " * 30_000_000)
+    claim = path.read_bytes().replace(struct.pack("<I", 30_000_000), struct.pack("<I", 100))
+    path.write_bytes(claim)
+    tracemalloc.start()
+    with pytest.raises(Ended, match="damaged"):
+        opened(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1_000_000

@@ -127,8 +127,9 @@ def _marked(history: History) -> Iterator[Finding]:
     for step, kind, index, string in zip(*trace.marks.integers.values(), strict=True):
         site = None if index == NONE else trace.sites[index]
         if kind == Mark.UNHANDLED:
-            reason = trace.string(string)
-            evidence = f"a promise was rejected with {reason}, and had no handler in time"
+            reason = trace.string(string)  # Empty in a recording that was saved without values.
+            rejected = f"rejected with {reason}" if reason else "rejected"
+            evidence = f"a promise was {rejected}, and had no handler in time"
             yield Finding("unhandled rejection", site, evidence, step)
         is_timer = kind == Mark.TIMER_WITHOUT_FUNCTION
         if is_timer and site and (found := _CALLED_AT_ONCE.search(trace.excerpt(site, math.inf))):

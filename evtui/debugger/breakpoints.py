@@ -1,5 +1,6 @@
 """Where a run should stop: on entering a phase or a drain, on a line, or on a failure."""
 
+import re
 from bisect import bisect_left, bisect_right
 from enum import Enum
 
@@ -14,6 +15,7 @@ Where = tuple[int | Stage | Mark, str]
 
 MARK_TITLES = {Mark.THROW: "every throw", Mark.REJECTION: "every rejection"}
 _PASSING_ON = (JobKind.PASS_ERROR, JobKind.ADOPTED, JobKind.AFTER_FINALLY, JobKind.COMBINE)
+_PAUSE = re.compile(r"(for await|await|yield|return)\b")
 _REASONS = {Mark.THROW: "An error is thrown here.", Mark.REJECTION: "A promise is rejected here."}
 
 
@@ -150,13 +152,41 @@ def _line_after_edit(before: str, after: str, line: int) -> int:
 
 
 def statements_from(trace: Trace, line: Line) -> tuple[Line, set[int]] | None:
-    """The next line with a statement, and the first statement of each function on that line."""
-    firsts: dict[int, int] = {}
+    """The next line with a statement, and the first statement of each function on that line.
+
+    An `await` has a site too, but only a step when it resumes, so its statement stands for it.
+    """
+    on_line: list[int] = []
     for index in trace.sites_from(line):
         site = trace.sites[index]
-        if firsts and (site.source, site.line) != line:
+        if site.source != line[0] or (on_line and site.line != line[1]):
             break
-        if site.source == line[0] and not site.name:
+        if not site.name:
             line = (site.source, site.line)
-            firsts.setdefault(site.function, index)
-    return (line, set(firsts.values())) if firsts else None
+            on_line.append(index)
+    firsts: dict[int, int] = {}
+    for index in on_line:
+        function = trace.sites[index].function
+        if function not in firsts:
+            firsts[function] = _statement_holding(trace, index)
+    if not firsts:
+        return None
+    landed = min(trace.sites[index].line for index in firsts.values())
+    sites = {index for index in firsts.values() if trace.sites[index].line == landed}
+    return (line[0], landed), sites
+
+
+def _statement_holding(trace: Trace, index: int) -> int:
+    """A statement's site is registered before those of the pauses inside it."""
+    inner = trace.sites[index]
+    if not _PAUSE.match(trace.excerpt(inner)):
+        return index
+    start, end = (inner.line, inner.column), (inner.end_line, inner.end_column)
+    return next(
+        candidate
+        for candidate, outer in enumerate(trace.sites[inner.function : index + 1], inner.function)
+        if outer.function == inner.function
+        and not outer.name
+        and (outer.line, outer.column) <= start
+        and end <= (outer.end_line, outer.end_column)
+    )

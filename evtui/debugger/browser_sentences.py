@@ -41,7 +41,9 @@ def _task(moment: Moment) -> str:
     opening = (
         f"{counted(came, 'task')} came from the Web APIs; " if came else "no microtask is left; "
     )
-    first = next(moment.waiting(Queue.TASKS))
+    first = next(moment.waiting(Queue.TASKS), None)
+    if first is None:
+        return sentence(f"{opening}the loop looks for a task")
     priority = priority_of(first.due)
     why = "the oldest task"
     if priority is Priority.INPUT:
@@ -60,7 +62,9 @@ def lateness(moment: Moment, frame: Stay) -> float:
 
 
 def _frame(moment: Moment) -> str:
-    first = next(moment.waiting(Queue.RENDER))
+    first = next(moment.waiting(Queue.RENDER), None)
+    if first is None:
+        return "A frame begins."
     work = (
         "the page is painted"
         if first.job.kind is JobKind.PAINT

@@ -1,8 +1,9 @@
 """The program that is open: a user's file, a scenario, or text that exists only here."""
 
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from evtui.debugger.drafts import Draft
 from evtui.launch import Launch
 from evtui.source.files import launch_of, read_program, scenarios
 from evtui.trace.events import STDIN, Source
@@ -17,10 +18,11 @@ class Document:
         self._path, self.text = Path(launch.path), launch.source.text
         self.is_users_file = not launch.is_scenario and launch.source.name not in (STDIN, UNTITLED)
         self.live = launch.live
-        self._folder: TemporaryDirectory[str] | None = None
-        self._draft: Path | None = None
-        """A copy for the editor, of text that is not the user's file."""
+        self.draft: Draft | None = None
+        """Of text that is not the user's file. The editor works on it."""
         self._stamps: dict[Path, tuple[int, int]] = {}
+        if is_unsaved:
+            self.keep_draft()
         self.has_changed([])
 
     @property
@@ -52,32 +54,46 @@ class Document:
         self.is_unsaved |= text != self.text
         self.text = text
 
+    def keep_draft(self) -> str:
+        """Returns a warning if it cannot be kept."""
+        self.draft = self.draft or Draft(self.name)
+        warning = self.draft.keep(self.text)
+        self._stamps.pop(self.draft.path, None)
+        self.has_changed([])
+        return warning
+
+    def discard_draft(self) -> None:
+        if self.draft:
+            self.draft.discard()
+        self.draft, self.is_unsaved = None, False
+
     def file_to_edit(self, other: Source | None) -> Path:
         """The main file, unless another is given that is one of the user's."""
         if other and not self._launch.is_scenario and self._file_of(other).is_file():
             return self._file_of(other)
         if self.is_users_file:
             return self._path
-        self._folder = self._folder or TemporaryDirectory(prefix="evtui-")
-        self._draft = Path(self._folder.name, self.name)
-        self._draft.write_text(self.text, encoding="utf-8")
-        self.has_changed([])
-        return self._draft
+        if self.draft is None or not self.draft.path.exists():
+            self.keep_draft()
+        assert self.draft
+        self.draft.path.stat()  # It raises OSError if the draft could not be written.
+        return self.draft.path
 
     def _file_of(self, source: Source) -> Path:
         return self._path.parent / source.name
 
     def has_changed(self, sources: list[Source]) -> bool:
         """Since the last call. A file that is missing may be in the middle of being saved."""
-        main = self._path if self.is_users_file else self._draft
+        draft = self.draft
+        main = self._path if self.is_users_file else draft.path if draft else None
         changed = []
         for path in filter(None, (main, *map(self._file_of, sources[1:]))):
             try:
                 status = path.stat()
                 stamp = status.st_mtime_ns, status.st_size
                 if self._stamps.setdefault(path, stamp) != stamp:
-                    if path == self._draft:
-                        self.set_text(path.read_text("utf-8-sig", "replace"))
+                    if draft and path == draft.path:
+                        self.set_text(draft.read())
                     self._stamps[path] = stamp
                     changed.append(path)
             except (OSError, ValueError):
@@ -87,8 +103,11 @@ class Document:
     def save_as(self, path: Path) -> None:
         with path.open("x", encoding="utf-8") as file:
             file.write(self.text)
-        self._path, self.is_users_file, self.is_unsaved = path.resolve(), True, False
+        self._path, self.is_users_file = path.resolve(), True
+        self.discard_draft()
 
     def close(self) -> None:
-        if self._folder:
-            self._folder.cleanup()
+        """A draft stays, unless it only copies a scenario."""
+        with suppress(OSError):
+            if self.draft and not self.is_unsaved and self.draft.read() == self.text:
+                self.discard_draft()

@@ -47,10 +47,12 @@ def ending_sentence(end: Moment) -> str:
             return f"A promise was rejected with no handler, which ended the process {status}."
         case Reason.SIGNAL:
             return f"The signal {ending.message} ended the run."
+        case Reason.STILL_RUNNING:
+            return "The program was still running when this recording was saved."
         case Reason.LIMIT:
             return f"The recording {ending.message}: {what_kept_it_going(end)}."
         case _:
-            return f"The model stops here: {ending.message}."
+            return f"The {'run' if end.trace.runtime else 'model'} stops here: {ending.message}."
 
 
 def what_kept_it_going(end: Moment) -> str:

@@ -81,9 +81,9 @@ def wait_length(moment: Moment) -> str:
 
 
 def until_clause(moment: Moment) -> str:
-    if moment.replay.at(moment.phase.entered).has_work and moment.phase.stage is Stage.POLL:
-        job = next(moment.waiting(Queue.POLL)).job
-        return f", until the pool has done the work for {name_of(job)}"
+    has_work = moment.replay.at(moment.phase.entered).has_work and moment.phase.stage is Stage.POLL
+    if has_work and (request := next(moment.waiting(Queue.POLL), None)):
+        return f", until the pool has done the work for {name_of(request.job)}"
     first = next(moment.waiting(Queue.TIMERS), None)
     if first and moment.time_until(first) <= moment.detail:
         return f", until {name_of(first.job)} is due"

@@ -1,22 +1,23 @@
 """The shallow values that a live run has noted."""
 
-import json
 from bisect import bisect_left
-from contextlib import suppress
 
 from evtui.questions import Value
 from evtui.trace.events import NONE
 from evtui.trace.replay import Moment
+from evtui.trace.values import noted_values
 
 FURTHEST_CALLER = 20_000
 """How many steps back a caller's own statement is looked for."""
 
 
-def recorded_values(moment: Moment, frame: int) -> list[Value]:
+def recorded_values(moment: Moment, frame: int, is_stored: bool = False) -> list[Value]:
     """A caller's are those from before its statement began."""
     trace = moment.trace
     if not trace.runtime:
         return [_heading("Values need the model, and a recording runs no code")]
+    if is_stored and not trace.values:
+        return [_heading("None saved: record with --values")]
     frames, wanted = trace.steps["frame"], trace.steps["frame"][moment.step]
     for _ in range(frame):
         wanted = NONE if wanted == NONE else trace.frames["parent"][wanted]
@@ -26,13 +27,9 @@ def recorded_values(moment: Moment, frame: int) -> list[Value]:
     step = next((each for each in earlier if frames[each] == wanted), NONE)
     row = bisect_left(trace.values["step"], step)
     if step in trace.values["step"][row : row + 1]:
-        with suppress(ValueError, TypeError, RecursionError):
-            flat = [str(text) for text in json.loads(trace.string(trace.values["string"][row]))]
-            rows = [
-                Value(name, 0, name, text, "plain")
-                for name, text in zip(flat[::2], flat[1::2], strict=True)
-            ]
-            return [_heading("Before this call" if frame else "Used here"), *rows]
+        noted = noted_values(trace.string(trace.values["string"][row]))
+        rows = [Value(name, 0, name, text, "plain") for name, text in noted]
+        return [_heading("Before this call" if frame else "Used here"), *rows]
     return [_heading("None noted: no variables, or this line runs too often")]
 
 

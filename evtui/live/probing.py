@@ -1,69 +1,97 @@
-"""What the recorder inside Node asks of Python: probes for a file, and places without them."""
+"""Adds probes to the files that Node loads, and lists the user's code that goes unrecorded."""
 
 import os
-import re
+import sys
 from pathlib import Path
 
 from evtui.launch import MILLION, Launch
-from evtui.source.probes import Program
-from evtui.source.rewrite import Goal
-from evtui.trace.events import Ended, Source
-from evtui.vm import stacks
-
-_PLACE = re.compile(r":\d+:\d+(\)?)$")
+from evtui.live.unprobing import ProbedFile, Unprobing
+from evtui.source.probes import DEEPEST_RECURSION, Probed, Program
+from evtui.source.rewrite import Goal, Unprobeable
+from evtui.trace.events import NONE, Omission, Source, Unrecorded
 
 
 class Probing:
     def __init__(self, launch: Launch) -> None:
+        assert launch.live
+        sys.setrecursionlimit(DEEPEST_RECURSION)
         self._launch = launch
-        self.program = Program(launch.source, is_inspected=True)
+        self.program = Program(launch.source, is_inspected=launch.live.notes_values)
+        self.unprobing = Unprobing()
+        self.unrecorded: list[Unrecorded] = []
         self._indexes = {launch.path: self.program.open(launch.source, launch.path)}
-        self._probed: dict[tuple[str, str], str | None] = {}
-        self._scripts: dict[str, int] = {}
+        self._results: dict[tuple[str, str], Probed | Omission] = {}
+        if _is_in_a_package(launch.path):
+            self._omit_file(Omission.IN_A_PACKAGE, launch.path)
 
-    def probe(self, path: str, code: str) -> str | None:
-        """None leaves the file as it is, so that Node says what is wrong with it."""
+    def prepare_main(self) -> None:
+        self._result(self._launch.path, self._launch.source.text)
+
+    def probe(self, path: str, name: str, code: str, runs_typescript: bool) -> str | None:
+        """None leaves the file as it is. `name` is what V8 will call it."""
+        if self.program.runtime in code:  # It has come round again, in another format.
+            return None
         code = code.removeprefix("\ufeff").replace("\r\n", "\n")
-        if (path, code) not in self._probed:
-            self._probed[path, code] = self._add(path, code)
-        return self._probed[path, code]
+        is_transpiled = _is_typescript(path) and not runs_typescript
+        result = Omission.TRANSPILED if is_transpiled else self._result(path, code)
+        if isinstance(result, Omission):
+            self._omit_file(result, path)
+            return None
+        file = ProbedFile(result.code, self.program.splice_of(result.site), code)
+        self.unprobing.files |= {path: file, name: file}
+        return result.code or None
 
-    def _add(self, path: str, code: str) -> str | None:
+    def omit(self, reason: int, site: int) -> None:
+        place = None if site == NONE else self.program.sites[site]
+        file, line = (self.program.sources[place.source].name, place.line) if place else ("", 0)
+        self._note(Unrecorded(Omission(reason), file, line))
+
+    def omit_preloaded(self, paths: list[str]) -> None:
+        for path in paths:
+            if not _is_in_a_package(path) and not path.endswith((".json", ".node")):
+                self._omit_file(Omission.PRELOADED, path)
+
+    def _omit_file(self, reason: Omission, path: str) -> None:
+        self._note(Unrecorded(reason, self._name_of(path)))
+
+    def _note(self, unrecorded: Unrecorded) -> None:
+        if unrecorded not in self.unrecorded:
+            self.unrecorded.append(unrecorded)
+
+    def _name_of(self, path: str) -> str:
+        return os.path.relpath(path, Path(self._launch.path).parent)
+
+    def _result(self, path: str, code: str) -> Probed | Omission:
+        if (path, code) not in self._results:
+            try:
+                self._results[path, code] = self._add(path, code)
+            except Unprobeable as refusal:
+                self._results[path, code] = refusal.omission
+        return self._results[path, code]
+
+    def _add(self, path: str, code: str) -> Probed:
         program, index = self.program, self._indexes.get(path)
         if len(code) > self._launch.limits.source * MILLION:
-            return None
+            raise Unprobeable(Omission.TOO_LARGE)
         if index is None or program.sources[index].text != code:
-            name = os.path.relpath(path, Path(self._launch.path).parent)
-            index = self._indexes[path] = program.open(Source(name, code), path)
+            index = self._indexes[path] = program.open(Source(self._name_of(path), code), path)
         name = program.sources[index].name if index else "main script"
-        try:
-            plain = _without_types(code) if path.endswith((".ts", ".mts", ".cts")) else code
-            probed = plain and program.add_part(index, name, Goal.NATIVE, plain).code
-        except Ended:
-            return None
-        self._scripts[path] = program.script_count - 1
-        return probed or None
-
-    def unprobe_frames(self, frames: list[tuple[str, str, int]]) -> list[str]:
-        return [self._unprobed(*frame) for frame in frames]
-
-    def _unprobed(self, text: str, path: str, offset: int) -> str:
-        found = (
-            self.program.position(self._scripts[path], offset) if path in self._scripts else None
-        )
-        return _PLACE.sub(rf":{found.line}:{found.column + 1}\1", text) if found else text
-
-    def crash_excerpt(self, report: str, site: int) -> str:
-        """Only if the error comes from the user's own code; otherwise Node quotes its line."""
-        top = next((line for line in report.splitlines() if line.startswith("    at ")), "")
-        is_ours = site >= 0 or any(path in top for path in self._scripts)
-        return stacks.crash_excerpt(self.program, report, site) if is_ours else ""
+        plain = _without_types(code) if _is_typescript(path) else code
+        return program.add_part(index, name, Goal.NATIVE, plain)
 
 
-def _without_types(code: str) -> str | None:
+def _is_in_a_package(path: str) -> bool:
+    return "node_modules" in Path(path).parts
+
+
+def _is_typescript(path: str) -> bool:
+    return path.endswith((".ts", ".mts", ".cts"))
+
+
+def _without_types(code: str) -> str:
     from evtui.source.typescript import NotErasable, strip_types
 
     try:
         return strip_types(code)
     except NotErasable:
-        return None
+        raise Unprobeable(Omission.NOT_ERASABLE) from None

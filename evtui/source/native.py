@@ -1,10 +1,17 @@
 """The probes that differ on real Node, where promises, `await`, `eval` and modules stay native."""
 
+import re
+
 from tree_sitter import Node
 
 from evtui.source.awaits import unnamed_call
-from evtui.source.rewrite import Rewrite, Rule
-from evtui.source.syntax import is_await, parts
+from evtui.source.rewrite import Rewrite, Rule, Unprobeable
+from evtui.source.syntax import is_await, parts, text
+from evtui.trace.events import Omission
+
+LONGEST_CALLEE = 40
+_ASSERTION = re.compile(r"\b(assert|ok|strict)$")
+_CODE_MAKER = re.compile(r"(\((0, ?)?)?(global(This)?\.)?(eval|(Async)?(Generator)?Function)\)?")
 
 
 def _await(rewrite: Rewrite, node: Node) -> None:
@@ -17,12 +24,32 @@ def _await(rewrite: Rewrite, node: Node) -> None:
     rewrite.wrap(f" {activation}.pause(", parts(node)[0], f",{site}),{site}{closing}")
 
 
-def _plain(rewrite: Rewrite, node: Node) -> None:
-    rewrite.visit_children(node)
+def _call(rewrite: Rewrite, node: Node) -> None:
+    callee, *rest = node.named_children
+    name = text(callee) if callee.end_byte - callee.start_byte < LONGEST_CALLEE else ""
+    makes_code = _CODE_MAKER.fullmatch(name)
+    if makes_code:
+        rewrite.before(node, f"({rewrite.runtime}.generates({rewrite.site(node)}),")
+    rewrite.visit(callee)
+    for child in rest:
+        if child.type == "arguments" and _ASSERTION.search(name) and "=>" in text(child):
+            # To quote a failed call Node 26 reads on along its line, and throws at a semicolon.
+            rewrite.splice.insert(child.start_byte + 1, "\n")
+        rewrite.visit(child)
+    if makes_code:
+        rewrite.after(node, ")")
+
+
+def _with(rewrite: Rewrite, node: Node) -> None:
+    """A probe inside it would look its own name up in the program's object."""
+    raise Unprobeable(Omission.WITH_STATEMENT)
 
 
 RULES: dict[str, Rule] = {
     "await_expression": _await,
     "unary_expression": _await,
-    **dict.fromkeys(["call_expression", "using_declaration"], _plain),
+    "call_expression": _call,
+    "new_expression": _call,
+    "using_declaration": Rewrite.visit_children,
+    "with_statement": _with,
 }

@@ -10,13 +10,15 @@ from tree_sitter import Node
 from evtui.source import awaits, functions, native, statements
 from evtui.source.es_module import META, EsModule
 from evtui.source.parser import parse
-from evtui.source.rewrite import Goal, Rewrite, Rule
+from evtui.source.rewrite import Goal, Rewrite, Rule, Unprobeable
 from evtui.source.scopes import Viewpoints
 from evtui.source.splice import Splice
 from evtui.source.syntax import first_error, part, parts, text
-from evtui.trace.events import NO_SITE, Site, Source, cannot_run
+from evtui.trace.events import NO_SITE, Omission, Site, Source
 
 COMMONJS_PARAMETERS = "exports, require, module, __filename, __dirname"
+DEEPEST_RECURSION = 20_000
+"""What Python's limit must be, since the rules recurse down the syntax tree."""
 SOURCE_URL = "evtui-source-"
 """With the script's index after it, the script name that V8 reports in stack frames."""
 
@@ -164,7 +166,8 @@ class Program:
         rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, rules, self.viewpoints)
         if root.has_error:
             line = first_error(root).start_point.row + 1
-            raise cannot_run(f"{source.name}:{line}: evtui's parser cannot read this syntax")
+            message = f"{source.name}:{line}: evtui's parser cannot read this syntax"
+            raise Unprobeable(Omission.UNREADABLE, message)
         self._scripts.append(_Script(index, len(self.sites), rewrite.splice, code))
         site = rewrite.site(root, name=name)
         opening, closing = _module_wrapper(rewrite, module) if module else _WRAPPERS[goal]
@@ -184,17 +187,15 @@ class Program:
         try:
             statements.sequence(rewrite, body, rewrite.splice.insert(start) if body else None)
         except RecursionError:
-            raise cannot_run(f"{source.name}: the code is nested too deeply") from None
+            message = f"{source.name}: the code is nested too deeply"
+            raise Unprobeable(Omission.TOO_DEEP, message) from None
         if len(self.sites) >= NO_SITE:
-            raise cannot_run(f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements")
+            message = f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements"
+            raise Unprobeable(Omission.TOO_LARGE, message)
         functions.hoist(rewrite, set())
         if goal is not Goal.NATIVE:
             closing += f"\n//# sourceURL={SOURCE_URL}{len(self._scripts) - 1}"
         return Probed(rewrite.splice.result() + closing, site)
-
-    @property
-    def script_count(self) -> int:
-        return len(self._scripts)
 
     def position(self, script: int, probed_offset: int) -> Position | None:
         """Where a place in the probed code is in the source; None if it is in a probe."""
@@ -216,10 +217,15 @@ class Program:
             and [site.line, site.column] <= place <= [site.end_line, site.end_column]
         )
 
+    def splice_of(self, site: int) -> Splice:
+        return self._script_of(site).splice
+
+    def _script_of(self, site: int) -> _Script:
+        return self._scripts[bisect_right(self._scripts, site, key=lambda s: s.first_site) - 1]
+
     def text_of(self, index: int) -> str:
         site = self.sites[index]
-        script = bisect_right(self._scripts, index, key=lambda each: each.first_site) - 1
-        lines = self._scripts[script].code.split("\n")[site.line - 1 : site.end_line]
+        lines = self._script_of(index).code.split("\n")[site.line - 1 : site.end_line]
         lines[-1] = lines[-1][: site.end_column]
         return "\n".join(lines)[site.column :]
 

@@ -11,7 +11,15 @@ from tree_sitter import Node
 from evtui.source.scopes import Viewpoint, Viewpoints
 from evtui.source.splice import Edit, Splice
 from evtui.source.syntax import FUNCTIONS, last_token, token
-from evtui.trace.events import Site
+from evtui.trace.events import EXIT_CANNOT_RUN, Ended, Omission, Reason, Site
+
+
+class Unprobeable(Ended):
+    """The model refuses such a source. A live run leaves it as it is, and says why."""
+
+    def __init__(self, omission: Omission, message: str = "") -> None:
+        super().__init__(Reason.CANNOT_RUN, EXIT_CANNOT_RUN, message)
+        self.omission = omission
 
 
 class Goal(Enum):

@@ -40,26 +40,32 @@ class Splice:
 
     def original_offset(self, utf16_offset: int) -> int | None:
         """The byte that a position in the result came from; None inside inserted text."""
+        offset, is_kept = self._trace_back(utf16_offset)
+        return offset if is_kept else None
+
+    def nearest_offset(self, utf16_offset: int) -> int:
+        """The same, except that inserted text counts as being where it was inserted."""
+        return self._trace_back(utf16_offset)[0]
+
+    def _trace_back(self, utf16_offset: int) -> tuple[int, bool]:
         index = bisect_right(self._kept, utf16_offset, key=lambda span: span[0]) - 1
         result_start, start, end = self._kept[index]
         kept = self.original[start:end].decode().encode("utf-16-le")
         into = 2 * (utf16_offset - result_start)
-        if into >= len(kept):
-            return None
-        return start + len(kept[:into].decode("utf-16-le").encode())
+        return start + len(kept[:into].decode("utf-16-le", "ignore").encode()), into < len(kept)
 
     @cached_property
     def _kept(self) -> list[tuple[int, int, int]]:
         spans, position, done = [], 0, 0
         for edit in self._edits:
             spans.append((position, done, edit.start))
-            position += _utf16_length(self.original[done : edit.start].decode())
+            position += utf16_length(self.original[done : edit.start].decode())
             if (start := edit.copied_from) is not None:
                 spans.append((position, start, start + len(edit.text.encode())))
-            position += _utf16_length(edit.text)
+            position += utf16_length(edit.text)
             done = edit.end
         return [*spans, (position, done, len(self.original))]
 
 
-def _utf16_length(text: str) -> int:
+def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2

@@ -28,8 +28,6 @@ LAPS_PER_REPORT = 1024
 """A folded loop counts its laps in a local, which stays in a register, and reports in batches."""
 
 _NO_STEP = frozenset({"empty_statement", "statement_block", "try_statement", "hash_bang_line"})
-_DO_NOT_QUOTE = "/*node-do-not-add-exception-line*/"
-"""Keeps Node from quoting a line, probes and all, above an uncaught error."""
 _HEADERS = {"if_statement": "condition", "switch_statement": "value", "with_statement": "object"}
 
 
@@ -41,7 +39,7 @@ def probe(rewrite: Rewrite, site: int, node: Node) -> str:
         return f";{{let {runtime}_={guarded}}}"
     if rewrite.scope.is_top_level and not rewrite.scope.in_loop:
         guarded = rewrite.in_sight(node, f"{runtime}.once({site})")
-    return f";{guarded};{_DO_NOT_QUOTE * (rewrite.goal is Goal.NATIVE)}"
+    return f";{guarded};"
 
 
 def split_directives(body: Node) -> tuple[int, list[Node]]:

@@ -207,6 +207,23 @@ class Maker(IntEnum):
     ASYNC_CALL = auto()
 
 
+class Omission(IntEnum):
+    """Why a live run did not record some of the user's code."""
+
+    TOO_LARGE = auto()
+    TOO_DEEP = auto()
+    UNREADABLE = auto()
+    NOT_ERASABLE = auto()
+    TRANSPILED = auto()
+    WITH_STATEMENT = auto()
+    PRELOADED = auto()
+    IN_A_PACKAGE = auto()
+    LOADER = auto()
+    GENERATED = auto()
+    WORKER = auto()
+    CHILD_PROCESS = auto()
+
+
 class Stream(IntEnum):
     STDOUT = 1
     STDERR = 2
@@ -275,6 +292,14 @@ class Site(NamedTuple):
     name: str = ""
 
 
+class Unrecorded(NamedTuple):
+    """A whole file, or with a line, what that line began. The file is empty if it is not known."""
+
+    reason: Omission
+    file: str
+    line: int = 0
+
+
 class Reason(Enum):
     FINISHED = auto()
     EXIT_CALLED = auto()
@@ -284,6 +309,8 @@ class Reason(Enum):
     LIMIT = auto()
     CANNOT_RUN = auto()
     SIGNAL = auto()
+    STILL_RUNNING = auto()
+    """A live run was saved before its end."""
 
 
 class Ending(NamedTuple):
@@ -302,6 +329,7 @@ class Ended(Exception):
 
 
 EXIT_USAGE = 2
+EXIT_FAULT = 70
 EXIT_LIMIT = 124
 EXIT_CANNOT_RUN = 125
 EXIT_SIGNAL = 128
@@ -331,3 +359,6 @@ class Chunk(NamedTuple):
     """The real Node that ran it, if one did."""
     columns: "Mapping[str, array[Any]] | None" = None
     """From a file, in place of rows."""
+    unrecorded: tuple[Unrecorded, ...] = ()
+    exit_report: str = ""
+    """What real Node printed after the program's last code had run, such as a crash."""

@@ -2,18 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from evtui.trace.events import NONE, Stage, StepKind
 from evtui.trace.jobs import Job
 from evtui.trace.replay import CALLBACK_ENDS, Replay
 from evtui.trace.search import Window
+from evtui.trace.values import noted_values
 
 MICROSECONDS = 1000
+_START = b'{"traceEvents": [\n'
+
+
+def is_export(path: Path) -> bool:
+    """Whether it begins as `write_events` begins one. Chrome's own traces do not."""
+    start = _START + b'{"pid": 1, "ph": "M", "name": "process_name", "args": {"name": '
+    with path.open("rb") as file:
+        return file.read(len(start)) == start
 
 
 def write_events(replay: Replay, file: BinaryIO) -> None:
-    file.write(b'{"traceEvents": [\n')
+    file.write(_START)
     for number, event in enumerate(_events(replay)):
         file.write(b",\n" * bool(number) + json.dumps({"pid": 1, **event}).encode())
     file.write(b"\n]}\n")
@@ -45,6 +55,10 @@ def _events(replay: Replay) -> Iterator[dict[str, object]]:
     for step, string in zip(trace.writes["step"], trace.writes["string"], strict=True):
         stage, text = replay.phase_at(step - 1).stage, trace.string(string).rstrip("\n")
         yield {"ph": "i", "tid": stage, "name": text[:200], "ts": times[step - 1] * MICROSECONDS}
+    for step, string in zip(trace.values["step"], trace.values["string"], strict=True):
+        stage, args = replay.phase_at(step).stage, dict(noted_values(trace.string(string)))
+        time = times[step] * MICROSECONDS
+        yield {"ph": "i", "tid": stage, "name": "values", "ts": time, "args": args}
     for stage in sorted(tracks):
         yield {"ph": "M", "tid": stage, "name": "thread_name", "args": {"name": stage.slug}}
         yield {"ph": "M", "tid": stage, "name": "thread_sort_index", "args": {"sort_index": stage}}

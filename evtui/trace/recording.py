@@ -5,16 +5,30 @@ import sys
 import zipfile
 import zlib
 from array import array
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from evtui.trace.events import Chunk, Ending, Reason, Site, Source, misuse
+from evtui.trace.events import (
+    Chunk,
+    Ending,
+    Omission,
+    Reason,
+    Site,
+    Source,
+    Unrecorded,
+    misuse,
+)
 from evtui.trace.soundness import check_sound
 from evtui.trace.store import Trace
 
-FORMAT, VERSION = "evtui recording", 1
+FORMAT, VERSION = "evtui recording", 2
+HEADER = "trace.json"
+
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
+    *(ArithmeticError, LookupError, TypeError, ValueError),
+)
+"""What reading a bad file can raise. Once it has been read, any error is a fault of ours."""
 
 
 def write_recording(trace: Trace, file: BinaryIO) -> None:
@@ -30,44 +44,52 @@ def write_recording(trace: Trace, file: BinaryIO) -> None:
         "end_time": trace.times[-1],
         "sources": trace.sources,
         "sites": trace.sites,
+        "unrecorded": [(each.reason.name, each.file, each.line) for each in trace.unrecorded],
     }
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("trace.json", json.dumps(header))
+        archive.writestr(HEADER, json.dumps(header))
         archive.writestr("text", trace.text)
         for name, column in trace.columns().items():
             rows = len(column) - name.startswith("steps.")  # The reader adds the last.
             archive.writestr(name, memoryview(_little_endian(column))[:rows].cast("B"))
 
 
+def is_recording(path: Path) -> bool:
+    """Of any version."""
+    start = json.dumps({"format": FORMAT}).removesuffix("}").encode()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _inflate(archive, HEADER, len(start)) == start
+    except _DAMAGE:
+        return False
+
+
 def read_recording(path: Path, most_bytes: int) -> tuple[str, Chunk]:
     """Its host, and all of it."""
-    with damage_reported(path):
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
-                    raise misuse(
-                        f"{path} holds over {most_bytes:,} bytes (raise --limit memory=MB)"
-                    )
-                return _read(archive, path)
-        except OSError as error:
-            raise misuse(f"cannot read {path}: {error.strerror}") from None
-
-
-@contextmanager
-def damage_reported(path: Path | str) -> Iterator[None]:
-    """Numbers that are each in range can still contradict each other, which shows only in use."""
     try:
-        yield
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, AssertionError, StopIteration),
-        *(ArithmeticError, LookupError, TypeError, ValueError),
-    ) as error:
-        cause = str(error) or "its tables disagree"
-        raise misuse(f"{path} is cut off, damaged, or not a recording: {cause}") from None
+        file = path.open("rb")
+    except OSError as error:
+        raise misuse(f"cannot read {path}: {error.strerror}") from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
+                raise misuse(f"{path} holds over {most_bytes:,} bytes (raise --limit memory=MB)")
+            return _read(archive, path)
+    except (*_DAMAGE, OSError) as error:
+        raise misuse(f"{path} is cut off, damaged, or not a recording: {error}") from None
+
+
+def _inflate(archive: zipfile.ZipFile, name: str, most_bytes: int | None = None) -> bytes:
+    """No more than its header claims. Python can bound that for deflate, but not LZMA or bzip2."""
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(f"its {name} is not compressed with deflate")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size if most_bytes is None else most_bytes)
 
 
 def _read(archive: zipfile.ZipFile, path: Path) -> tuple[str, Chunk]:
-    header = json.loads(archive.read("trace.json"))
+    header = json.loads(_inflate(archive, HEADER))
     if header["format"] != FORMAT:
         raise ValueError("it is of another format")
     if header["version"] > VERSION:
@@ -75,18 +97,20 @@ def _read(archive: zipfile.ZipFile, path: Path) -> tuple[str, Chunk]:
         raise misuse(f"{path} was made by a newer evtui: it has {versions}")
     host, ending, columns = header["host"], header["ending"], Trace("node").columns()
     for name, column in columns.items():
-        column.frombytes(archive.read(name))
+        column.frombytes(_inflate(archive, name))
         columns[name] = _little_endian(column)
+    unrecorded = header.get("unrecorded", ())  # Version 1 has none.
     whole = Chunk(
         [Source(*each) for each in header["sources"]],
         [Site(*each) for each in header["sites"]],
         {},
-        archive.read("text"),
+        _inflate(archive, "text"),
         Ending(Reason[ending["reason"]], ending["exit"], ending["message"]),
         float(header["end_time"]),
         header["threads"],
         header["runtime"],
         columns,
+        tuple(Unrecorded(Omission[why], str(file), int(line)) for why, file, line in unrecorded),
     )
     check_sound(host, whole)
     return host, whole

@@ -1,7 +1,7 @@
-"""Checks that a trace from a file refers only to what it holds, and holds no cycle."""
+"""Checks that a trace from a file refers only to what it holds, and agrees with itself."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count, islice
 from operator import ge, le
 
@@ -19,11 +19,15 @@ from evtui.trace.events import (
     StepKind,
     Stream,
 )
-from evtui.trace.replay import PHASE_ENTRIES
+from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES
+from evtui.trace.values import noted_values
 
 HOST_NAMES = ("node", "node10", "browser")
 MOST_NUMBER = 2**31 - 1
 DEEPEST_STACK = 1 << 17
+
+Columns = Mapping[str, Sequence[int]]
+_TEXT_FIELDS = (Field.TAG, Field.TEXT, Field.LISTENERS)
 
 
 def check_sound(host: str, trace: Chunk) -> None:
@@ -62,9 +66,47 @@ def check_sound(host: str, trace: Chunk) -> None:
     _need("steps", kinds and kinds[0] in PHASE_ENTRIES)
     _need("steps", _within(columns["steps.depth"], 0, DEEPEST_STACK))
     if writes := columns["writes.step"]:
-        _need("writes", StepKind.CALLBACK_START in kinds[: writes[0]])
+        _need("writes", writes[0] > 0 and StepKind.CALLBACK_START in kinds[: writes[0]])
     _need("times", columns["steps.time"][-1] <= trace.end_time < 2**53)
     _need("strings", _within(columns["strings.end"], 0, len(trace.text) // 2 + 1))
+    _check_steps(columns)
+    _check_moves(columns)
+    ends = [0, *columns["strings.end"]]
+    for string in columns["values.string"]:
+        noted_values(trace.text[2 * ends[string] : 2 * ends[string + 1]].decode("utf-16-le"))
+    for field, value in zip(columns["page.field"], columns["page.value"], strict=True):
+        _need("page", field not in _TEXT_FIELDS or NONE <= value < rows["strings"])
+
+
+def _check_steps(columns: Columns) -> None:
+    shapes = zip(
+        columns["steps.kind"],
+        map(NO_SITE.__ne__, columns["steps.site"]),
+        map(NONE.__ne__, columns["steps.frame"]),
+        map(bool, columns["steps.depth"]),
+        map(NONE.__ne__, columns["steps.job"]),
+        strict=True,
+    )
+    for kind, has_site, has_frame, has_depth, has_job in set(shapes):
+        _need("steps", has_frame == has_depth and has_site >= has_frame)
+        _need("steps", has_site or kind != StepKind.STATEMENT)
+        _need("steps", has_job or kind not in (StepKind.CALLBACK_START, *CALLBACK_ENDS))
+    callers = zip(columns["frames.parent"], columns["frames.call_site"], strict=True)
+    _need("frames", all(parent == NONE or site != NONE for parent, site in callers))
+
+
+def _check_moves(columns: Columns) -> None:
+    """Only a job that is in a queue can leave it, or change there."""
+    waiting = set()
+    places = zip(columns["moves.queue"], columns["moves.job"], strict=True)
+    join, leaving = int(Move.JOIN), {Move.RUN, Move.CANCEL, Move.TRANSFER}
+    for move, place in zip(columns["moves.move"], places, strict=True):
+        if move == join:
+            waiting.add(place)
+        elif place not in waiting:
+            _need("moves", False)
+        elif move in leaving:
+            waiting.remove(place)
 
 
 _KINDS: dict[str, set[int]] = {

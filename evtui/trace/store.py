@@ -15,7 +15,9 @@ from evtui.trace.events import (
     Site,
     Source,
     StepKind,
+    Stream,
     Table,
+    Unrecorded,
 )
 
 
@@ -60,6 +62,7 @@ class Trace:
         self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
         self.values = self._tables["values"]
         self.runtime = ""
+        self.unrecorded: list[Unrecorded] = []
         self.times = self.steps.doubles["time"]
 
     def __len__(self) -> int:
@@ -69,6 +72,7 @@ class Trace:
         self.sources += chunk.sources
         self.sites += chunk.sites
         self.text += chunk.text
+        self.unrecorded += chunk.unrecorded
         for name, rows in chunk.rows.items():
             self._tables[name].extend(rows)
         own = self.columns()
@@ -78,9 +82,18 @@ class Trace:
         self.ending, self.threads = chunk.ending, chunk.threads
         self.runtime = chunk.runtime or self.runtime
         if chunk.ending and self.times:
+            if chunk.exit_report:
+                self._add_exit_report(chunk.exit_report)
             time = self.times[-1] if chunk.end_time is None else chunk.end_time
             last = Struct(TABLES["steps"].row_format)
             self.steps.extend(last.pack(time, StepKind.END, NO_SITE, NONE, 0, NONE, NONE))
+
+    def _add_exit_report(self, report: str) -> None:
+        strings = self._tables["strings"]
+        row = array("i", [len(self), Stream.STDERR, len(strings), NONE])
+        self.writes.extend(row.tobytes())
+        self.text += report.encode("utf-16-le")
+        strings["end"].append(len(self.text) // 2)
 
     def _amend_jobs(self) -> None:
         columns = self._tables["amendments"].integers.values()

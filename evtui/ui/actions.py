@@ -113,7 +113,7 @@ OTHERS = [
     Action("run_live", "L", "Run live", "If the model refuses it, run it on your own Node"),
     Action("choose_host", "h", "Host", "Switch between Node 24, Node 10 and the browser"),
     Action("open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
-    Action("save", "ctrl+s", "Save", "Save pasted or edited text as a file"),
+    Action("save", "ctrl+s", "Save", "Save a live trace, or pasted or edited text"),
     Action("pace(0.5)", "plus", "Faster", "Play faster"),
     Action("pace(2)", "minus", "Slower", "Play slower"),
     Action("halt", "escape", "Stop", "Stop playing or running"),
@@ -122,6 +122,7 @@ OTHERS = [
     Action("switch_theme", "d", "Theme", "Dark or light"),
     HELP,
     Action("interrupt", "ctrl+c", "Interrupt", "Interrupt a live program, or else leave"),
+    Action("suspend", "ctrl+z", "Suspend", "Back to the shell; a live program stops too"),
     QUIT,
 ]
 ALL = [*(action for travel in TRAVELS for action in travel), *OTHERS]

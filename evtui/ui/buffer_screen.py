@@ -10,8 +10,11 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static, TextArea
 
+from evtui.debugger.drafts import Draft
 from evtui.text import without_escapes
 from evtui.ui.dialogs import Chooser, plain
+
+KEEP_FOR_LATER = "Keep it for later: Ctrl+O lists it"
 
 
 class Buffer(TextArea):
@@ -26,12 +29,15 @@ class BufferScreen(ModalScreen[None]):
         Binding("escape", "leave", priority=True),
     ]
 
-    def __init__(self, text: str, run: Callable[[str], Awaitable[str]]) -> None:
+    def __init__(
+        self, text: str, run: Callable[[str], Awaitable[str]], recovered: Draft | None = None
+    ) -> None:
         """`run` returns what is wrong with the text, if anything is."""
         super().__init__()
-        self._run, self._before = run, without_escapes(text)
+        self._run, self._before = run, "" if recovered else without_escapes(text)
+        self.draft = recovered or Draft("untitled.js")
         self._buffer = Buffer(
-            self._before,
+            without_escapes(text),
             show_line_numbers=True,
             tab_behavior="indent",
             compact=True,
@@ -50,19 +56,28 @@ class BufferScreen(ModalScreen[None]):
             dialog.border_subtitle = "Ctrl+R runs it · Esc closes"
             yield from (self._buffer, self._objection)
 
+    def on_text_area_changed(self) -> None:
+        if (text := self.unsaved_text) is None:
+            self.draft.discard()
+        elif warning := self.draft.keep(text):
+            self._objection.update(plain(warning))
+
     async def action_run(self) -> None:
         if objection := await self._run(self._buffer.text):
             self._objection.update(plain(objection))
         else:
+            self.draft.discard()  # The document has its own now.
             self.dismiss()
 
     def action_leave(self) -> None:
-        def take(discards: bool | None) -> None:
-            if discards:
+        def take(answer: str | None) -> None:
+            if answer == "discard":
+                self.draft.discard()
+            if answer:
                 self.dismiss()
 
         if self.unsaved_text is None:
             self.dismiss()
         else:
-            answers = [("Keep editing", False), ("Discard it", True)]
+            answers = [("Keep editing", ""), ("Discard it", "discard"), (KEEP_FOR_LATER, "later")]
             self.app.push_screen(Chooser("This text is not saved", answers), take)

@@ -9,9 +9,11 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from evtui.debugger.document import Document
+from evtui.debugger.drafts import Draft
+from evtui.debugger.wording import sentence
 from evtui.hosts import HOSTS
 from evtui.launch import Live
-from evtui.trace.events import Ended
+from evtui.trace.events import RECORDING_SUFFIX, Ended
 from evtui.ui.stepper import Stepper
 
 CHECK_FILES_EVERY_S = 0.2
@@ -111,36 +113,52 @@ class Editing(Stepper):
         self.show(f"Cannot run the editor ‘{editor}’: {failure}" if failure else "")
         self._reload_if_saved()
 
-    def _open_buffer(self, document: Document) -> None:
+    def _open_buffer(self, document: Document, recovered: Draft | None = None) -> None:
         from evtui.ui.buffer_screen import BufferScreen
 
         async def run(text: str) -> str:
+            before = document.text, document.is_unsaved
             document.set_text(text)
-            return await self._load(document)
+            if objection := await self._load(document):
+                document.text, document.is_unsaved = before
+                return objection
+            self.show(document.keep_draft() if document.is_unsaved else "")
+            return ""
 
-        self.push_screen(BufferScreen(document.text, run), lambda _: self.show())
+        try:
+            text = recovered.read() if recovered else document.text
+        except OSError as error:
+            self.show(f"Cannot read that text: {error.strerror}.")
+            return
+        self.push_screen(BufferScreen(text, run, recovered), lambda _: self.show(self.view.notice))
 
     # Opening and leaving.
 
     def action_open(self) -> None:
         from evtui.ui.picker_screen import PickerScreen
 
-        async def take(name: str | None) -> None:
-            if name == "":
+        async def take(name: str | Draft | None) -> None:
+            if isinstance(name, Draft):
+                self._open_buffer(self.document.successor(None), name)
+            elif name == "":
                 self._open_buffer(self.document.successor(None))
             elif name:
                 self.show(await self._load(self.document.successor(name)))
 
         async def pick() -> None:
-            self.push_screen(PickerScreen(), take)
+            self.push_screen(PickerScreen(self.document.draft), take)
 
         self._unless_text_is_lost(pick)
 
     async def action_quit(self) -> None:
-        from_buffer = getattr(self.screen, "unsaved_text", None)
-        if from_buffer is not None:
+        from evtui.ui.buffer_screen import BufferScreen
+
+        buffer = self.screen
+        if isinstance(buffer, BufferScreen) and buffer.unsaved_text is not None:
+            self.document.close()
             self.document = self.document.successor(None)
-            self.document.set_text(from_buffer)
+            self.document.set_text(buffer.unsaved_text)
+            self.document.draft = buffer.draft
 
         async def leave() -> None:
             self.exit()
@@ -157,6 +175,7 @@ class Editing(Stepper):
             if answer == "save":
                 self.action_save(go_on)
             elif answer == "discard":
+                self.document.discard_draft()
                 await go_on()
 
         answers = [("Save it as a file…", "save"), ("Discard it", "discard"), ("Go back", "")]
@@ -178,7 +197,28 @@ class Editing(Stepper):
             elif name:
                 self.action_reload()
 
-        if self.document.is_users_file:
+        if self.view.launch.live and not go_on:
+            self._save_trace()
+        elif self.document.is_users_file:
             self.show("This program is a file already.")
         else:
             self.push_screen(Prompt("Save as a new file", "", self.document.name, save), saved)
+
+    def _save_trace(self) -> None:
+        from evtui.debugger.saving_sentences import saved_sentence
+        from evtui.trace.saving import check_output, free_name, save
+        from evtui.ui.dialogs import Prompt
+
+        def accept(name: str) -> str:
+            replay, output = self.cursor.replay, Path(os.path.expanduser(name))  # noqa: PTH111
+            try:
+                check_output(output)
+                output = save(replay, output, self.saves_values)
+            except (Ended, OSError, ValueError) as error:
+                return sentence(f"cannot save it: {error}")
+            self.show(sentence(saved_sentence(replay.trace, output, self.saves_values)))
+            return ""
+
+        name = free_name(Path(self.document.name).with_suffix(RECORDING_SUFFIX))
+        title = f"Save the trace, {'with' if self.saves_values else 'without'} its values"
+        self.push_screen(Prompt(title, "", str(name), accept))

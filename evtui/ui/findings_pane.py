@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from evtui.analysis.findings import Finding, findings
+from evtui.debugger.omissions import omissions
 from evtui.debugger.wording import sentence
 from evtui.text import one_row
 from evtui.trace.replay import Replay
@@ -50,9 +51,15 @@ class FindingsPane(Tab):
             self._check_so_far()
         races = self.view.races
         found = [*(self._found or ()), *(races.findings if races else ())]
+        omitted = omissions(trace)
+        for omission in omitted:
+            yield fit([(" ? not recorded", "alarm")], width)
+            for text in wrap(f"{omission}.", width - 4):
+                yield fit([(f"   {text}", "")], width)
         if not found:
             is_done = self._found == [] and (races or not trace.ending)
-            state = "no findings" if is_done else "checking the whole run…"
+            verdict = "nothing found in the rest" if omitted else "no findings"
+            state = verdict if is_done else "checking the whole run…"
             state += " so far" * bool(is_done and not trace.ending)
             yield fit([(f" {state}", "dim aside")], width)
         for kind, site, evidence, step in found:

@@ -1,4 +1,4 @@
-"""Chooses a scenario, or an empty buffer."""
+"""Chooses a scenario, an empty buffer, or text that was left unsaved."""
 
 from collections.abc import Iterator
 
@@ -7,29 +7,39 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import OptionList, Static
 
+from evtui.debugger.drafts import Draft, left_drafts
 from evtui.source.files import scenarios
-from evtui.trace.events import Source
+from evtui.trace.events import STDIN, Source
 from evtui.ui.dialogs import Chooser
 from evtui.ui.listing import Listing
 from evtui.ui.palette import style
 
+LONGEST_PREVIEW = 5_000
 _EMPTY = "+  Paste or type a program"
 _EMPTY_PREVIEW = "// An empty buffer, for a script or a page.\n// To open a file: evtui FILE"
 
 
-class PickerScreen(Chooser[str]):
-    """Returns a scenario's name, which is empty for the buffer."""
+class PickerScreen(Chooser[str | Draft]):
+    """Returns a draft, or a scenario's name, which is empty for the buffer."""
 
-    def __init__(self) -> None:
+    def __init__(self, open_draft: Draft | None) -> None:
         self._sources = {
             name: Source(path.name, path.read_text("utf-8")) for name, path in scenarios().items()
+        }
+        self._drafts = {
+            draft: Source(STDIN, text)
+            for draft, text in left_drafts()
+            if not (open_draft and open_draft.path == draft.path)
         }
         self._preview = Static(id="preview")
         super().__init__("evtui: the event loop, step by step", self._matching, verb="opens")
 
-    def _matching(self, text: str) -> Iterator[tuple[str, str]]:
+    def _matching(self, text: str) -> Iterator[tuple[str, str | Draft]]:
         """Those whose name holds the text come first."""
         wanted = text.casefold()
+        for draft, source in self._drafts.items():
+            if wanted in f"unsaved {source.text}".casefold():
+                yield f"↺  Unsaved: {' '.join(source.text[:200].split())}", draft
         if wanted in _EMPTY.casefold():
             yield _EMPTY, ""
         numbered = list(enumerate(self._sources, 1))
@@ -43,7 +53,9 @@ class PickerScreen(Chooser[str]):
     def on_option_list_option_highlighted(self, _: OptionList.OptionHighlighted) -> None:
         index = self.options.highlighted
         name = "" if index is None else self.choices[index][1]
-        listing = Listing(self._sources.get(name) or Source("empty.js", _EMPTY_PREVIEW))
+        source = self._drafts[name] if isinstance(name, Draft) else self._sources.get(name)
+        file, code = source or ("empty.js", _EMPTY_PREVIEW)
+        listing = Listing(Source(file, code[:LONGEST_PREVIEW]))
         while listing.lex_some():
             pass
         preview = Text(no_wrap=True, overflow="ellipsis")

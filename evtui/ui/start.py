@@ -15,7 +15,9 @@ from evtui.trace.replay import Replay
 LONG_SOURCE = 20_000
 
 
-def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: bool) -> int:
+def debug(
+    feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: bool, saves_values: bool
+) -> int:
     """The host is the one that the user chose, if any."""
     # At Textual's 60 frames a second, a key could wait 16 ms for its frame to begin.
     os.environ.setdefault("TEXTUAL_FPS", "500")
@@ -26,6 +28,8 @@ def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: 
     gc.enable()
 
     launch = feed.launch
+    was_typed = launch.source.name == STDIN and os.isatty(0)
+    document = Document(launch, host, is_unsaved=was_typed)
     if len(launch.source.text) > LONG_SOURCE and not (breaks or launch.needs_the_model):
         feed = HeadStart(feed)
     replay = Replay(launch.host)
@@ -38,10 +42,8 @@ def debug(feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: 
         if isinstance(where[0], int) and where[1] and feed.launch.needs_the_model:
             raise misuse(f"--break: a condition {feed.launch.needs_the_model}")
         _set_breakpoint(cursor, where)
-    was_typed = feed.launch.source.name == STDIN and os.isatty(0)
     _claim_terminal()
-    document = Document(feed.launch, host, is_unsaved=was_typed)
-    app = Debugger(cursor, feed, document, theme == "light", picks)
+    app = Debugger(cursor, feed, document, theme == "light", picks, saves_values)
     app.run()
     if app.failure:
         raise app.failure

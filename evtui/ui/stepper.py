@@ -17,6 +17,7 @@ from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.debugger.interactions import interactions
 from evtui.debugger.moves import Stride
+from evtui.debugger.omissions import omissions
 from evtui.feed import Feed
 from evtui.launch import Input, Launch
 from evtui.recorder import start_recording
@@ -50,12 +51,14 @@ class Stepper(App[None]):
         document: Document,
         is_light: bool = False,
         starts_in_picker: bool = False,
+        saves_values: bool = False,
     ) -> None:
         """The cursor's trace has at least one step; the recorder brings the rest."""
         super().__init__()
         self.cursor, self._recorder, self.document = cursor, recorder, document
         self.failure: BaseException | None = None
-        self.starts_in_picker = starts_in_picker
+        self.starts_in_picker, self.saves_values = starts_in_picker, saves_values
+        self._omissions_told = 0
         self.view = View(cursor, cursor.moment, recorder.launch, self._on_answer)
         self.board = Board(self.view)
         self._bars = [Header(self.view), Sentence(self.view), ControlBar(self.view)]
@@ -78,6 +81,7 @@ class Stepper(App[None]):
     def on_mount(self) -> None:
         self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
+        self.app_resume_signal.subscribe(self, self._resume_program, immediate=True)
 
     def on_unmount(self) -> None:
         self._recorder.close()  # Frees the thread that is waiting for a chunk.
@@ -85,13 +89,9 @@ class Stepper(App[None]):
         self.document.close()
 
     def _handle_exception(self, error: Exception) -> None:
-        """A file's own fault is reported once the terminal is back, with no traceback."""
-        cause = getattr(error, "error", error)
-        if self.view.launch.is_stored or isinstance(cause, Ended):
-            self.failure = cause
-            self.exit()
-        else:
-            super()._handle_exception(error)
+        """It is reported once the terminal is back, with no traceback."""
+        self.failure = self.failure or getattr(error, "error", error)
+        self.exit()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for name, help, call in actions.commands(self.host):
@@ -144,7 +144,7 @@ class Stepper(App[None]):
         self._recorder.close()
         is_same_host, self._recorder = launch.host == self.host, recorder
         self.view.forget_run()
-        self.view.launch = launch
+        self.view.launch, self._omissions_told = launch, 0
         self.cursor.switch_to(replay, keeps_breakpoints)
         self.cursor.jump(step)
         self.view.moment = self.cursor.moment
@@ -185,6 +185,10 @@ class Stepper(App[None]):
         ending = self.cursor.replay.trace.ending
         if ending and ending.reason is Reason.CANNOT_RUN and not self.cursor.is_at_end:
             self.view.notice = f"This run stops early, since {ending.message}."
+        trace = self.cursor.replay.trace
+        if len(trace.unrecorded) > self._omissions_told:
+            self._omissions_told = len(trace.unrecorded)
+            self.view.notice = f"Not recorded: {omissions(trace)[self._omissions_told - 1]}."
         if self.offers_live:
             assert ending
             lack = ending.message.removesuffix(LIVE_HINT)
@@ -325,6 +329,16 @@ class Stepper(App[None]):
             self.show("The program got SIGINT. Its trace stays, and q leaves.")
         else:
             await self.action_quit()
+
+    def action_suspend(self) -> None:
+        """A live program has a session of its own, which the terminal's Ctrl+Z does not reach."""
+        if self.view.launch.live:
+            self._recorder.send_signal(signal.SIGSTOP)
+        self.action_suspend_process()
+
+    def _resume_program(self, _: object) -> None:
+        if self.view.launch.live:
+            self._recorder.send_signal(signal.SIGCONT)
 
     def action_help(self) -> None:
         from evtui.ui.help_screen import HelpScreen

@@ -26,8 +26,9 @@ class ValuesPane(Tab):
     def content(self, width: int) -> Iterator[Row]:
         view = self.view
         watches = tuple(dict.fromkeys([*[view.evaluated] * bool(view.evaluated), *view.watches]))
+        values: list[Value] | None
         if view.launch.needs_the_model:
-            values: list[Value] | None = recorded_values(view.moment, view.frame)
+            values = recorded_values(view.moment, view.frame, view.launch.is_stored)
         else:
             values = view.inspector().values(view.moment.step, view.frame, view.opened, watches)
         if values is not None:

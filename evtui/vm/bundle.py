@@ -12,7 +12,16 @@ RUNTIME = Path(__file__).with_name("js")
 RUNTIME_URL = "evtui-runtime"
 ENUMS = (
     *(events.Field, events.JobKind, events.Maker, events.Mark, events.Move, events.Priority),
-    *(events.Queue, events.Stage, events.StepKind, events.Stream, Request, Signal, Slot),
+    *(
+        events.Omission,
+        events.Queue,
+        events.Stage,
+        events.StepKind,
+        events.Stream,
+        Request,
+        Signal,
+        Slot,
+    ),
 )
 _LEFT_OUT = {
     "browser": ("live", "node"),

@@ -10,6 +10,7 @@ from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_min
 from evtui.vm.bundle import bundle
 from evtui.vm.memory import TOTAL_BYTES
 
+SPARE_HEAP_MB = 1024
 FLAGS = [
     # mini-racer's default, --single-threaded, leaves long loops five times slower than in Node.
     "--random-seed=1",
@@ -33,7 +34,9 @@ class BareRacer(MiniRacer):
 
 class Isolate:
     def __init__(self, runtime_name: str, settings: dict[str, object], heap_bytes: int) -> None:
-        init_mini_racer(flags=FLAGS, ignore_duplicate_init=True)
+        # V8 aborts at a limit of its own, which must lie beyond the one that we enforce.
+        heap_flag = f"--max-old-space-size={2 * heap_bytes // 2**20 + SPARE_HEAP_MB}"
+        init_mini_racer(flags=[*FLAGS, heap_flag], ignore_duplicate_init=True)
         self._racer = BareRacer()
         self._racer.set_hard_memory_limit(heap_bytes)
         self._name = runtime_name

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from evtui.faults import fault
 from evtui.launch import MILLION, Launch
 from evtui.source.probes import Program
 from evtui.trace.events import (
@@ -14,7 +15,6 @@ from evtui.trace.events import (
     Chunk,
     Ending,
     Stage,
-    cannot_run,
     entry_code,
 )
 from evtui.vm.baton import Baton
@@ -143,7 +143,7 @@ class Machine:
         returned = self._until_done()
         result = self._baton.read()
         if not returned:
-            raise cannot_run(f"{self.source.name}: evtui's runtime failed: {result}")
+            raise fault(f"The runtime failed in {name}: {result}")
         return result
 
     # Writing the loop's part of the trace.
@@ -190,8 +190,7 @@ class Machine:
         if self._isolate.is_out_of_memory:
             raise self.limits.reached("memory")
         if failure := self._isolate.failure:
-            cause = str(failure).partition("\n")[0]
-            raise cannot_run(f"{self.source.name}: evtui's probes failed on this code: {cause}")
+            raise fault(failure)
         self._flush_within_limits()
         self._check_callback_time()
 

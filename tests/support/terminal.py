@@ -51,13 +51,22 @@ class Terminal:
 
     def wait_for(self, text, quiet=0.05):
         """Returns how long after the last key, or the start, the text appeared."""
-        appeared = None
+        appeared, deadline = None, time.perf_counter() + 40
         while appeared is None:
+            assert time.perf_counter() < deadline, f"{text!r} never came:\n{self.text}"
             for elapsed, data in self.burst(quiet):
                 self.show(data)
                 if appeared is None and text in self.text:
                     appeared = elapsed
         return appeared
+
+    def wait_until(self, condition, timeout=30):
+        """Reads on meanwhile, so that the program never blocks on its output."""
+        deadline = time.perf_counter() + timeout
+        while not condition():
+            assert time.perf_counter() < deadline, f"it never happened:\n{self.text}"
+            if select.select([self.child.child_fd], [], [], 0.02)[0]:
+                self.show(os.read(self.child.child_fd, 1 << 20))
 
     def __enter__(self):
         return self

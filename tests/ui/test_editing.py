@@ -1,10 +1,13 @@
 """The edit loop."""
 
 import base64
+import signal
 import sys
 
+import pytest
 from textual import events
 
+from evtui.debugger.drafts import left_drafts
 from evtui.source.files import scenarios
 from tests.support.model import EVTUI, printed
 from tests.support.screen import screen, sees, shown, until
@@ -81,3 +84,48 @@ def test_the_picker_the_editor_and_copying_in_a_real_terminal(tmp_path):
         terminal.send("q")
         terminal.wait_for("not saved")
     assert scenarios()["stuck-await"].read_text("utf-8") == before
+
+
+def drafts_hold(text):
+    return any(text in draft for _, draft in left_drafts())
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL])
+def test_pasted_text_is_offered_after_the_terminal_has_gone(ending):
+    with Terminal(EVTUI) as terminal:
+        terminal.wait_for("Paste or type")
+        terminal.send("\r")
+        terminal.wait_for("Your program")
+        terminal.send("\x1b[200~console.log(6 * 7)\x1b[201~")
+        terminal.wait_until(lambda: drafts_hold("6 * 7"))
+        terminal.child.kill(ending)
+        terminal.child.read()
+    with Terminal(EVTUI) as terminal:
+        terminal.wait_for("Unsaved: console.log(6")
+        terminal.send("\r")
+        terminal.wait_for("Your program")
+        terminal.send("\x12")
+        terminal.wait_until(lambda: "Your program" not in terminal.text)
+        terminal.send("c")
+        terminal.wait_for("42")
+        assert len(left_drafts()) == 1
+        terminal.send("q")
+        terminal.wait_for("not saved")
+        terminal.send("\x1b[B\r")
+        terminal.child.read()
+    assert left_drafts() == []
+
+
+@pytest.mark.parametrize(("edit", "is_kept"), [("write('precious')", True), ("close()", False)])
+def test_what_the_editor_has_saved_outlives_the_terminal(tmp_path, edit, is_kept):
+    script = tmp_path / "editor.py"
+    script.write_text(
+        f"import sys; open(sys.argv[1], 'a').{edit}; print('in the', 'editor'); sys.stdin.read()"
+    )
+    with Terminal([*EVTUI, "classic"], VISUAL=f"{sys.executable} {script}") as terminal:
+        terminal.wait_for("step 1/")
+        terminal.send("e")
+        terminal.wait_for("in the editor")
+        terminal.child.kill(signal.SIGHUP)
+        terminal.child.read()
+    assert (drafts_hold("precious"), len(left_drafts())) == (is_kept, is_kept)

@@ -9,8 +9,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from tests.conftest import node_command
-from tests.support.model import EVTUI
+from tests.support.model import EVTUI, evtui
 from tests.support.terminal import Terminal
+from tests.test_saving import holds
 
 SERVER = """require('fs').appendFileSync(`${__filename}.runs`, `${process.pid}\\n`)
 const server = require('http').createServer(function handle(request, response) {
@@ -62,3 +63,22 @@ def test_a_recording_opens_and_runs_no_code():
         terminal.wait_for("(live; recording)")
         terminal.send("r")
         terminal.wait_for("runs no code")
+
+
+@pytest.mark.parametrize("options", [[], ["--values"]])
+def test_ctrl_s_saves_a_trace_that_is_still_growing(tmp_path, options):
+    node_command(24)
+    (tmp_path / "a.js").write_text(
+        "const key = 'a'.repeat(9); setInterval(() => key, 1000); console.log(6 * 7); eval('')"
+    )
+    output = tmp_path / "saved.evtrace"
+    with Terminal([*EVTUI, "--live", *options, tmp_path / "a.js"], (120, 40)) as terminal:
+        terminal.wait_for("Not recorded: code made from text")
+        terminal.send("\x1b[F")
+        terminal.wait_for("42")
+        terminal.send("\x13")
+        terminal.wait_for("Save the trace")
+        terminal.send(f"{output}\r")
+        terminal.wait_for("Saved ")
+    assert (holds(output, "a" * 9), evtui("run", output).stdout) == (bool(options), "42\n")
+    assert "still running" in evtui("check", output).stderr

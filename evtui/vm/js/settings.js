@@ -8,7 +8,7 @@
  * @property {string} host
  * @property {string} path
  * @property {number} stepsPerCallback
- * @property {{ toPython: number, fromPython: number, showsInternals: boolean, tables: string[] }} live
+ * @property {{ toPython: number, fromPython: number, showsInternals: boolean, preload: string, exitReport: string, tables: string[] }} live
  * @property {boolean} isInspected
  * @property {boolean} isRacing
  * @property {Record<string, string>} env
@@ -22,6 +22,7 @@
  * @property {Enum} Maker
  * @property {Enum} Mark
  * @property {Enum} Move
+ * @property {Enum} Omission
  * @property {Enum} Priority
  * @property {Enum} Queue
  * @property {Enum} Request

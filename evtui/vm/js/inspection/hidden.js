@@ -20,7 +20,4 @@ function specialText(value, inherited, brief) {
   return typeof custom === 'function' && identify(custom) < 0 && apply(custom, value, [0, {}, brief]);
 }
 
-/** @type {(text: string) => boolean} */
-const isSecret = () => false;
-
-module.exports = { isError, isSecret, outcomeOf, specialText, unwrap };
+module.exports = { isError, outcomeOf, specialText, unwrap };

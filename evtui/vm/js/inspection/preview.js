@@ -2,15 +2,21 @@
 
 const { ownName } = require('../functions.js');
 const intrinsics = require('../intrinsics.js');
-const { isError, isSecret, outcomeOf, specialText, unwrap } = require('./hidden.js');
+const { isError, outcomeOf, specialText, unwrap } = require('./hidden.js');
 
-const { JSON, Math, Object, Reflect, String, isArray, isObject, list } = intrinsics;
+const { JSON, Math, Object, Reflect, String, WeakMap, array, isArray, isObject, list, uncurry } = intrinsics;
 const { date, map, regexp, set, string, typedArray } = intrinsics;
 
 /** @typedef {{ name: string, value?: unknown, text?: string, isItem?: boolean }} Member Text stands in for a value. */
 
 const LONGEST_TEXT = 300;
 const MOST_PREVIEWED = 8;
+const MANY_KEYS = 1000;
+
+const nextOfMap = uncurry(new Map().entries().next);
+const nextOfSet = uncurry(new Set().values().next);
+/** Listing keys takes time in proportion to their number, so a large object's are listed once. */
+const keysOfLarge = new WeakMap();
 
 const KINDS = { date: Date.prototype, list: Object.getPrototypeOf(Int8Array.prototype), map: Map.prototype, regexp: RegExp.prototype, set: Set.prototype };
 
@@ -47,27 +53,46 @@ function property(value, key, isItem = false) {
   return { name: String(key), value: found?.value, text, isItem };
 }
 
+/** Those that are enumerable. @param {object} value */
+function keysOf(value) {
+  const symbols = array.filter(Object.getOwnPropertySymbols(value), (/** @type {symbol} */ key) => Reflect.getOwnPropertyDescriptor(value, key)?.enumerable);
+  return array.concat(Object.keys(value), symbols);
+}
+
 /** @type {(given: object, most: number) => Member[]} */
 function membersOf(given, most) {
   const value = unwrap(given);
   const members = list();
-  let total = isArray(value) ? value.length : attempt(KINDS.list, value, typedArray.length);
-  const isList = total !== undefined;
-  for (let i = 0; i < Math.min(total ?? 0, most); i++) members.push(property(value, i, true));
-  total ??= 0;
-  /** @type {(name: string, item: unknown, isItem?: boolean) => void} */
-  const add = (name, item, isItem) => void (total++ < most && members.push({ name, value: item, text: undefined, isItem }));
-  attempt(KINDS.map, value, (each) => map.forEach(each, (/** @type {unknown} */ item, /** @type {unknown} */ key) => add(total < most ? brief(key) : '', item)));
-  attempt(KINDS.set, value, (each) => set.forEach(each, (/** @type {unknown} */ item) => add(`${total}`, item, true)));
+  const length = isArray(value) ? value.length : attempt(KINDS.list, value, typedArray.length);
+  for (let i = 0; i < Math.min(length ?? 0, most); i++) members.push(property(value, i, true));
+
+  const mapSize = attempt(KINDS.map, value, map.size) ?? 0;
+  const entries = mapSize && map.entries(value);
+  for (let i = 0; i < Math.min(mapSize, most); i++) {
+    const entry = nextOfMap(entries).value;
+    members.push({ name: brief(entry[0]), value: entry[1] });
+  }
+  const setSize = attempt(KINDS.set, value, set.size) ?? 0;
+  const items = setSize && set.values(value);
+  for (let i = 0; i < Math.min(setSize, most); i++) {
+    members.push({ name: `${i}`, value: nextOfSet(items).value, isItem: true });
+  }
+
+  let total = (length ?? 0) + mapSize + setSize;
   const outcome = outcomeOf(value);
-  if (outcome) add(outcome.name, outcome.value);
-  const keys = isList && total > most ? [] : Reflect.ownKeys(value);
+  if (outcome && total++ < most) members.push(outcome);
+
+  const remembered = most === MOST_PREVIEWED && keysOfLarge.get(value);
+  const keys = remembered || (length > most ? [] : keysOf(value));
+  const isLarge = most === MOST_PREVIEWED && (remembered || keys.length > MANY_KEYS);
+  if (isLarge) keysOfLarge.set(value, array.slice(keys, 0, most));
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i];
-    const isIndex = isList && typeof key === 'string' && `${+key >>> 0}` === key;
-    if (!isIndex && Reflect.getOwnPropertyDescriptor(value, key)?.enumerable && total++ < most) members.push(property(value, key));
+    const isIndex = length !== undefined && typeof key === 'string' && `${+key >>> 0}` === key;
+    if (!isIndex && Object.hasOwn(value, key) && total++ < most) members.push(property(value, key));
   }
-  if (total > most) members.push({ name: '', text: `… ${total - most} more`, isItem: true });
+  if (isLarge) members.push({ name: '', text: '…', isItem: true });
+  else if (total > most) members.push({ name: '', text: `… ${total - most} more`, isItem: true });
   return members;
 }
 
@@ -84,7 +109,6 @@ function whole(value) {
 /** @type {(given: unknown, isBare?: boolean) => string} */
 function brief(given, isBare = false) {
   if (typeof given === 'string') {
-    if (isSecret(string.slice(given, 0, 2 * LONGEST_TEXT))) return '<from the environment>';
     const text = given.length > LONGEST_TEXT ? `${string.slice(given, 0, LONGEST_TEXT)}…` : given;
     return isBare === true ? text : JSON.stringify(text);
   }
@@ -98,7 +122,7 @@ function preview(given) {
   const value = isObject(given) && unwrap(given);
   if (!value || whole(value)) return brief(given);
   const shown = membersOf(value, MOST_PREVIEWED).map((each) => `${each.isItem ? '' : `${each.name}: `}${each.text ?? brief(each.value)}`);
-  const inside = intrinsics.array.join(shown, ', ');
+  const inside = array.join(shown, ', ');
   if (isArray(value)) return `[${inside}]`;
   const name = className(value);
   return `${name && name !== 'Object' ? `${name} ` : ''}${inside ? `{ ${inside} }` : '{}'}`;

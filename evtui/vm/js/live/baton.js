@@ -1,16 +1,20 @@
 // Sends the trace and questions to Python, through blocking pipes, which Node's loop does not see.
 // It stands in for `../baton.js`. `live/recorder.py` is the other half.
 
-const { JSON, builtIn } = require('../intrinsics.js');
+const { JSON, apply, builtIn, typedArray } = require('../intrinsics.js');
 const { cells, units } = require('../memory.js');
 const { layout, live } = require('../settings.js');
-const { fs, load, process } = require('./node.js');
+const { Buffer, fs, process } = require('./node.js');
 
-const { Buffer } = load('buffer');
-const memory = new builtIn.Uint8Array(units.buffer);
+const { buffer } = units;
 const rings = live.tables.map((/** @type {string} */ name) => layout.rings[name]);
 const HEADER = 4 * (rings.length + 1);
 const message = Buffer.allocUnsafeSlow(HEADER + layout.mailbox);
+const STACK_RESERVE = new Array(8192).fill(0);
+const nothing = () => {};
+
+/** @type {(start: number, length: number, to: number) => void} */
+const copy = (start, length, to) => typedArray.set(message, new builtIn.Uint8Array(buffer, start, length), to);
 
 /** @type {(bytes: Uint8Array, length: number) => void} */
 function send(bytes, length) {
@@ -23,14 +27,16 @@ function send(bytes, length) {
 
 /** The length of each table's new rows and of the question, and then all of those. */
 function flush(question = '') {
+  // Near the end of the stack this throws, so that no RangeError can cut a message in half.
+  apply(nothing, null, STACK_RESERVE);
   let end = HEADER;
   for (let i = 0; i < rings.length; i++) {
     const { offset, rows, size, cell } = rings[i];
     const length = (cells[cell] - cells[cell + 1]) * size;
     const start = (cells[cell + 1] & (rows - 1)) * size;
     const beforeWrap = length < rows * size - start ? length : rows * size - start;
-    if (length > 0) message.set(memory.subarray(offset + start, offset + start + beforeWrap), end);
-    if (length > beforeWrap) message.set(memory.subarray(offset, offset + length - beforeWrap), end + beforeWrap);
+    if (length > 0) copy(offset + start, beforeWrap, end);
+    if (length > beforeWrap) copy(offset, length - beforeWrap, end + beforeWrap);
     message.writeInt32LE(length, 4 * i);
     cells[cell + 1] = cells[cell];
     end += length;

@@ -1,14 +1,13 @@
 // Records a program on real Node. It stands in for `../main.js`, and runs as a preload.
 
-const marks = require('../marks.js');
+const { throwing } = require('../marks.js');
 const probes = require('../probes.js');
 const { JobKind } = require('../settings.js');
-const { NONE, currentSite, enter } = require('../stack.js');
+const { NONE, enter } = require('../stack.js');
 const { observer } = require('../steps.js');
 const { ask } = require('./baton.js');
 const { process } = require('./node.js');
 const phases = require('./phases.js');
-const watcher = require('./process.js');
 const promises = require('./promises.js');
 const { announce, settle, turn } = require('./turns.js');
 const values = require('./values.js');
@@ -34,23 +33,24 @@ probes.generator = (fn) => {
 /** @param {number} site */
 probes.module = (site) => {
   reach(site, JobKind.SCRIPT);
-  return new promises.Activation(site);
+  return new promises.ModuleActivation(site);
 };
 /** @param {unknown} value */
 probes.throwing = (value) => {
-  marks.throwing();
-  watcher.thrown.site = currentSite();
-  return (watcher.thrown.value = value);
+  throwing();
+  return value;
 };
 observer.beforeStep = settle;
 
-// A child that Node forks would inherit the preload.
-process.execArgv.splice(process.execArgv.lastIndexOf('--require'), 2);
+// A child that Node forks would inherit our options.
+process.execArgv.length = 0;
 phases.catchUp(NONE);
-ask('begin', process.version);
-require('./sources.js').start();
+const loading = ask('begin', process.version);
+require('./call-sites.js').start();
+require('./sources.js').start(loading);
+require('./omissions.js').start();
 require('./resources.js').start();
 promises.start();
-watcher.start();
+require('./process.js').start();
 
 module.exports = probes;

@@ -2,8 +2,8 @@
 
 const { global } = require('../intrinsics.js');
 
-/** @type {(name: string) => any} */
+/** @type {((name: string) => any) & { cache: object }} */
 const load = global.requireBuiltIn;
 delete global.requireBuiltIn;
 
-module.exports = { load, process: global.process, fs: { ...load('fs') }, util: load('util'), performance: load('perf_hooks').performance };
+module.exports = { Buffer: global.Buffer, load, process: global.process, fs: { ...load('fs') }, util: load('util'), performance: load('perf_hooks').performance };

@@ -22,7 +22,10 @@ function sendLater() {
 
 function sendSoon() {
   const now = clock.now();
-  if (now > periodEnds) [periodEnds, sends] = [now + PERIOD_MS, 0];
+  if (now > periodEnds) {
+    periodEnds = now + PERIOD_MS;
+    sends = 0;
+  }
   if (++sends <= SENDS_PER_PERIOD || state.isEnding) flush();
   else if (!isTimerSet) sendLater();
 }

@@ -1,14 +1,15 @@
 // Writes the entries to phases. Node shows only those that run a callback, so the rest are inferred.
 
 const clock = require('../clock.js');
-const { Math } = require('../intrinsics.js');
+const { Math, list } = require('../intrinsics.js');
 const { NO_SITE, Stage, StepKind } = require('../settings.js');
 const { NONE } = require('../stack.js');
 const { addStep } = require('../tables.js');
 const { performance } = require('./node.js');
 
 const { PENDING, IDLE_PREPARE, POLL, CHECK, CLOSE, TIMERS } = Stage;
-const CYCLE = [PENDING, IDLE_PREPARE, POLL, CHECK, CLOSE, TIMERS];
+const CYCLE = list();
+CYCLE.push(PENDING, IDLE_PREPARE, POLL, CHECK, CLOSE, TIMERS);
 const POLL_PLACE = CYCLE.indexOf(POLL);
 const { nodeTiming } = performance;
 
@@ -18,7 +19,7 @@ const loop = { phase: Stage.MAIN, iteration: 0, isDrainCutShort: false };
 const shown = { phase: NONE, iteration: 0, place: CYCLE.length - 2, drain: NONE, busyUntil: 0 };
 
 /** It rises just before poll. */
-const loopCount = () => nodeTiming.uvMetricsInfo?.loopCount ?? 0;
+const loopCount = () => nodeTiming.uvMetricsInfo.loopCount;
 
 /** @type {(time: number, stage: number, hasWork: boolean, iteration: number) => void} */
 const addEntry = (time, stage, hasWork, iteration) => addStep(time, StepKind.ENTRY + 2 * stage + +hasWork, NO_SITE, NONE, 0, NONE, iteration);

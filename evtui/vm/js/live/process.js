@@ -1,18 +1,26 @@
 // Records what the process prints, the events that Node emits on it, and how it ends.
 
-const { Object, Reflect, apply, define } = require('../intrinsics.js');
+const { Object, Reflect, apply, array, define } = require('../intrinsics.js');
 const { caught, markUnhandled } = require('../marks.js');
 const { JobKind, Queue, Stage, Stream } = require('../settings.js');
 const { NONE, running } = require('../stack.js');
 const { addWrite, nextStep } = require('../tables.js');
 const { ask, flush } = require('./baton.js');
-const { fs, load, process, util } = require('./node.js');
+const { lookups } = require('./call-sites.js');
+const { divertStderr, passOnStderr } = require('./exit-report.js');
+const { load, process } = require('./node.js');
 const { sendSoon, state } = require('./outlet.js');
 const phases = require('./phases.js');
+const { isAModulePaused } = require('./promises.js');
 const { Entry, Tag, announce, close, open, settle, turn } = require('./turns.js');
+const { wrap } = require('./wrap.js');
 
 const EVENTS = ['beforeExit', 'exit', 'uncaughtException', 'uncaughtExceptionMonitor', 'unhandledRejection', 'rejectionHandled'];
-const thrown = { value: /** @type {unknown} */ (undefined), site: NONE };
+const EXIT_UNCAUGHT = 1;
+const EXIT_HANDLER_THREW = 7;
+const EXIT_UNSETTLED_AWAIT = 13;
+const { isView } = ArrayBuffer;
+let isCrashing = false;
 
 /** Node makes the stream on first use, and that takes long enough to decide races. @type {(name: string, number: number) => void} */
 function watchStream(name, number) {
@@ -24,41 +32,41 @@ function watchStream(name, number) {
     state.isOurOwnWork = true;
     stream = apply(descriptor.get, process, []);
     state.isOurOwnWork = false;
-    const original = stream.write;
     const decoder = new (load('string_decoder').StringDecoder)();
-    define(stream, 'write', /** @type {Fn} */ function write(chunk, ...rest) {
+    /** @param {any[]} given */
+    function before(given) {
       if (!turn.isAnnounced) announce();
       settle();
-      if (typeof chunk === 'string' || ArrayBuffer.isView(chunk)) addWrite(number, decoder.write(chunk), running.job);
+      const chunk = given[0];
+      if (typeof chunk === 'string' || isView(chunk)) addWrite(number, decoder.write(chunk), running.job);
       sendSoon();
-      return apply(original, this, [chunk, ...rest]);
-    });
+      passOnStderr(true);
+    }
+    wrap(stream, 'write', { before, after: () => passOnStderr(false) });
     return stream;
   };
   Object.defineProperty(process, name, { ...descriptor, get });
 }
 
-/** Node would quote the line with its probes, so those tell it to quote nothing. @type {(error: any, origin: string) => void} */
-function crash(error, origin) {
-  const report = util.inspect(error);
-  const excerpt = ask('crash', origin === 'unhandledRejection', report, thrown.value === error ? thrown.site : NONE);
-  fs.writeSync(2, excerpt);
-  addWrite(Stream.STDERR, `${excerpt}${report}\n`, NONE);
-  flush();
+/** @param {string} origin */
+function crash(origin) {
+  isCrashing = lookups.areProbed = true;
+  ask('crash', origin === 'unhandledRejection');
+  if (process._exiting) divertStderr(EXIT_UNCAUGHT); // No `exit` event will follow.
 }
 
-/** @type {(event: string, given: any[]) => void} */
-function beforeEmit(event, given) {
+/** @type {(event: string, error: unknown, about: any) => void} `about` is an origin or a promise. */
+function beforeEmit(event, error, about) {
   if (event === 'uncaughtExceptionMonitor') {
     if (nextStep() === 1) open(Object.assign(new Entry(JobKind.SCRIPT, NONE, 'main script'), { isShown: true }));
     if (turn.isAnnounced) caught();
-    phases.loop.isDrainCutShort = given[1] === 'uncaughtException' && turn.lastQueue !== Queue.MICROTASKS;
+    phases.loop.isDrainCutShort = about === 'uncaughtException' && turn.lastQueue !== Queue.MICROTASKS;
     close(true);
-    if (process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback()) crash(given[0], given[1]);
+    if (process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback()) crash(about);
   } else if (event === 'unhandledRejection') {
     close();
-    const known = Tag.of(given[1]);
-    if (known?.rejectedStep >= 0) markUnhandled({ ...known, value: given[0] });
+    const known = Tag.of(about);
+    if (known?.rejectedStep >= 0) markUnhandled({ ...known, value: error });
   } else if (event === 'exit' && turn.isAnnounced) ask('exitCalled');
   else if (event === 'beforeExit' || (event === 'exit' && phases.loop.phase === Stage.EXIT)) {
     close();
@@ -68,22 +76,39 @@ function beforeEmit(event, given) {
   state.isEnding ||= event === 'exit';
 }
 
+/** @type {(event: string, hasThrown: boolean) => void} */
+function afterEmit(event, hasThrown) {
+  if (hasThrown && (event === 'uncaughtException' || event === 'uncaughtExceptionMonitor')) {
+    crash('uncaughtException');
+    divertStderr(EXIT_HANDLER_THREW);
+  } else if (event === 'exit' && isCrashing) {
+    divertStderr(process.exitCode ?? EXIT_UNCAUGHT);
+  } else if (event === 'beforeExit' && isAModulePaused()) {
+    divertStderr(EXIT_UNSETTLED_AWAIT);
+  }
+}
+
 function start() {
   watchStream('stdout', Stream.STDOUT);
   watchStream('stderr', Stream.STDERR);
   const original = process.emit;
-  define(process, 'emit', /** @type {Fn} */ function emit(event, ...given) {
-    if (!EVENTS.includes(event)) return apply(original, this, [event, ...given]);
-    beforeEmit(event, given);
+  define(process, 'emit', /** @type {Fn} */ function emit(...all) {
+    const event = all[0];
+    if (!array.includes(EVENTS, event)) return apply(original, this, all);
+    beforeEmit(event, all[1], all[2]);
     const isOutermost = !turn.entry;
     if (isOutermost) open(Object.assign(new Entry(JobKind.LISTENER, NONE, event), { note: event, isShown: false }));
+    let hasThrown = true;
     try {
-      return apply(original, this, [event, ...given]);
+      const result = apply(original, this, all);
+      hasThrown = false;
+      return result;
     } finally {
       if (isOutermost) close();
       flush();
+      afterEmit(event, hasThrown);
     }
   });
 }
 
-module.exports = { start, thrown };
+module.exports = { start };

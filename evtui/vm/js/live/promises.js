@@ -1,20 +1,23 @@
 // Follows native promises. V8 says when a reaction runs, but not when it is queued: that is when its
 // promise settles, or at once if it has.
 
+const { Map, Object, isObject, list } = require('../intrinsics.js');
 const { mark } = require('../marks.js');
 const probes = require('../probes.js');
 const { JobKind, Maker, Mark, Queue, live } = require('../settings.js');
 const { GeneratorCall, NONE, NOWHERE, origin, siteAt } = require('../stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../tables.js');
-const { promiseText } = require('./hidden.js');
 const { load } = require('./node.js');
 const phases = require('./phases.js');
+const { stateOf } = require('./promise-state.js');
 const { Entry, Tag, announce, close, open, originNow, settle, turn } = require('./turns.js');
 
 /** @typedef {import('../stack.js').Origin} Origin */
 
 class Followed {
   isSettled = false;
+  /** V8 made it for an `await`, and will fulfil it, so its state need not be read. */
+  isSureToFulfil = false;
   /** What runs in order to settle it. @type {InstanceType<typeof Entry> | null} */
   reaction = null;
   /** @type {Followed[] | null} */
@@ -32,7 +35,7 @@ class Followed {
 let awaiting = null;
 let newest = NONE;
 
-/** One call of an async function or a generator, or a module. */
+/** One call of an async function or a generator. */
 class Activation extends GeneratorCall {
   owner = newest;
   /** A rejected `await` comes back through a `catch`, which does not know its site. */
@@ -53,16 +56,32 @@ class Activation extends GeneratorCall {
     siteAt[probes.depth] = site;
     return value;
   }
+}
 
-  /** A module's last statement has run. */
+/** @type {Map<ModuleActivation, true>} */
+const unfinishedModules = new Map();
+
+class ModuleActivation extends Activation {
+  /** @param {number} site */
+  constructor(site) {
+    super(site);
+    unfinishedModules.set(this, true);
+  }
+
+  /** Its last statement has run. */
   done() {
+    unfinishedModules.delete(this);
     this.away();
     if (probes.depth === 0) close();
   }
 }
 
-/** @param {object} promise */
-const stateOf = (promise) => /^[^{]*\{\s*<(pending|rejected)>/.exec(promiseText(promise))?.[1];
+/** Whether a module waits at a top-level await. One that threw or returned never left the stack. */
+function isAModulePaused() {
+  let isPaused = false;
+  unfinishedModules.forEach((_, module) => (isPaused ||= module.depthBelow === NONE));
+  return isPaused;
+}
 
 /** @type {(promise: object, parent?: object) => void} */
 function init(promise, parent) {
@@ -73,6 +92,7 @@ function init(promise, parent) {
   const isWrapper = wait && parent !== wait.value;
   const from = wait?.from ?? originNow();
   const child = Tag.set(promise, new Followed(wait ? NONE : (newest = addPromise(Maker.STATEMENT, from.site, from.site))));
+  if (wait) child.isSureToFulfil = !isWrapper || !isObject(wait.value);
   if (wait && isWrapper) wait.value = promise;
   if (!parent || isWrapper) return;
   awaiting = null;
@@ -83,7 +103,7 @@ function init(promise, parent) {
     known.isSettled = stateOf(parent) !== 'pending';
   }
   if (known.isSettled) return child.reaction.join();
-  (known.children ??= []).push(child);
+  (known.children ??= list()).push(child);
   if (wait) addWait(known.id, JobKind.AWAIT, from.site, wait.owner);
 }
 
@@ -93,14 +113,15 @@ function settled(promise) {
   if (!(known instanceof Followed)) return;
   settle();
   known.reaction = null;
-  const [from, step] = [originNow(), nextStep() - 1];
+  const from = originNow();
+  const step = nextStep() - 1;
   turn.unsettled.push(() => {
-    const state = stateOf(promise);
+    const state = known.isSureToFulfil ? 'fulfilled' : stateOf(promise);
     if (state === 'pending') return (known.reaction = new Entry(JobKind.ADOPT, Queue.MICROTASKS, '', from)).join();
     if (state === 'rejected' && turn.isAnnounced) mark(Mark.REJECTION);
     Object.assign(known, { isSettled: true, rejectedAt: from, rejectedStep: step });
     if (known.id !== NONE) addSettlement(known.id);
-    for (const child of known.children ?? []) child.reaction?.join();
+    known.children?.forEach((child) => child.reaction?.join());
     known.children = null;
   });
 }
@@ -118,4 +139,4 @@ function start() {
   load('v8').promiseHooks.createHook({ init, settled, before, after: () => close() });
 }
 
-module.exports = { Activation, start };
+module.exports = { Activation, ModuleActivation, isAModulePaused, start };

@@ -1,21 +1,26 @@
 // Follows Node's timers, immediates, ticks, requests and handles, with async hooks.
 
 const clock = require('../clock.js');
-const { identify } = require('../functions.js');
-const { Map, Math, Object, Symbol, apply, define, functionText, global, isObject } = require('../intrinsics.js');
+const { identify, ownName } = require('../functions.js');
+const intrinsics = require('../intrinsics.js');
 const { mark } = require('../marks.js');
 const probes = require('../probes.js');
-const { JobKind, Mark, Move, Queue, Stage, live } = require('../settings.js');
+const { JobKind, Mark, Move, Omission, Queue, Stage, live } = require('../settings.js');
 const { NONE } = require('../stack.js');
 const { addAmendment } = require('../tables.js');
-const { load } = require('./node.js');
+const { watchTest } = require('./call-sites.js');
+const { load, util } = require('./node.js');
+const { omit } = require('./omissions.js');
 const { state } = require('./outlet.js');
 const phases = require('./phases.js');
 const { Entry, Tag, announce, close, open, settle, turn } = require('./turns.js');
+const { wrap } = require('./wrap.js');
+
+const { Map, Math, Object, Symbol, WeakMap, apply, array, define, functionText, global, isObject, string } = intrinsics;
 
 /** @typedef {InstanceType<typeof Entry>} Waiting */
 
-const { createHook, executionAsyncResource } = load('async_hooks');
+const { AsyncResource, createHook, executionAsyncResource } = load('async_hooks');
 const MOST_WATCHED_ALWAYS = 100;
 /** @type {Record<string, string>} */
 const REQUESTS = {
@@ -40,12 +45,20 @@ const loopCountAtRequest = new WeakMap();
 let openId = NONE;
 let callbacks = 0;
 
+const { console } = global;
+const { isProxy } = util.types;
+
 /** A built-in such as `resolve` or `console.log` is what the user passed. @param {Function} callback */
-const isUsers = (callback) => identify(callback) !== NONE || (probes.depth > 0 && callback.name in global.console) || (!callback.name && functionText(callback).endsWith('{ [native code] }'));
+function isUsers(callback) {
+  if (isProxy(callback)) return probes.depth > 0;
+  if (identify(callback) !== NONE) return true;
+  const name = ownName(callback);
+  return name ? probes.depth > 0 && name in console : string.endsWith(functionText(callback), '{ [native code] }');
+}
 
 /** @type {(kind: number, queue: number, resource: object, callback: Function, isListed: boolean) => Waiting} */
 function track(kind, queue, resource, callback, isListed) {
-  const entry = Tag.set(resource, new Entry(kind, queue, callback));
+  const entry = Tag.set(resource, new Entry(kind, queue, isProxy(callback) ? 'a proxy' : callback));
   entry.isShown ||= isListed;
   return entry;
 }
@@ -57,29 +70,27 @@ function arm(timer, entry, start = clock.now()) {
   if (!timer.hasRef()) entry.move(Move.UNREF);
 }
 
-/** @type {(holder: any, name: PropertyKey, after: (target: any, entry: Waiting, result: unknown) => void, takesTarget?: boolean) => void} */
-function observe(holder, name, after, takesTarget = false) {
-  const original = holder[name];
-  const observer = new Proxy(original, {
-    apply(_, self, given) {
-      const result = apply(original, self, given);
-      const target = takesTarget ? (isObject(given[0]) ? given[0] : timersByNumber.get(`${given[0]}`)) : self;
-      const entry = isObject(target) && Tag.of(target);
-      if (entry?.job) after(target, entry, result);
-      return result;
-    },
-  });
-  define(holder, name, observer, { enumerable: Object.getOwnPropertyDescriptor(holder, name)?.enumerable });
+/** @typedef {(target: any, entry: Waiting, result: unknown) => void} Note */
+
+/** @type {(target: unknown, note: Note, result?: unknown) => void} */
+function noteIfListed(target, note, result) {
+  const entry = isObject(target) && Tag.of(target);
+  if (entry?.job) note(target, entry, result);
+}
+
+/** @type {(prototype: any, method: PropertyKey, note: Note) => void} */
+function observe(prototype, method, note) {
+  wrap(prototype, method, { after: (self, _, result) => noteIfListed(self, note, result) });
 }
 
 /** @type {(target: any, entry: Waiting) => void} */
 const noteClear = (target, entry) => target._destroyed && entry !== turn.entry && entry.move(Move.CANCEL);
-const observed = new WeakSet();
+const observed = new WeakMap();
 
 /** @param {any} prototype */
 function observeClass(prototype) {
   if (observed.has(prototype)) return;
-  observed.add(prototype);
+  observed.set(prototype, true);
   observe(prototype, 'ref', (_, entry) => entry.move(Move.REF));
   observe(prototype, 'unref', (_, entry) => entry.move(Move.UNREF));
   if (Symbol.dispose in prototype) observe(prototype, Symbol.dispose, noteClear);
@@ -92,7 +103,7 @@ function observeClass(prototype) {
 /** @param {any} prototype */
 function observeHandleClass(prototype) {
   if (observed.has(prototype) || !prototype.close) return;
-  observed.add(prototype);
+  observed.set(prototype, true);
   observe(prototype, 'close', (_, entry) => forget(entry));
 }
 
@@ -114,17 +125,20 @@ function init(_id, type, _trigger, resource) {
     if (type === 'Immediate') entry.join();
     else if (entry.isShown || resource.hasRef()) arm(resource, entry);
     if (entry.job && identify(callback) === NONE) watched.set(entry, { resource, isReferenced: resource.hasRef() });
-  } else initIo(type, resource);
+  } else if (type === 'Test') watchTest(resource);
+  // The program's own kinds of resource stand for no I/O, and can have getters.
+  else if (!(resource instanceof AsyncResource)) initIo(type, resource);
+  if (type === 'WORKER') omit(Omission.WORKER);
 }
 
 /** @type {(type: string, resource: any) => void} */
 function initIo(type, resource) {
-  const isHash = type.endsWith('REQUEST') && !type.startsWith('HTTP');
-  const label = REQUESTS[type] ?? HANDLES[type] ?? (isHash ? type.replace(/_?REQUEST/, '') : type).toLowerCase();
+  const isHash = string.endsWith(type, 'REQUEST') && !string.startsWith(type, 'HTTP');
+  const label = REQUESTS[type] ?? HANDLES[type] ?? string.toLowerCase(isHash ? string.replace(string.replace(type, '_REQUEST', ''), 'REQUEST', '') : type);
   const entry = Tag.set(resource, new Entry(HANDLES[type] ? JobKind.HANDLE : JobKind.IO, HANDLES[type] ? Queue.HANDLES : Queue.POLL, label));
   if (type === 'MESSAGEPORT') observePort(resource);
   else if (HANDLES[type]) observeHandleClass(Object.getPrototypeOf(resource));
-  if (MAY_BE_PENDING.includes(label)) loopCountAtRequest.set(entry, phases.loopCount());
+  if (array.includes(MAY_BE_PENDING, label)) loopCountAtRequest.set(entry, phases.loopCount());
   const list = () => {
     // A synchronous hash is a resource too, but gets no callback.
     if ((isHash && !resource.ondone && !resource.promise) || (entry.from.site === NONE && !live.showsInternals)) return;
@@ -135,7 +149,7 @@ function initIo(type, resource) {
 }
 
 /** @param {any} resource */
-const closeKey = (resource) => Object.getOwnPropertySymbols(resource).find((key) => key.description === 'handle_onclose');
+const closeKey = (resource) => array.find(Object.getOwnPropertySymbols(resource), (/** @type {symbol} */ key) => key.description === 'handle_onclose');
 
 /** Every port shares one close callback, so only its call tells. @param {any} port */
 function observePort(port) {
@@ -215,16 +229,20 @@ function checkWatched() {
 function start() {
   const timers = load('timers');
   for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate']) {
-    observe(timers, name, noteClear, true);
+    /** @type {(self: unknown, given: any[]) => void} */
+    const after = (_, given) => {
+      const isNumber = typeof given[0] === 'number' || typeof given[0] === 'string';
+      noteIfListed(isNumber ? timersByNumber.get(`${given[0]}`) : given[0], noteClear);
+    };
+    wrap(timers, name, { after });
     global[name] = timers[name];
   }
   for (const name of ['setTimeout', 'setInterval', 'setImmediate']) {
-    global[name] = timers[name] = new Proxy(timers[name], {
-      apply(original, self, given) {
-        if (typeof given[0] !== 'function' && turn.isAnnounced) mark(Mark.TIMER_WITHOUT_FUNCTION);
-        return apply(original, self, given);
-      },
-    });
+    const before = (/** @type {any[]} */ given) => {
+      if (typeof given[0] !== 'function' && turn.isAnnounced) mark(Mark.TIMER_WITHOUT_FUNCTION);
+    };
+    wrap(timers, name, { before });
+    global[name] = timers[name];
   }
   // Before Node 24 no option keeps these hooks off promises, where they would show when printed.
   const { promiseHooks } = load('v8');

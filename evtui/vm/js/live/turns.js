@@ -1,7 +1,7 @@
 // Callbacks on real Node. One gets steps only once it reaches the user's code, or prints.
 
 const clock = require('../clock.js');
-const { Stamp } = require('../intrinsics.js');
+const { Stamp, list } = require('../intrinsics.js');
 const { Job, begin, end } = require('../jobs.js');
 const probes = require('../probes.js');
 const { JobKind, Move, Queue, Stage, live } = require('../settings.js');
@@ -76,13 +76,13 @@ const turn = {
   /** What a library's own callbacks are traced back to. */
   from: NOWHERE,
   /** Changes that can be judged only once the code that makes them has gone on. @type {(() => void)[]} */
-  unsettled: [],
+  unsettled: list(),
 };
 
 function settle() {
   if (turn.unsettled.length === 0) return;
   const batch = turn.unsettled;
-  turn.unsettled = [];
+  turn.unsettled = list();
   for (let i = 0; i < batch.length; i++) batch[i]();
 }
 

@@ -1,12 +1,9 @@
 // Notes the variables that a statement's function mentions, each on one line.
 
 const clock = require('../clock.js');
-const { JSON, list } = require('../intrinsics.js');
+const { JSON, list, string } = require('../intrinsics.js');
 const { preview } = require('../inspection/preview.js');
-const { NONE } = require('../stack.js');
 const { addString, addValues } = require('../tables.js');
-const { readEnvironment } = require('./hidden.js');
-const { turn } = require('./turns.js');
 
 /** Of one statement in one second. More would slow the program enough to change what it does. */
 const MOST_VISITS = 20;
@@ -23,17 +20,16 @@ function wants(site) {
 
 function beginCallback() {
   if (clock.now() < secondEnds) return;
-  [visits, secondEnds] = [list(), clock.now() + 1000];
-  readEnvironment();
+  visits = list();
+  secondEnds = clock.now() + 1000;
 }
 
 /** @type {(names: string[], read: (index: number) => unknown) => void} */
 function shows(names, read) {
-  if (turn.entry?.queue === NONE) readEnvironment(); // A module is loading.
   const rows = list();
   for (let i = 0; i < names.length; i++) {
     try {
-      rows.push(names[i], preview(read(i)).slice(0, LONGEST_PREVIEW));
+      rows.push(names[i], string.slice(preview(read(i)), 0, LONGEST_PREVIEW));
     } catch {
       // It is not initialized yet.
     }

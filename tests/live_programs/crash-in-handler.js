@@ -1,0 +1,2 @@
+process.on('uncaughtException', (error) => { error.missing.part; });
+setTimeout(() => { throw 'a string'; });

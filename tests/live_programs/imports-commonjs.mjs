@@ -1,0 +1,2 @@
+import { parts } from './lib/parts.cjs';
+console.log(parts, (await import('./lib/parts.cjs')).default.viaModule());
