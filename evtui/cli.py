@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -13,6 +12,7 @@ from evtui.faults import fault
 from evtui.feed import Feed, Stored
 from evtui.launch import MILLION, Launch, Live
 from evtui.recorder import start_recording
+from evtui.signals import on_termination
 from evtui.source.files import read_program, scenarios
 from evtui.trace.events import EXIT_INTERRUPTED, EXIT_SIGNAL, RECORDING_SUFFIX, Ended, misuse
 
@@ -24,9 +24,7 @@ def main() -> int:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     args = arguments.parse(sys.argv[1:])
-    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:  # As under nohup.
-            signal.signal(signal.Signals[name], lambda number, _: sys.exit(EXIT_SIGNAL + number))
+    on_termination(lambda number, _: sys.exit(EXIT_SIGNAL + number))
     try:
         status = _open(args)
         sys.stdout.flush()

@@ -9,6 +9,7 @@ from pathlib import Path
 from evtui import headless
 from evtui.debugger.saving_sentences import saved_sentence
 from evtui.feed import Feed
+from evtui.signals import on_termination
 from evtui.text import one_row
 from evtui.trace.events import Reason
 from evtui.trace.replay import Replay
@@ -39,9 +40,7 @@ def _end_the_run_on_signals(feed: Feed) -> None:
         feed.send_signal(number)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # It may be blocked.
 
-    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:
-            signal.signal(signal.Signals[name], end)
+    on_termination(end, "SIGINT")
 
 
 def _save_unless_refused(replay: Replay, output: Path, keeps_values: bool) -> None:

@@ -11,6 +11,7 @@ import signal
 import sys
 from typing import Any
 
+from evtui.signals import on_termination
 from evtui.source.probes import DEEPEST_RECURSION
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -52,8 +53,7 @@ def serve() -> object:
 
 
 def main() -> None:
-    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        signal.signal(signal.Signals[name], signal.SIG_IGN)  # The parent decides what they mean.
+    on_termination(signal.SIG_IGN, "SIGINT")  # The parent decides what they mean.
     faulthandler.enable()
     sys.setrecursionlimit(DEEPEST_RECURSION)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

@@ -7,8 +7,8 @@ import evtui
 
 # A part may import those before it.
 LAYERS = """
-    text keyboard trace faults hosts schedules launch questions source system vm loop worker feed
-    live recorder
+    text signals keyboard trace faults hosts schedules launch questions source system vm loop
+    worker feed live recorder
     debugger analysis callback_list headless orders explain saving ui arguments cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {

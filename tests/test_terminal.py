@@ -2,7 +2,9 @@
 
 import re
 import shlex
+import signal
 import sys
+import time
 
 import pytest
 
@@ -76,3 +78,18 @@ def test_ctrl_c_restores_the_terminal_even_a_tiny_one():
             False,
             0,
         )
+
+
+@pytest.mark.parametrize("delay", [0, 0.02, 0.05, 0.1])
+@pytest.mark.parametrize("hangs_up", [False, True], ids=["SIGTERM", "closed"])
+def test_it_ends_when_told_to_even_while_a_screen_is_opening(delay, hangs_up):
+    with Terminal([*EVTUI, "classic"]) as terminal:
+        terminal.wait_for("step 1/")
+        terminal.send("\x0f")
+        time.sleep(delay)
+        if hangs_up:
+            terminal.child.ptyproc.fileobj.close()
+        else:
+            terminal.child.kill(signal.SIGTERM)
+            assert b"Traceback" not in terminal.child.read()
+        assert terminal.child.wait() == (129 if hangs_up else 143)

@@ -20,6 +20,8 @@ CHECK_FILES_EVERY_S = 0.2
 
 
 class Editing(Stepper):
+    _editor: "subprocess.Popen[bytes] | None" = None
+
     def on_mount(self) -> None:
         self.set_interval(CHECK_FILES_EVERY_S, self._reload_if_saved)
         if self.starts_in_picker:
@@ -105,13 +107,19 @@ class Editing(Stepper):
             path = self.document.file_to_edit(trace.sources[index] if index else None)
             with self.suspend():
                 try:  # Textual would not take the terminal back after an error.
-                    subprocess.run([*shlex.split(editor), str(path)], check=False)
+                    self._editor = subprocess.Popen([*shlex.split(editor), str(path)])
+                    self._editor.wait()
                 except (OSError, ValueError) as error:
                     failure = error
         except (OSError, SuspendNotSupported) as error:
             failure = error
         self.show(f"Cannot run the editor ‘{editor}’: {failure}" if failure else "")
         self._reload_if_saved()
+
+    def close_editor(self) -> None:
+        """From a signal handler."""
+        if self._editor:
+            self._editor.terminate()
 
     def _open_buffer(self, document: Document, recovered: Draft | None = None) -> None:
         from evtui.ui.buffer_screen import BufferScreen

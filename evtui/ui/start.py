@@ -1,16 +1,23 @@
 """Opens the debugger on a recording that has just begun."""
 
+import asyncio
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.feed import Feed, HeadStart
-from evtui.trace.events import STDIN, Ended, Mark, Stage, misuse
+from evtui.signals import on_termination
+from evtui.trace.events import EXIT_SIGNAL, STDIN, Ended, Mark, Stage, misuse
 from evtui.trace.replay import Replay
+
+if TYPE_CHECKING:
+    from evtui.ui.app import Debugger
 
 LONG_SOURCE = 20_000
 
@@ -44,10 +51,24 @@ def debug(
         _set_breakpoint(cursor, where)
     _claim_terminal()
     app = Debugger(cursor, feed, document, theme == "light", picks, saves_values)
-    app.run()
+    asyncio.run(_run_until_signalled(app))
     if app.failure:
         raise app.failure
     return app.return_code or 0
+
+
+async def _run_until_signalled(app: "Debugger") -> None:
+    """An exception from a signal handler can stop Textual half-way, with its threads running."""
+    loop = asyncio.get_running_loop()
+
+    def leave(number: int, _: object) -> None:
+        if signal.Signals(number).name == "SIGHUP":  # Writing to the terminal would now fail.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        app.close_editor()
+        loop.call_soon_threadsafe(app.exit, None, EXIT_SIGNAL + number)
+
+    on_termination(leave)
+    await app.run_async()
 
 
 def _set_breakpoint(cursor: Cursor, where: Where) -> None:
