@@ -166,6 +166,17 @@ def test_a_breakpoint_on_an_await_stops_before_it_runs(live, is_live, line, land
     assert writes_by(moment.trace, moment.step) == 0
 
 
+def test_a_breakpoint_does_not_stop_at_the_hidden_jobs_of_its_line():
+    cursor = Cursor(record("(async () => {\nawait Promise.all([1, 2]) })()"))
+    cursor.breakpoints.add_line((0, 2))
+    cursor.move(Stride.CONTINUE)
+    stop = cursor.step
+    cursor.move(Stride.CONTINUE)
+    assert cursor.is_at_end
+    cursor.move(Stride.CONTINUE, backwards=True)
+    assert cursor.step == stop
+
+
 def test_a_rejection_can_be_stopped_at(live):
     cursor = Cursor(live("Promise.resolve(1)\nPromise.reject(2).catch(() => {})\nvoid 0"))
     cursor.breakpoints.marks.add(Mark.REJECTION)
@@ -248,3 +259,9 @@ def test_what_live_cannot_do(words, status, said):
 def test_a_node_that_cannot_tell_phases_is_refused(version):
     done = evtui("trace", "--live", "--node", node_command(version), "classic")
     assert (done.returncode, done.stdout, "20.18, or 22.8" in done.stderr) == (125, "", True)
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_has_its_lines_however_it_was_saved(live, line_end):
+    replay = live(f"\ufeff'变'{line_end}setTimeout(function later() {{}})")
+    assert History(replay).run_at(len(replay)).job.site.line == 2

@@ -16,6 +16,30 @@ CASES = {
     "Function": ("new Function('')()", "", "code made from text, from a.js:1"),
     "vm": ("require('vm').runInNewContext('1')", "", "code made from text, from a.js:1"),
     "worker": ("new (require('worker_threads').Worker)('./b.js')", "", "worker thread, from a.js"),
+    "AsyncFunction": ("const F = (async () => {}).constructor\nnew F('')", "", "text, from a.js:2"),
+    "script": (
+        "require('fs').chmodSync('b.js', 0o755);"
+        " require('child_process').execSync('cd . && ./b.js')",
+        "#!/bin/sh",
+        "a child process, from a.js:1",
+    ),
+    "load hook": (
+        "require('module').registerHooks({ load: () =>"
+        " ({ format: 'commonjs', source: '1', shortCircuit: true }) }); require('./b.js')",
+        "",
+        "b.js: another tool loads",
+    ),
+    "discarded probes": (
+        "require('module').registerHooks({ load: (url, context, next) =>"
+        " ({ ...next(url, context), source: '1' }) }); require('./b.js')",
+        "void 0",
+        "b.js: another tool loads",
+    ),
+    "require.extensions": (
+        "require.extensions['.js'] = (m, name) => m._compile('1', name); require('./b.js')",
+        "",
+        "b.js: another tool loads",
+    ),
     "fork": ("require('child_process').fork('b.js')", "", "a child process, from a.js:1"),
     "execSync": ("require('child_process').execSync('node b.js')", "", "a child process, from"),
 }
@@ -49,7 +73,9 @@ def test_check_names_it_and_gives_no_verdict(run, name):
 
 
 def test_a_program_that_is_recorded_whole_gets_its_verdict(run):
-    main = "require('./b.js'); require('child_process').execSync('true'); require('vm')"
+    main = (
+        "require('./b.js'); require('child_process').execSync('echo node; cat b.js'); require('vm')"
+    )
     done = run("check", main, "const redis = { eval() {} }; redis.eval()")
     assert (done.returncode, done.stderr.splitlines()[0]) == (0, "No findings.")
 

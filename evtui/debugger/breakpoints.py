@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from enum import Enum
 
 from evtui.questions import Hits
-from evtui.trace.events import JobKind, Mark, Stage, entry_code
+from evtui.trace.events import JobKind, Mark, Stage, StepKind, entry_code
 from evtui.trace.jobs import job_at
 from evtui.trace.store import Trace
 
@@ -138,7 +138,9 @@ class Breakpoints:
     def stops_at(self, step: int) -> bool:
         steps, listed = self._trace.steps, self.steps
         is_listed = bisect_left(listed, step) < bisect_right(listed, step)
-        return is_listed or steps["kind"][step] in self.kinds or steps["site"][step] in self.sites
+        kind = steps["kind"][step]
+        is_on_a_line = kind != StepKind.CALLBACK_START and steps["site"][step] in self.sites
+        return is_listed or is_on_a_line or kind in self.kinds
 
 
 def _line_after_edit(before: str, after: str, line: int) -> int:

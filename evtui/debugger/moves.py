@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from evtui.trace.events import ENTRIES, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES, Moment
-from evtui.trace.search import windows
+from evtui.trace.search import Window, windows
 from evtui.trace.store import Trace
 
 _EMPTY_PHASES = {code for code, (_, has_work) in ENTRIES.items() if not has_work}
@@ -43,12 +43,21 @@ class Stops(NamedTuple):
         for window in windows(start, end, backwards):
             found = [
                 window.nearest(steps["kind"], self.kinds),
-                window.nearest(steps["site"], self.sites),
+                self._nearest_statement(trace, window, backwards),
                 None if self.depth is None else window.nearest_at_most(steps["depth"], self.depth),
             ]
             if stops := [step for step in found if step is not None]:
                 return max(stops) if backwards else min(stops)
         return None
+
+    def _nearest_statement(self, trace: Trace, window: Window, backwards: bool) -> int | None:
+        """A callback with no function of its own starts at the site of the statement behind it."""
+        kinds, sites = trace.steps["kind"], trace.steps["site"]
+        nearest = window.nearest(sites, self.sites)
+        if nearest is None or kinds[nearest] != StepKind.CALLBACK_START:
+            return nearest
+        found = (s for s in window.every(sites, self.sites) if kinds[s] != StepKind.CALLBACK_START)
+        return (max if backwards else min)(found, default=None)
 
 
 def stops_for(stride: Stride, moment: Moment, backwards: bool) -> Stops:

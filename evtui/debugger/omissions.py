@@ -8,7 +8,7 @@ _SENTENCES = {
     Omission.TOO_DEEP: "{}: its code is nested too deeply",
     Omission.UNREADABLE: "{}: evtui's parser cannot read its syntax",
     Omission.NOT_ERASABLE: "{}: it has TypeScript that must be compiled, such as an enum",
-    Omission.TRANSPILED: "{}: this Node runs TypeScript only through another tool",
+    Omission.TRANSPILED: "{}: another tool loads or compiles it",
     Omission.WITH_STATEMENT: "{}: probes would change what its `with` statement does",
     Omission.PRELOADED: "{}: NODE_OPTIONS loaded it before the recorder",
     Omission.IN_A_PACKAGE: "{}: it is inside node_modules",

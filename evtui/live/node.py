@@ -74,6 +74,7 @@ def start_node(
         "fromPython": pipes[1],
         "showsInternals": live.shows_internals,
         "tables": tables,
+        "runtimeName": runtime_name,
         "preload": str(preload),
         "exitReport": str(folder / EXIT_REPORT),
     }

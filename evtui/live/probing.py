@@ -1,12 +1,14 @@
 """Adds probes to the files that Node loads, and lists the user's code that goes unrecorded."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
 from evtui.launch import MILLION, Launch
+from evtui.live.commands import may_run_javascript
 from evtui.live.unprobing import ProbedFile, Unprobing
-from evtui.source.probes import DEEPEST_RECURSION, Probed, Program
+from evtui.source.probes import DEEPEST_RECURSION, Program
 from evtui.source.rewrite import Goal, Unprobeable
 from evtui.trace.events import NONE, Omission, Source, Unrecorded
 
@@ -20,31 +22,38 @@ class Probing:
         self.unprobing = Unprobing()
         self.unrecorded: list[Unrecorded] = []
         self._indexes = {launch.path: self.program.open(launch.source, launch.path)}
-        self._results: dict[tuple[str, str], Probed | Omission] = {}
+        self._results: dict[tuple[str, str], ProbedFile | Omission] = {}
         if _is_in_a_package(launch.path):
             self._omit_file(Omission.IN_A_PACKAGE, launch.path)
 
     def prepare_main(self) -> None:
         self._result(self._launch.path, self._launch.source.text)
 
-    def probe(self, path: str, name: str, code: str, runs_typescript: bool) -> str | None:
+    def probe(
+        self, path: str, name: str, code: str, runs_typescript: bool
+    ) -> dict[str, object] | None:
         """None leaves the file as it is. `name` is what V8 will call it."""
-        if self.program.runtime in code:  # It has come round again, in another format.
-            return None
-        code = code.removeprefix("\ufeff").replace("\r\n", "\n")
+        code = re.sub(r"\r\n?", "\n", code.removeprefix("\ufeff"))
         is_transpiled = _is_typescript(path) and not runs_typescript
         result = Omission.TRANSPILED if is_transpiled else self._result(path, code)
         if isinstance(result, Omission):
             self._omit_file(result, path)
             return None
-        file = ProbedFile(result.code, self.program.splice_of(result.site), code)
-        self.unprobing.files |= {path: file, name: file}
-        return result.code or None
+        self.unprobing.files |= {path: result, name: result}
+        has_probes = self.program.runtime in result.code
+        return {"code": result.code, "site": result.site} if has_probes else None
 
     def omit(self, reason: int, site: int) -> None:
         place = None if site == NONE else self.program.sites[site]
         file, line = (self.program.sources[place.source].name, place.line) if place else ("", 0)
         self._note(Unrecorded(Omission(reason), file, line))
+
+    def omit_bypassed(self, path: str) -> None:
+        self._omit_file(Omission.TRANSPILED, path)
+
+    def note_command(self, words: list[str], folder: str, site: int) -> None:
+        if may_run_javascript(words, Path(folder)):
+            self.omit(Omission.CHILD_PROCESS, site)
 
     def omit_preloaded(self, paths: list[str]) -> None:
         for path in paths:
@@ -61,7 +70,7 @@ class Probing:
     def _name_of(self, path: str) -> str:
         return os.path.relpath(path, Path(self._launch.path).parent)
 
-    def _result(self, path: str, code: str) -> Probed | Omission:
+    def _result(self, path: str, code: str) -> ProbedFile | Omission:
         if (path, code) not in self._results:
             try:
                 self._results[path, code] = self._add(path, code)
@@ -69,7 +78,7 @@ class Probing:
                 self._results[path, code] = refusal.omission
         return self._results[path, code]
 
-    def _add(self, path: str, code: str) -> Probed:
+    def _add(self, path: str, code: str) -> ProbedFile:
         program, index = self.program, self._indexes.get(path)
         if len(code) > self._launch.limits.source * MILLION:
             raise Unprobeable(Omission.TOO_LARGE)
@@ -77,7 +86,8 @@ class Probing:
             index = self._indexes[path] = program.open(Source(self._name_of(path), code), path)
         name = program.sources[index].name if index else "main script"
         plain = _without_types(code) if _is_typescript(path) else code
-        return program.add_part(index, name, Goal.NATIVE, plain)
+        probed = program.add_part(index, name, Goal.NATIVE, plain)
+        return ProbedFile(*probed, program.splice_of(probed.site), plain)
 
 
 def _is_in_a_package(path: str) -> bool:

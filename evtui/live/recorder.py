@@ -112,6 +112,8 @@ class LiveRecorder(Feed):
             "begin": self._begin,
             "probe": probing.probe,
             "omit": probing.omit,
+            "bypassed": probing.omit_bypassed,
+            "spawned": probing.note_command,
             "preloaded": probing.omit_preloaded,
             "originalPlace": unprobing.place,
             "originalPlacesIn": unprobing.places_in,

@@ -50,13 +50,13 @@ class Lines:
 
 
 class ProbedFile:
-    def __init__(self, code: str, splice: Splice, source: str) -> None:
-        """What was probed differs from the source by types, and by semicolons at ends of lines."""
-        self._code, self._splice, self._source = code, splice, source
+    def __init__(self, code: str, site: int, splice: Splice, source: str) -> None:
+        """The source has no types. The splice's original also has semicolons at ends of lines."""
+        self.code, self.site, self._splice, self._source = code, site, splice, source
 
     @cached_property
     def probed(self) -> Lines:
-        return Lines(self._code)
+        return Lines(self.code)
 
     @cached_property
     def original(self) -> Lines:
@@ -89,7 +89,7 @@ class ProbedFile:
         first, *rest = text(node).split("\n")
         # Newer versions of Node quote one line of what V8 compiled; older ones read the file.
         quoted = message.removeprefix(FALSY).removesuffix("\n")
-        if quoted.startswith(first.partition("(")[0]) and quoted in self._code:
+        if quoted.startswith(first.partition("(")[0]) and quoted in self.code:
             rest = rest if "\n" in quoted else []
         indent = re.compile(rf"^[ \t]{{0,{node.start_point.column}}}")
         return FALSY + "\n  ".join([first, *(indent.sub("", each) for each in rest)]) + "\n"

@@ -17,12 +17,12 @@ def _await(rewrite: Rewrite, node: Node) -> None:
         rewrite.visit_children(node)
         return
     activation = rewrite.activation
-    opening, closing = unnamed_call(node, f"{activation}.back")
+    opening, closing = _unnamed_call(node, f"{activation}.back")
     rewrite.before(node, opening)
     rewrite.wrap(f" {activation}.wait(", parts(node)[0], f",{rewrite.site(node)}){closing}")
 
 
-def unnamed_call(node: Node, function: str) -> tuple[str, str]:
+def _unnamed_call(node: Node, function: str) -> tuple[str, str]:
     """A call that V8's error messages spell "(intermediate value)", as they do `await`."""
     parent = node.parent
     while parent is not None and parent.type == "parenthesized_expression":
@@ -39,11 +39,11 @@ def _yield(rewrite: Rewrite, node: Node) -> None:
     activation, site = rewrite.activation, rewrite.site(node)
     operands = parts(node)
     if not rewrite.scope.is_async:
-        opening, closing = unnamed_call(node, f"{activation}.back")
+        opening, closing = _unnamed_call(node, f"{activation}.back")
         inner, inner_closing = f" {activation}.away?.(", ")"
     elif token(node, "*"):
         opening = closing = ""
-        inner, inner_closing = f" {activation}.delegate(", f",{site},{_spelling(operands[0])})"
+        inner, inner_closing = f" {activation}.delegate(", f",{site},{spelling(operands[0])})"
     else:
         opening = closing = ""
         inner, inner_closing = f" {activation}.yields({site},await {activation}.wait(", f",{site}))"
@@ -79,7 +79,7 @@ def for_each_head(rewrite: Rewrite, loop: Node) -> str:
     if value := loop.child_by_field_name("value"):
         rewrite.visit(value)
     if loop.children[1].type == "await":
-        closing = f",{rewrite.site(loop, right)},{_spelling(right)})"
+        closing = f",{rewrite.site(loop, right)},{spelling(right)})"
         rewrite.wrap(f" {rewrite.activation}.iterate(", right, closing)
     else:
         rewrite.visit(right)
@@ -111,7 +111,7 @@ def _disposal(rewrite: Rewrite, name: Node, alone: bool) -> str:
     return f";await using {rewrite.runtime}{site}={resource};"
 
 
-def _spelling(node: Node) -> str:
+def spelling(node: Node) -> str:
     """How V8 names an expression in "… is not async iterable"."""
     if node.type == "call_expression":
         return json.dumps(text(part(node, "function")) + "(...)")

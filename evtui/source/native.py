@@ -1,33 +1,37 @@
 """The probes that differ on real Node, where promises, `await`, `eval` and modules stay native."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
-from evtui.source.awaits import unnamed_call
 from evtui.source.rewrite import Rewrite, Rule, Unprobeable
 from evtui.source.syntax import is_await, parts, text
 from evtui.trace.events import Omission
 
-LONGEST_CALLEE = 40
+LONGEST_CALLEE = 80
 _ASSERTION = re.compile(r"\b(assert|ok|strict)$")
-_CODE_MAKER = re.compile(r"(\((0, ?)?)?(global(This)?\.)?(eval|(Async)?(Generator)?Function)\)?")
+_HIDDEN_CONSTRUCTOR = r"[\w.(]*(?:async\b|function ?\*)[^;\n]{,40}\.constructor\)?"
+_ALIAS = rf"\b(\w+) ?= ?{_HIDDEN_CONSTRUCTOR}".encode()
+_CODE_MAKER = re.compile(
+    rf"(\((0, ?)?)?(global(This)?\.)?(eval|(Async)?(Generator)?Function)\)?|{_HIDDEN_CONSTRUCTOR}"
+)
 
 
 def _await(rewrite: Rewrite, node: Node) -> None:
     if not (rewrite.scope.is_generator and is_await(node)):
         rewrite.visit_children(node)
         return
-    activation, site = rewrite.activation, rewrite.site(node)
-    opening, closing = unnamed_call(node, f"{activation}.back")
-    rewrite.before(node, opening)
-    rewrite.wrap(f" {activation}.pause(", parts(node)[0], f",{site}),{site}{closing}")
+    # V8's messages depend on `await` staying outermost, so the promise hook sees it resume.
+    rewrite.wrap(f" {rewrite.activation}.pause(", parts(node)[0], f",{rewrite.site(node)})")
 
 
 def _call(rewrite: Rewrite, node: Node) -> None:
     callee, *rest = node.named_children
     name = text(callee) if callee.end_byte - callee.start_byte < LONGEST_CALLEE else ""
-    makes_code = _CODE_MAKER.fullmatch(name)
+    makes_code = _CODE_MAKER.fullmatch(name) or name in _constructor_aliases(
+        rewrite.splice.original
+    )
     if makes_code:
         rewrite.before(node, f"({rewrite.runtime}.generates({rewrite.site(node)}),")
     rewrite.visit(callee)
@@ -38,6 +42,12 @@ def _call(rewrite: Rewrite, node: Node) -> None:
         rewrite.visit(child)
     if makes_code:
         rewrite.after(node, ")")
+
+
+@lru_cache(1)
+def _constructor_aliases(code: bytes) -> set[str]:
+    """The names that a file gives to the constructors of async functions and of generators."""
+    return {found[1].decode() for found in re.finditer(_ALIAS, code)}
 
 
 def _with(rewrite: Rewrite, node: Node) -> None:

@@ -214,7 +214,8 @@ def _native_for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
         _lone_statement(rewrite, body, opening)
         return
     site = rewrite.site(loop, part(loop, "right"))
-    rewrite.wrap(f" {activation}.away(", part(loop, "right"), ")")
+    iterable = part(loop, "right")
+    rewrite.wrap(f" {activation}.iterate(", iterable, f",{awaits.spelling(iterable)})")
     rewrite.before(body, "{try")
     _lone_statement(rewrite, body, f"{activation}.back(0,{site});{opening}")
     rewrite.after(body, f"finally{{{activation}.away()}}}}")

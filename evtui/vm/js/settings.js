@@ -8,7 +8,7 @@
  * @property {string} host
  * @property {string} path
  * @property {number} stepsPerCallback
- * @property {{ toPython: number, fromPython: number, showsInternals: boolean, preload: string, exitReport: string, tables: string[] }} live
+ * @property {{ toPython: number, fromPython: number, showsInternals: boolean, runtimeName: string, preload: string, exitReport: string, tables: string[] }} live
  * @property {boolean} isInspected
  * @property {boolean} isRacing
  * @property {Record<string, string>} env

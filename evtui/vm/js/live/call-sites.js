@@ -3,6 +3,7 @@
 const intrinsics = require('../intrinsics.js');
 const { ask } = require('./baton.js');
 const { load, util } = require('./node.js');
+const { wrap } = require('./wrap.js');
 
 const { Error, Map, Object, Reflect, apply, array, define, list, string } = intrinsics;
 const { captureStackTrace, prepareStackTrace: nodesFormatter } = /** @type {any} */ (Error);
@@ -109,6 +110,28 @@ function restoreAssertion(/** @type {object} */ error, /** @type {any} */ caller
   if (message) define(error, 'message', message);
 }
 
+/** The async hooks that the program has turned on. */
+const programsHooks = new Map();
+
+/** Node calls back through a trampoline while a hook with `before` or `after` is on. @param {any} site */
+function isDueToRecording(site) {
+  const script = site.getScriptNameOrSourceURL();
+  if (script === RUNTIME) return true;
+  const isTrampoline = script === 'node:internal/async_hooks' && site.getFunctionName() === 'callbackTrampoline';
+  return isTrampoline && programsHooks.size === 0;
+}
+
+/** @param {any} hook */
+const surroundsCallbacks = (hook) =>
+  array.some(Object.getOwnPropertySymbols(hook), (/** @type {symbol} */ key) => (key.description === 'before' || key.description === 'after') && hook[key]);
+
+/** @param {object} ownHook */
+function watchHooks(ownHook) {
+  const prototype = Object.getPrototypeOf(ownHook);
+  wrap(prototype, 'enable', { after: (hook) => surroundsCallbacks(hook) && programsHooks.set(hook, true) });
+  wrap(prototype, 'disable', { after: (hook) => programsHooks.delete(hook) });
+}
+
 /** What the program takes `Error.prepareStackTrace` to be. */
 let formatter = nodesFormatter;
 let isFormatting = false;
@@ -118,7 +141,7 @@ function prepareStackTrace(error, callSites) {
   const shown = list();
   for (let i = 0; i < callSites.length; i++) {
     const site = callSites[i];
-    if (site.getScriptNameOrSourceURL() !== RUNTIME) shown.push(CallSite.of(site));
+    if (!isDueToRecording(site)) shown.push(CallSite.of(site));
   }
   restoreAssertion(error, shown[0]);
   Object.setPrototypeOf(shown, Object.getPrototypeOf(callSites));
@@ -216,4 +239,4 @@ function start() {
 /** @param {string} name */
 const noteProbed = (name) => void probedFiles.set(name, new Map());
 
-module.exports = { lookups, noteProbed, rawCallSites, start, watchTest };
+module.exports = { lookups, noteProbed, rawCallSites, start, watchHooks, watchTest };

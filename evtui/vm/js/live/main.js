@@ -9,6 +9,7 @@ const { ask } = require('./baton.js');
 const { process } = require('./node.js');
 const phases = require('./phases.js');
 const promises = require('./promises.js');
+const sources = require('./sources.js');
 const { announce, settle, turn } = require('./turns.js');
 const values = require('./values.js');
 
@@ -32,6 +33,7 @@ probes.generator = (fn) => {
 };
 /** @param {number} site */
 probes.module = (site) => {
+  sources.noteStarted(site);
   reach(site, JobKind.SCRIPT);
   return new promises.ModuleActivation(site);
 };
@@ -47,7 +49,7 @@ process.execArgv.length = 0;
 phases.catchUp(NONE);
 const loading = ask('begin', process.version);
 require('./call-sites.js').start();
-require('./sources.js').start(loading);
+sources.start(loading);
 require('./omissions.js').start();
 require('./resources.js').start();
 promises.start();

@@ -1,14 +1,14 @@
 // Tells Python of the user's code that runs where the recorder cannot follow.
 
-const { Map, Object, array, isArray, regexp } = require('../intrinsics.js');
+const { Map, Object, array } = require('../intrinsics.js');
 const probes = require('../probes.js');
 const { Omission, live } = require('../settings.js');
 const { ask } = require('./baton.js');
-const { load } = require('./node.js');
+const { load, process } = require('./node.js');
 const { originNow } = require('./turns.js');
 const { wrap } = require('./wrap.js');
 
-const RUNS_JAVASCRIPT = /\b(node(js)?|npm|npx|yarn|pnpm|tsx)\b|\.[cm]?[jt]s\b/;
+const { resolve } = load('path');
 const told = new Map();
 
 /** @type {(reason: number, site?: number) => void} The site is the user's line that began it. */
@@ -18,24 +18,23 @@ function omit(reason, site = originNow().site) {
   told.set(key, true);
 }
 
-/** @type {(word: unknown) => boolean} */
-function namesJavaScript(word) {
-  if (typeof word === 'string') return regexp.exec(RUNS_JAVASCRIPT, word) !== null;
-  return isArray(word) && array.some(word, namesJavaScript);
-}
-
-/** @param {unknown} words */
-function noteCommand(words) {
-  if (namesJavaScript(words)) omit(Omission.CHILD_PROCESS);
+/** @type {(words: unknown[], options: any) => void} Python judges whether it runs JavaScript. */
+function noteCommand(words, options) {
+  const isText = (/** @type {unknown} */ word) => typeof word === 'string';
+  const folder = isText(options?.cwd) ? options.cwd : '.';
+  ask('spawned', array.filter(array.flat(words), isText), resolve(folder), originNow().site);
 }
 
 function start() {
   probes.generates = (/** @type {number} */ site) => omit(Omission.GENERATED, site);
   const children = load('child_process');
-  wrap(children.ChildProcess.prototype, 'spawn', { before: (given) => noteCommand(given[0]?.args) });
+  /** @param {any[]} given */
+  const beforeSpawn = (given) => noteCommand([given[0]?.file, array.slice(given[0]?.args ?? [], 1)], given[0]);
+  wrap(children.ChildProcess.prototype, 'spawn', { before: beforeSpawn });
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
-    wrap(children, name, { before: noteCommand });
+    wrap(children, name, { before: (given) => noteCommand(given, array.at(given, -1)) });
   }
+  if (process.execve) wrap(process, 'execve', { before: () => omit(Omission.CHILD_PROCESS) });
   const vm = load('vm');
   const watcher = { before: () => omit(Omission.GENERATED), runsTheProgram: true };
   wrap(vm, 'compileFunction', watcher);

@@ -12,7 +12,7 @@ const { load, process } = require('./node.js');
 const { sendSoon, state } = require('./outlet.js');
 const phases = require('./phases.js');
 const { isAModulePaused } = require('./promises.js');
-const { Entry, Tag, announce, close, open, settle, turn } = require('./turns.js');
+const { Entry, Tag, announce, close, open, runClosingChecks, settle, turn } = require('./turns.js');
 const { wrap } = require('./wrap.js');
 
 const EVENTS = ['beforeExit', 'exit', 'uncaughtException', 'uncaughtExceptionMonitor', 'unhandledRejection', 'rejectionHandled'];
@@ -73,6 +73,7 @@ function beforeEmit(event, error, about) {
     phases.arrive(Stage.EXIT);
     phases.catchUp(NONE);
   }
+  if (event === 'exit') runClosingChecks();
   state.isEnding ||= event === 'exit';
 }
 

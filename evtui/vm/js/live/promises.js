@@ -1,13 +1,13 @@
 // Follows native promises. V8 says when a reaction runs, but not when it is queued: that is when its
 // promise settles, or at once if it has.
 
-const { Map, Object, isObject, list } = require('../intrinsics.js');
+const { Map, Object, Symbol, TypeError, isObject, list, string } = require('../intrinsics.js');
 const { mark } = require('../marks.js');
 const probes = require('../probes.js');
 const { JobKind, Maker, Mark, Queue, live } = require('../settings.js');
 const { GeneratorCall, NONE, NOWHERE, origin, siteAt } = require('../stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../tables.js');
-const { load } = require('./node.js');
+const { load, util } = require('./node.js');
 const phases = require('./phases.js');
 const { stateOf } = require('./promise-state.js');
 const { Entry, Tag, announce, close, open, originNow, settle, turn } = require('./turns.js');
@@ -20,6 +20,8 @@ class Followed {
   isSureToFulfil = false;
   /** What runs in order to settle it. @type {InstanceType<typeof Entry> | null} */
   reaction = null;
+  /** The call that its reaction resumes, if it was made for an `await`. @type {Activation | null} */
+  resumes = null;
   /** @type {Followed[] | null} */
   children = null;
   rejectedStep = NONE;
@@ -31,20 +33,43 @@ class Followed {
   }
 }
 
-/** The `await` whose promises V8 is about to make. @type {{ value: unknown, from: Origin, owner: number } | null} */
+/** The `await` whose promises V8 is about to make. @type {{ value: unknown, from: Origin, activation: Activation } | null} */
 let awaiting = null;
 let newest = NONE;
+
+/** Without running a getter or a trap. @param {unknown} value */
+function mayBeIterable(value) {
+  for (let link = value; link !== null; link = Object.getPrototypeOf(link)) {
+    if (util.types.isProxy(link)) return true;
+    const has = (/** @type {symbol} */ key) => Object.hasOwn(/** @type {any} */ (link), key);
+    if (has(Symbol.asyncIterator) || has(Symbol.iterator)) return true;
+  }
+  return false;
+}
 
 /** One call of an async function or a generator. */
 class Activation extends GeneratorCall {
   owner = newest;
-  /** A rejected `await` comes back through a `catch`, which does not know its site. */
+  /** A generator can come back through a `catch`, which does not know its site. */
   pausedAt = this.fn;
 
   /** @type {(value: unknown, site: number) => unknown} */
   pause(value, site) {
-    awaiting = { value, from: origin(site), owner: this.owner };
+    awaiting = { value, from: origin(site), activation: this };
     this.pausedAt = site;
+    return this.away(value);
+  }
+
+  /**
+   * Begin a `for await`. V8 would name this call in its error, where it names the program's code.
+   * @type {(value: any, spelling: string) => unknown}
+   */
+  iterate(value, spelling) {
+    if (value !== null && value !== undefined && !mayBeIterable(value)) {
+      const isCall = string.endsWith(spelling, '(...)');
+      const what = isCall ? 'a function or its return value is not ' : '';
+      throw new TypeError(`${spelling} is not ${what}async iterable`);
+    }
     return this.away(value);
   }
 
@@ -96,6 +121,7 @@ function init(promise, parent) {
   if (wait && isWrapper) wait.value = promise;
   if (!parent || isWrapper) return;
   awaiting = null;
+  child.resumes = wait?.activation ?? null;
   child.reaction = new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job', from);
   let known = Tag.of(parent);
   if (!(known instanceof Followed)) {
@@ -104,7 +130,7 @@ function init(promise, parent) {
   }
   if (known.isSettled) return child.reaction.join();
   (known.children ??= list()).push(child);
-  if (wait) addWait(known.id, JobKind.AWAIT, from.site, wait.owner);
+  if (wait) addWait(known.id, JobKind.AWAIT, from.site, wait.activation.owner);
 }
 
 /** V8 calls this before the state changes, and also when the promise only begins to follow another. @param {object} promise */
@@ -133,6 +159,7 @@ function before(promise) {
   const known = Tag.of(promise);
   phases.arriveForDrain(!!known?.reaction?.isWaiting);
   open(known?.reaction ?? new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job'));
+  known?.resumes?.back();
 }
 
 function start() {

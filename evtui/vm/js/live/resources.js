@@ -8,7 +8,7 @@ const probes = require('../probes.js');
 const { JobKind, Mark, Move, Omission, Queue, Stage, live } = require('../settings.js');
 const { NONE } = require('../stack.js');
 const { addAmendment } = require('../tables.js');
-const { watchTest } = require('./call-sites.js');
+const { watchHooks, watchTest } = require('./call-sites.js');
 const { load, util } = require('./node.js');
 const { omit } = require('./omissions.js');
 const { state } = require('./outlet.js');
@@ -248,7 +248,7 @@ function start() {
   const { promiseHooks } = load('v8');
   const hookPromises = promiseHooks.createHook;
   promiseHooks.createHook = () => () => {};
-  createHook({ init, before, after, trackPromises: false }).enable();
+  watchHooks(createHook({ init, before, after, trackPromises: false }).enable());
   promiseHooks.createHook = hookPromises;
 }
 

@@ -1,29 +1,51 @@
 // Has Python add probes to the user's own files as Node loads them.
 
-const { apply, define, regexp, string } = require('../intrinsics.js');
+const { Map, Object, apply, define, regexp, string } = require('../intrinsics.js');
 const { Omission, live } = require('../settings.js');
 const { ask } = require('./baton.js');
 const { noteProbed, rawCallSites } = require('./call-sites.js');
 const { Buffer, load, process } = require('./node.js');
 const { omit } = require('./omissions.js');
+const { turn } = require('./turns.js');
 const { wrap } = require('./wrap.js');
 
 const Module = load('module');
 const { URL, fileURLToPath } = load('url');
+const NOT_CODE = /json|wasm|builtin|addon/;
 const NOT_THE_USERS = /^\w\w+:|[/\\]node_modules[/\\]|\.(json|wasm|node)$/;
 
-/** @type {(name: string, code: any) => any} The name is a path or a URL. */
+/** For each file that Python has been offered, the site at which its probes begin, if it has any. */
+const firstSites = new Map();
+const startedSites = new Map();
+
+/** @param {any} code */
+const textOf = (code) => (typeof code === 'string' ? code : Buffer.from(code).toString());
+
+/** @param {string} name A path or a URL. */
+const pathOf = (name) => (string.startsWith(name, 'file:') ? fileURLToPath(name) : name);
+
+/** @param {string} name */
+function omitBypassed(name) {
+  if (!regexp.exec(NOT_THE_USERS, pathOf(name))) ask('bypassed', pathOf(name));
+}
+
+/** Whether a file has run its first probe, or Python knows that it has none. @param {string} path */
+const isAccountedFor = (path) => firstSites.get(path) === null || startedSites.has(firstSites.get(path));
+
+/** @type {(name: string, code: any) => any} */
 function probed(name, code) {
   if (code === null || code === undefined) return code;
   if (string.startsWith(name, 'data:')) omit(Omission.GENERATED);
-  const path = string.startsWith(name, 'file:') ? fileURLToPath(name) : name;
+  const path = pathOf(name);
   if (regexp.exec(NOT_THE_USERS, path)) return code;
-  const text = typeof code === 'string' ? code : Buffer.from(code).toString();
+  const text = textOf(code);
+  if (string.includes(text, live.runtimeName)) return code; // It has come round in another format.
   const answer = ask('probe', path, name, text, !!process.features.typescript);
+  firstSites.set(path, answer?.site ?? null);
   if (!answer) return code;
   noteProbed(name);
   noteProbed(path);
-  return answer;
+  return answer.code;
 }
 
 /** @param {boolean} mendsRequire */
@@ -31,13 +53,47 @@ function hookLoading(mendsRequire) {
   /** @type {Fn} */
   function hook(url, context, next) {
     const loaded = next(url, context);
-    if (regexp.exec(/json|wasm|builtin|addon/, loaded.format)) return loaded;
+    if (regexp.exec(NOT_CODE, loaded.format)) return loaded;
     // Only an import has attributes. This other format is run by the real CommonJS loader.
     const isMended = mendsRequire && loaded.format === 'commonjs' && context.importAttributes;
     const format = isMended ? 'commonjs-sync' : loaded.format;
     return { ...loaded, format, source: probed(url, loaded.source) };
   }
   Module.registerHooks({ load: hook });
+  watchCompiling();
+}
+
+/** A later hook runs before ours and need not call it, so a witness goes in front of each. */
+function watchLaterHooks() {
+  const { registerHooks } = Module;
+  /** @type {Fn} */
+  function witness(url, context, next) {
+    const loaded = next(url, context);
+    if (!loaded.source || regexp.exec(NOT_CODE, loaded.format)) return loaded;
+    const hasProbes = string.includes(textOf(loaded.source), live.runtimeName);
+    if (!hasProbes && firstSites.get(pathOf(url)) !== null) omitBypassed(url);
+    return loaded;
+  }
+  /** @type {(self: unknown, given: any[]) => unknown} */
+  const after = (_, given) => given[0].load && registerHooks({ load: witness });
+  wrap(Module, 'registerHooks', { after });
+}
+
+/** A handler in `require.extensions` can read a file itself. A getter sees that, and adds no frame. */
+function watchCompiling() {
+  let compile = Module.prototype._compile;
+  Object.defineProperty(Module.prototype, '_compile', {
+    get() {
+      const { filename } = this;
+      if (typeof filename === 'string') turn.atClose.push(() => isAccountedFor(filename) || omitBypassed(filename));
+      else if (this !== Module.prototype) omit(Omission.GENERATED);
+      return compile;
+    },
+    set(value) {
+      if (this === Module.prototype) compile = value;
+      else define(this, '_compile', value, { enumerable: true });
+    },
+  });
 }
 
 /** The loader of ES modules reads a file by its URL, with no options. @param {any[]} given */
@@ -68,8 +124,6 @@ function patchSynchronousReads() {
 function patchLoading() {
   if (process.features.require_module) patchSynchronousReads();
   const { _compile } = Module.prototype;
-  // A stack trace would find its name by where it is kept, which is about to change.
-  define(_compile, 'name', '_compile', { writable: false });
   Module.prototype._compile = /** @type {Fn} */ function (code, name, format) {
     return apply(_compile, this, [probed(name, code), name, format]);
   };
@@ -88,8 +142,14 @@ function patchLoading() {
 
 /** @param {{ usesHooks: boolean, mendsRequire: boolean }} loading */
 function start({ usesHooks, mendsRequire }) {
+  // A stack trace would find its name by where it is kept, which is about to change.
+  define(Module.prototype._compile, 'name', '_compile', { writable: false });
   if (usesHooks) hookLoading(mendsRequire);
   else patchLoading();
+  if (Module.registerHooks) watchLaterHooks();
 }
 
-module.exports = { start };
+/** @param {number} site */
+const noteStarted = (site) => void startedSites.set(site, true);
+
+module.exports = { noteStarted, start };

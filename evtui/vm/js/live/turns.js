@@ -77,6 +77,8 @@ const turn = {
   from: NOWHERE,
   /** Changes that can be judged only once the code that makes them has gone on. @type {(() => void)[]} */
   unsettled: list(),
+  /** Checks that must wait until the callback is over. @type {(() => void)[]} */
+  atClose: list(),
 };
 
 function settle() {
@@ -113,7 +115,12 @@ function announce(site = NONE, kind = NONE) {
   begin(job);
 }
 
+function runClosingChecks() {
+  while (turn.atClose.length > 0) turn.atClose.pop()?.();
+}
+
 function close(hasThrown = false) {
+  runClosingChecks();
   const { entry } = turn;
   if (entry?.isShown && !turn.isAnnounced) announce();
   settle();
@@ -128,4 +135,4 @@ function close(hasThrown = false) {
   sendSoon();
 }
 
-module.exports = { Entry, Tag, announce, close, open, originNow, settle, turn };
+module.exports = { Entry, Tag, announce, close, open, originNow, runClosingChecks, settle, turn };

@@ -1,0 +1,1 @@
+require('fs').stat('.', () => setImmediate(() => { throw new Error('late'); }));

@@ -1,0 +1,2 @@
+require('async_hooks').createHook({ before() {} }).enable();
+setImmediate(() => console.log(new Error().stack));
