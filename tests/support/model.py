@@ -38,7 +38,7 @@ def record(code, host="node", **limits):
 
 
 def explored(code, host="node", **changes):
-    exploration = Exploration(launch(code, host)._replace(**changes))
+    exploration = Exploration(launch(code, host, search=100)._replace(**changes))
     exploration.run()
     return exploration
 
