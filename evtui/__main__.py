@@ -1,5 +1,5 @@
 import sys
 
-from evtui.cli import main
+from evtui.cli.main import main
 
 sys.exit(main())

@@ -1,57 +1,114 @@
-"""What each host has, and what users call it."""
+"""What each host has and does. JavaScript gets the same record, so no code compares names."""
 
 from typing import NamedTuple
 
-from evtui.trace.events import Queue, Stage
+from evtui.trace.kinds import Stage
+
+KIB = 1024
 
 
 class Host(NamedTuple):
+    """The defaults are Node 24's."""
+
+    name: str
     title: str
-    phases: tuple[Stage, ...]
-    drains: tuple[Stage, ...]
+    version: str = "24.0.0"
+
+    # Its loop.
+    first_stage: Stage = Stage.MAIN
+    phases: tuple[Stage, ...] = (
+        *(Stage.TIMERS, Stage.PENDING, Stage.IDLE_PREPARE),
+        *(Stage.POLL, Stage.CHECK, Stage.CLOSE),
+    )
+    drains: tuple[Stage, ...] = (Stage.TICKS, Stage.MICROTASKS)
+    has_page: bool = False
+    """It runs HTML's event loop and has a DOM. Otherwise it runs libuv's, and has a process."""
+    timers_come_first: bool = False
+    """Otherwise they run once before the loop, and then end each iteration."""
+    pending_passes_after_poll: int = 8
+    drains_between_callbacks: bool = True
+    """Otherwise only after a whole list of timers, or a whole batch of immediates."""
+    intervals_survive_errors: bool = True
+
+    # Its promises.
+    await_wraps_promises: bool = False
+    """It puts even a promise inside a new one, which takes two more jobs."""
+    has_early_async_generators: bool = False
+    promise_try_wraps: bool = True
+    rejections_are_fatal: bool = True
+
+    # Its modules. The turns are those of the microtask queue, measured on the real runtime.
+    has_es_modules: bool = True
+    runs_modules_at_once: bool = False
+    """A main file that is declared a module, and awaits nothing, does not run in a microtask."""
+    import_turns: int = 5
+    """Until an imported module runs."""
+    import_turns_per_level: int = 2
+    import_resolve_turns: int = 5
+    async_import_resolve_turns: int = 5
+    cached_import_turns: int = 7
+    main_failure_turns: int = 4
+
+    # Its library.
+    has_web_globals: bool = True
+    has_newest_built_ins: bool = False
+    """`Temporal`, and base64 and hex for `Uint8Array`."""
+    has_early_streams: bool = False
+    """Streams and sockets as they were before Node 14 reordered their events."""
+    stream_buffer: int = 64 * KIB
+    read_file_chunk: int = 512 * KIB
+    promised_read_file_chunk: int = 512 * KIB
+    promised_read_file_stats: bool = True
+    """Otherwise it does not use the file's size, and reads until nothing comes."""
+    has_one_trip_files: bool = False
+    """`readFile` of up to one chunk, and `writeFile`, are each one job for the thread pool."""
 
     @property
     def stages(self) -> tuple[Stage, ...]:
         return self.phases + self.drains
 
 
-_LIBUV = (Stage.TIMERS, Stage.PENDING, Stage.IDLE_PREPARE, Stage.POLL, Stage.CHECK, Stage.CLOSE)
-HOSTS = {
-    "node": Host("Node 24", _LIBUV, (Stage.TICKS, Stage.MICROTASKS)),
-    "node10": Host("Node 10", _LIBUV, (Stage.TICKS, Stage.MICROTASKS)),
-    "browser": Host("Browser", (Stage.TASK, Stage.RENDER, Stage.IDLE), (Stage.MICROTASKS,)),
-}
-
-_STAGE_TITLES = {
-    Stage.MAIN: "main script",
-    Stage.TIMERS: "timers",
-    Stage.PENDING: "pending callbacks",
-    Stage.IDLE_PREPARE: "idle, prepare",
-    Stage.POLL: "poll",
-    Stage.CHECK: "check",
-    Stage.CLOSE: "close callbacks",
-    Stage.EXIT: "exit",
-    Stage.SCRIPT: "script",
-    Stage.TASK: "task queue",
-    Stage.RENDER: "render",
-    Stage.IDLE: "idle",
-    Stage.TICKS: "nextTick queue",
-    Stage.MICROTASKS: "microtask queue",
-}
-QUEUE_NAMES = {
-    Queue.TICKS: "nextTick",
-    Queue.MICROTASKS: "microtasks",
-    Queue.TIMERS: "timers",
-    Queue.IMMEDIATES: "immediates",
-    Queue.TASKS: "tasks",
-    Queue.RENDER: "render",
-    Queue.IDLE: "idle",
-    Queue.POLL: "poll",
-    Queue.PENDING: "pending",
-    Queue.CLOSE: "close",
-}
-
-
-def stage_title(host: str, stage: Stage) -> str:
-    is_old_name = host == "node10" and stage is Stage.PENDING
-    return "I/O callbacks" if is_old_name else _STAGE_TITLES[stage]
+NODE = Host("node", "Node 24")
+NODE_10 = Host(
+    "node10",
+    "Node 10",
+    "10.24.1",
+    timers_come_first=True,
+    pending_passes_after_poll=0,
+    drains_between_callbacks=False,
+    intervals_survive_errors=False,
+    await_wraps_promises=True,
+    has_early_async_generators=True,
+    rejections_are_fatal=False,
+    has_es_modules=False,
+    has_web_globals=False,
+    has_early_streams=True,
+    stream_buffer=16 * KIB,
+    read_file_chunk=8 * KIB,
+    promised_read_file_chunk=16 * KIB,
+    promised_read_file_stats=False,
+)
+NODE_26 = Host(
+    "node26",
+    "Node 26",
+    "26.15.1",
+    runs_modules_at_once=True,
+    import_turns=1,
+    import_turns_per_level=0,
+    import_resolve_turns=4,
+    cached_import_turns=5,
+    main_failure_turns=3,
+    has_newest_built_ins=True,
+    has_one_trip_files=True,
+)
+BROWSER = Host(
+    "browser",
+    "Browser",
+    "",
+    first_stage=Stage.SCRIPT,
+    phases=(Stage.TASK, Stage.RENDER, Stage.IDLE),
+    drains=(Stage.MICROTASKS,),
+    has_page=True,
+    promise_try_wraps=False,
+)
+HOSTS = {host.name: host for host in (NODE, NODE_10, BROWSER, NODE_26)}

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from evtui.schedules import DEFAULT_JITTER_MS, Schedule, parse_id, schedule_id
-from evtui.trace.events import EXIT_LIMIT, Ended, Reason, Source, misuse
+from evtui.errors import EXIT_LIMIT, Ended, Reason, misuse
+from evtui.hosts import NODE, Host
+from evtui.model.schedules import DEFAULT_JITTER_MS, Schedule, parse_id, schedule_id
+from evtui.trace.schema import Source
 
 
 class Limits(NamedTuple):
@@ -68,7 +70,7 @@ class Launch(NamedTuple):
     source: Source
     path: str
     """What the program is told its file is called."""
-    host: str = "node"
+    host: Host = NODE
     limits: Limits = Limits()
     is_scenario: bool = False
     """No package.json above the place where evtui is installed applies to it."""
@@ -83,22 +85,21 @@ class Launch(NamedTuple):
     """None for the usual timing."""
     jitter: int = DEFAULT_JITTER_MS
     is_explored: bool = False
-    """The worker runs it under each schedule that it is sent, and answers with the outcome."""
+    """The worker runs each further launch that it is sent, and answers with the whole attempt."""
     is_inspected: bool = False
     """The worker waits for a question about values, and sends answers in place of the trace."""
     live: Live | None = None
     is_stored: bool = False
 
     @property
-    def needs_the_model(self) -> str:
-        """Why something that runs the program again is not possible, if it is not."""
-        trace = "live" if self.live else "a recording, which runs no code"
-        return f"needs the model, and this run is {trace}" if self.live or self.is_stored else ""
+    def can_rerun(self) -> bool:
+        """Values, other orders and other hosts each need the model to run it again."""
+        return not (self.live or self.is_stored)
 
     @property
     def schedule_id(self) -> str:
         inputs = [each[:-1] for each in self.inputs]
-        return schedule_id((self.host, self.source.text, self.clicks, inputs), self.schedule)
+        return schedule_id((self.host.name, self.source.text, self.clicks, inputs), self.schedule)
 
     def with_schedule(self, text: str) -> "Launch":
         launch = self._replace(schedule=parse_id(text))

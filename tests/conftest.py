@@ -13,6 +13,15 @@ from tests.support.chromium import printed_in
 
 def pytest_addoption(parser):
     parser.addoption("--programs", type=int, default=50, help="how many to generate for real Node")
+    parser.addoption(
+        "--runtime-only", action="store_true", help="also check the recorded outcomes themselves"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """Those tests run nothing of evtui's, so they matter only when a runtime has changed."""
+    if not config.getoption("runtime_only"):
+        items[:] = [item for item in items if not item.get_closest_marker("runtime_only")]
 
 
 def missing(reason):
@@ -71,6 +80,11 @@ def real_node(tmp_path_factory):
 @pytest.fixture(scope="session")
 def real_node10(tmp_path_factory):
     return node_runner(10, tmp_path_factory.mktemp("node10"))
+
+
+@pytest.fixture(scope="session")
+def real_node26(tmp_path_factory):
+    return node_runner(26, tmp_path_factory.mktemp("node26"))
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from evtui.debugger.interactions import interactions
-from evtui.debugger.narration import narrate
+from evtui.analysis.interactions import interactions
 from evtui.source.files import scenarios
 from evtui.source.host_choice import browser_global
-from evtui.trace.events import Queue, Stage, StepKind
+from evtui.trace.kinds import Queue, Stage, StepKind
+from evtui.wording.steps import narrate
 from tests.support.model import evtui, labels, launch, moments, printed, record, replay_of
 
 SHOW = "(async () => { const r = await fetch(%s); console.log(r.status, await r.text()) })()"

@@ -177,5 +177,5 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path):
 def test_headless_commands_load_neither_textual_nor_v8(command):
     command = [sys.executable, "-X", "importtime", "-m", "evtui", command, "classic"]
     imports = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "evtui.headless" in imports
+    assert "evtui.cli.run" in imports
     assert "textual" not in imports and "py_mini_racer" not in imports

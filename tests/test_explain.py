@@ -5,8 +5,11 @@ import pytest
 from evtui.analysis import why
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
+from evtui.analysis.rules import Rule
 from evtui.source.files import scenarios
-from evtui.trace.events import JobKind
+from evtui.trace.kinds import JobKind, Queue
+from evtui.wording.rules import SENTENCES
+from evtui.wording.why import ordering_sentences, subject_title
 from tests.support.generator import generate
 from tests.support.model import evtui, record
 
@@ -86,6 +89,21 @@ def test_a_text_that_no_line_holds():
     assert (done.returncode, done.stderr) == (2, "evtui: no console line holds 'nothing'\n")
 
 
+HOLDS = {
+    Rule.DUE_FIRST: lambda a, b: a.wait.due < b.wait.due,
+    Rule.OLDEST_IN_DRAIN: lambda a, b: a.wait.joined <= b.wait.joined,
+    Rule.IMMEDIATES_IN_ORDER: lambda a, b: a.wait.joined <= b.wait.joined,
+    Rule.TICKS_FIRST: lambda a, b: (a.job.queue, b.job.queue) == (Queue.TICKS, Queue.MICROTASKS),
+    Rule.QUEUED_BY_FIRST: lambda a, b: a.start < b.wait.scheduled <= a.end + 1,
+    Rule.QUEUED_FIRST: lambda a, b: a.wait.joined <= b.wait.joined,
+}
+"""What the trace must show wherever a rule is given."""
+
+
+def test_every_rule_has_a_sentence():
+    assert set(SENTENCES) == set(Rule)
+
+
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("host", ["node", "node10", "browser"])
 def test_any_two_callbacks_have_a_rule_and_every_chain_ends_at_the_script(host, seed):
@@ -93,9 +111,12 @@ def test_any_two_callbacks_have_a_rule_and_every_chain_ends_at_the_script(host, 
     subjects = [why.of_run(history.run_at(start)) for start in history.starts[:60]]
     for index, later in enumerate(subjects):
         for earlier in subjects[:index]:
-            verdict, rule = why.compare(history, later, earlier)
-            assert verdict.lower().startswith(earlier.title.lower())
+            ordering = why.compare(later, earlier)
+            verdict, rule = ordering_sentences(history, ordering)
+            assert verdict.lower().startswith(subject_title(history, earlier).lower())
             assert host != "browser" or not any(word in rule for word in ("Node", "drain short"))
+            for clause in ordering.clauses:
+                assert HOLDS.get(clause.rule, lambda *_: True)(clause.first, clause.second), clause
         if links := list(why.causes(history, later)):
             assert history.run_at(links[-1].step).job.kind is JobKind.SCRIPT
 

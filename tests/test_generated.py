@@ -1,5 +1,7 @@
 """Generated programs print on the model what they print on the real runtime."""
 
+import pytest
+
 from tests.support.generator import generate
 from tests.support.io_generator import module_graph, socket_program, stream_program
 from tests.support.model import printed, record
@@ -11,26 +13,38 @@ def pytest_generate_tests(metafunc):
     metafunc.parametrize("seed", range(programs if is_node else programs // 2))
 
 
-def test_node(seed, real_node):
-    code = generate(seed)
-    replay = record(code)
-    assert {"stdout": printed(replay), "exit": replay.trace.ending.exit_code} == real_node(code)
+@pytest.fixture(params=["node", "node26"])
+def both_ways(request):
+    """What the model and the real Node each do with a program."""
+    real = request.getfixturevalue(f"real_{request.param}")
+
+    def run(program):
+        replay = record(program, request.param)
+        return {"stdout": printed(replay), "exit": replay.trace.ending.exit_code}, real(program)
+
+    return run
 
 
-def test_streams(seed, real_node):
-    code = stream_program(seed)
-    assert printed(record(code)) == real_node(code)["stdout"]
+def test_node(seed, both_ways):
+    model, real = both_ways(generate(seed))
+    assert model == real
 
 
-def test_sockets(seed, real_node):
-    code = socket_program(seed)
-    assert printed(record(code)) == real_node(code)["stdout"]
+def test_streams(seed, both_ways):
+    model, real = both_ways(stream_program(seed))
+    assert model == real
 
 
-def test_module_graphs(seed, real_node, tmp_path):
+def test_sockets(seed, both_ways):
+    model, real = both_ways(socket_program(seed))
+    assert model == real
+
+
+def test_module_graphs(seed, both_ways, tmp_path):
     for name, code in module_graph(seed).items():
         (tmp_path / name).write_text(code)
-    assert printed(record(tmp_path / "m0.mjs")) == real_node(tmp_path / "m0.mjs")["stdout"]
+    model, real = both_ways(tmp_path / "m0.mjs")
+    assert model == real
 
 
 def test_node10(seed, real_node10):

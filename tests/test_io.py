@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from evtui.trace.events import StepKind
+from evtui.trace.kinds import StepKind
 from tests.support.model import evtui, moments, printed, record
 
 # The expected iterations and phases are real Node's.

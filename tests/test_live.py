@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 
 from evtui.analysis import why
+from evtui.analysis.finding_kinds import BlockedLoop, CalledAtOnce, StuckAwait, UnhandledRejection
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
-from evtui.debugger.narration import narrate
 from evtui.debugger.recorded_values import recorded_values
 from evtui.launch import Live
 from evtui.source.files import scenarios
 from evtui.trace.console import writes_by
-from evtui.trace.events import Mark, Queue, Stage, StepKind, Stream
+from evtui.trace.kinds import Mark, Queue, Stage, StepKind, Stream
+from evtui.wording.steps import narrate
 from tests.conftest import needs_express, node_command
 from tests.support.generator import generate
 from tests.support.model import EVTUI, evtui, labels, launch, moments, printed, record, replay_of
@@ -187,14 +188,14 @@ def test_a_rejection_can_be_stopped_at(live):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
-        ("blocking", "blocked loop"),
-        ("rejection", "unhandled rejection"),
-        ("stuck-await", "await never resumes"),
-        ("called-at-once", "callback called at once"),
+        ("blocking", BlockedLoop),
+        ("rejection", UnhandledRejection),
+        ("stuck-await", StuckAwait),
+        ("called-at-once", CalledAtOnce),
     ],
 )
 def test_findings(live, name, kind):
-    assert [finding.kind for finding in findings(History(live(scenarios()[name])))] == [kind]
+    assert [type(each) for each in findings(History(live(scenarios()[name])))] == [kind]
 
 
 def test_a_crash_reads_as_it_does_without_probes(tmp_path):

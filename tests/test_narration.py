@@ -2,7 +2,7 @@
 
 import pytest
 
-from evtui.debugger.narration import narrate
+from evtui.wording.steps import narrate
 from tests.support.model import moments, record
 
 

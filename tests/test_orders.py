@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from evtui.debugger.narration import narrate
+from evtui.model.schedules import Schedule
 from evtui.source.files import scenarios
-from evtui.trace.events import Queue, StepKind
-from tests.support.model import evtui, explored, moments, printed, replay_of
+from evtui.trace.kinds import Queue, StepKind
+from evtui.wording.steps import narrate
+from tests.support.generator import generate
+from tests.support.model import evtui, explored, launch, moments, printed, replay_of
 from tests.support.race_generator import racing_program
 
 RACE = "setTimeout(() => console.log('timer'))\nsetImmediate(() => console.log('check'))"
@@ -24,7 +26,7 @@ RECORDED = [
 
 def orders(code, host="node", **changes):
     search = explored(code, host, **changes)
-    assert not search.doubt
+    assert not search.gap
     return {" ".join(outcome.stdout.split()) for outcome in search.outcomes}
 
 
@@ -134,10 +136,28 @@ def test_no_scenario_races_but_the_one_about_races():
     assert [name for name, path in short.items() if len(orders(path, None)) > 1] == ["race"]
 
 
-def test_compare_marks_the_first_difference_and_gives_both_rules():
+def test_compare_merges_the_hosts_that_agree_and_gives_both_rules():
     lines = evtui("compare", "node-10").stdout.splitlines()
-    assert lines[3].split() == [">", "then", "a", "timer", "b", "then", "a"]
+    assert lines[0].split("  ")[1:] == ["Node 24, Browser, Node 26", "Node 10"]
+    assert lines[3].split() == [">", "then", "a", "timer", "b"]
     assert lines[-1].startswith("Node 10:") and "only after a whole batch" in lines[-1]
+
+
+def test_compare_takes_any_hosts(tmp_path):
+    code = "process.nextTick(console.log, 'tick'); queueMicrotask(() => console.log('job'))"
+    (tmp_path / "a.mjs").write_text(code)
+    done = evtui("compare", tmp_path / "a.mjs", "--host", "node26", "--host", "node")
+    assert "Node 26 prints “tick”, and Node 24 prints “job”." in done.stdout
+    assert "Node 10" not in done.stdout
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("host", ["node", "node10", "browser"])
+def test_the_default_schedule_is_the_plain_run(host, seed):
+    for code in racing_program(seed, host), generate(seed, host, timed=True):
+        plain = launch(code, host)
+        scheduled = plain._replace(schedule=Schedule(plain.jitter))
+        assert printed(replay_of(scheduled)) == printed(replay_of(plain))
 
 
 def test_a_host_that_lacks_an_api_says_which():

@@ -17,7 +17,7 @@ ATTEMPTS = 5
 
 
 def hosts_of(scenario):
-    if read_program(str(scenario), None, Limits()).host == "browser":
+    if read_program(str(scenario), None, Limits()).host.has_page:
         return ["browser"]
     return ["node"] if "(Node only.)" in scenario.read_text("utf-8") else ["node", "browser"]
 
@@ -49,10 +49,11 @@ def really_happens(request, host, path, outcomes):
 
 
 @pytest.mark.parametrize(("host", "path", "outcomes"), RECORDED)
-def test_model_gives_a_recorded_outcome(host, path, outcomes):
-    assert on_model(path, host) in outcomes
+def test_model_gives_the_commonest_outcome(host, path, outcomes):
+    assert on_model(path, host) == outcomes[0]
 
 
+@pytest.mark.runtime_only
 @pytest.mark.parametrize(("host", "path", "outcomes"), RECORDED)
 def test_real_runtime_still_gives_a_recorded_outcome(request, host, path, outcomes):
     assert really_happens(request, host, path, outcomes)

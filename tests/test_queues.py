@@ -1,16 +1,18 @@
 """The queues are true at every step."""
 
 import random
+import shutil
 from itertools import groupby, islice
 
 import pytest
 
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
-from evtui.debugger.narration import narrate
+from evtui.runtime.bundle import PACKAGE
 from evtui.trace.console import newest_first
-from evtui.trace.events import JobKind, Move, Queue, StepKind
+from evtui.trace.kinds import JobKind, Move, Queue, StepKind
 from evtui.trace.replay import Replay
+from evtui.wording.steps import narrate
 from tests.support.generator import generate
 from tests.support.model import labels, moments, printed, record
 
@@ -122,12 +124,59 @@ def generated(request) -> Replay:
     return record(generate(seed, host, timed=True), host)
 
 
-def test_each_callback_was_at_the_head_of_its_queue_the_step_before(generated):
-    starts = [m for m in moments(generated) if m.kind is StepKind.CALLBACK_START and m.job.queue]
+def overtakers(replay):
+    """The callbacks that were not at the head of their queue the step before they ran."""
+    starts = [m for m in moments(replay) if m.kind is StepKind.CALLBACK_START and m.job.queue]
     assert starts
-    for start in starts:
-        if start.job.kind not in (JobKind.LISTENER, JobKind.REPORT_REJECTIONS):  # Parts of a task.
-            assert next(generated.at(start.step - 1).waiting(start.job.queue)).job == start.job
+    return [
+        start.job.label
+        for start in starts
+        if start.job.kind not in (JobKind.LISTENER, JobKind.REPORT_REJECTIONS)  # Parts of a task.
+        and next(replay.at(start.step - 1).waiting(start.job.queue)).job != start.job
+    ]
+
+
+def test_each_callback_was_at_the_head_of_its_queue_the_step_before(generated):
+    assert overtakers(generated) == []
+
+
+TWICE = "{0}(function a() {{}}); {0}(function b() {{}})"
+TWO_SOCKETS = "for (const name of 'ab') require('net').connect('./none').on('error', () => {})"
+TWO_CLOSES = "for (const n of [1, 2]) require('net').connect('./none').destroy()"
+LAST_IN_FIRST_OUT = (
+    "runtime/js/jobs.js",
+    "if (this.last) this.last.next = job;\n    else this.first = job;",
+    "job.next = this.first;\n    this.first = job;",
+)
+MUTANTS = {
+    "ticks": (*LAST_IN_FIRST_OUT, "node", TWICE.format("process.nextTick")),
+    "microtasks": (*LAST_IN_FIRST_OUT, "browser", TWICE.format("queueMicrotask")),
+    "immediates": (
+        *("model/node/immediates.py", "batch.popleft()", "batch.pop()"),
+        *("node", TWICE.format("setImmediate")),
+    ),
+    "pending": ("model/node/io.py", "job in batch:", "job in batch[::-1]:", "node", TWO_SOCKETS),
+    "close": ("model/node/io.py", "reversed(batch)", "batch", "node", TWO_CLOSES),
+    "frames": (
+        *("model/browser/frames.py", "in list(self._running)", "in list(self._running)[::-1]"),
+        *("browser", TWICE.format("requestAnimationFrame")),
+    ),
+    "idle": (
+        *("model/browser/idle.py", "popitem(last=False)", "popitem()"),
+        *("browser", TWICE.format("requestIdleCallback")),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_that_check_catches_a_loop_that_takes_from_the_wrong_end(tmp_path, monkeypatch, name):
+    file, right, wrong, host, code = MUTANTS[name]
+    assert overtakers(record(code, host)) == []
+    mutated = shutil.copytree(PACKAGE, tmp_path / "evtui") / file
+    assert right in mutated.read_text("utf-8")
+    mutated.write_text(mutated.read_text("utf-8").replace(right, wrong), "utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert overtakers(record(code, host))
 
 
 def test_each_task_that_the_browser_takes_is_at_the_head_of_the_queue(generated):

@@ -6,16 +6,21 @@ import struct
 import tracemalloc
 import zipfile
 from array import array
+from enum import IntEnum
 from pathlib import Path
 
 import pytest
 
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
-from evtui.debugger.narration import narrate
-from evtui.trace.events import Ended, Queue
+from evtui.errors import Ended
+from evtui.trace import kinds as kinds_module
+from evtui.trace.kinds import ENTRIES, JobKind, Queue, StepKind
 from evtui.trace.recording import VERSION, read_recording
 from evtui.trace.replay import Replay
+from evtui.trace.schema import TABLES, Column, Table
+from evtui.wording.findings import finding_words
+from evtui.wording.steps import narrate
 from tests.support.model import evtui, moments
 
 STORED = sorted(Path(__file__).with_name("recordings").glob("*.evtrace"))
@@ -41,7 +46,7 @@ def account(replay):
         for m in moments(replay)
         if narrate(m)
     ]
-    kinds = [finding.kind for finding in findings(History(replay))]
+    kinds = [finding_words(replay.trace, each)[0] for each in findings(History(replay))]
     return [replay.trace.ending.reason.name, kinds, *steps]
 
 
@@ -135,3 +140,22 @@ def test_an_entry_larger_than_its_header_claims_is_never_inflated(tmp_path, meth
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1_000_000
+
+
+def test_the_schema_can_grow_while_old_recordings_still_open(monkeypatch, tmp_path):
+    before = [account(opened(path)) for path in STORED]
+    kinds = IntEnum("JobKind", [*JobKind.__members__, "NEW"])
+    jobs = [c._replace(holds=kinds) if c.name == "kind" else c for c in TABLES["jobs"].columns]
+    monkeypatch.setitem(TABLES, "jobs", Table("Job", *jobs))
+    extra = Column("heat", is_time=True, default=7)
+    monkeypatch.setitem(TABLES, "steps", Table("Step", *TABLES["steps"].columns, extra))
+    monkeypatch.setitem(TABLES, "flows", Table("Flow", Column("job", "jobs")))
+    assert [account(opened(path)) for path in STORED] == before
+    assert set(opened(STORED[0]).trace.steps.times("heat")) == {7}
+
+
+def test_the_numbers_that_recordings_store_have_not_moved():
+    stored = json.loads(STORED[0].with_name("numbers.json").read_text("utf-8"))
+    for enum, names in stored.items():
+        assert {name: getattr(kinds_module, enum)[name] for name in names} == names
+    assert not ENTRIES.keys() & set(StepKind)

@@ -1,6 +1,6 @@
 """The virtual clock, and programs that would take long on a real one."""
 
-from evtui.trace.events import Queue, StepKind
+from evtui.trace.kinds import Queue, StepKind
 from tests.support.model import labels, moments, printed, record
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from evtui.debugger.inspector import Inspector
 from evtui.source.expressions import only_reads
-from evtui.trace.events import StepKind
+from evtui.trace.kinds import StepKind
 from tests.support.model import launch, moments, printed, record
 
 PROGRAMS = Path(__file__).with_name("programs")

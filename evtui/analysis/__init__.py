@@ -1,1 +1,1 @@
-"""Questions about a whole trace: causes, orders and findings."""
+"""Facts about a run: causes, rules, findings and verdicts. `wording/` puts them in words."""

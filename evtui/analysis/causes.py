@@ -1,75 +1,76 @@
 """The chain of causes behind a callback, back to the main script."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
-from evtui.analysis.history import Cause, History, Wait, title_of
-from evtui.trace.events import JobKind, Queue
+from evtui.analysis.history import Cause, History, Wait
 from evtui.trace.jobs import Job
+from evtui.trace.kinds import JobKind
+from evtui.trace.schema import Site
 
 _REACTIONS = (
     *(JobKind.THEN, JobKind.CATCH, JobKind.FINALLY, JobKind.AWAIT, JobKind.PASS_VALUE),
     *(JobKind.PASS_ERROR, JobKind.ADOPTED, JobKind.COMBINE, JobKind.AFTER_FINALLY),
 )
-_DEEDS = {
-    JobKind.TIMEOUT: "set {} to wait",
-    JobKind.INTERVAL: "set {} to repeat",
-    JobKind.IMMEDIATE: "queued {} for the check phase",
-    JobKind.TICK: "put {} in the nextTick queue",
-    JobKind.IO: "began the I/O that {} waited for",
-    JobKind.DEFERRED_IO: "began the I/O that {} waited for",
-    JobKind.CLOSE: "closed the handle behind {}",
-    JobKind.FRAME: "asked for a frame for {}",
-    JobKind.IDLE: "asked for idle time for {}",
-    JobKind.PAINT: "changed the page, which needs {}",
-    JobKind.OBSERVER: "changed the page, which queued {}",
-    JobKind.RESPONSE: "began the request behind {}",
-    JobKind.REPORT_REJECTIONS: "rejected a promise with no handler, which led to {}",
-    JobKind.HANDLE: "opened {}",
-    JobKind.FILE: "changed {}",
-}
+
+
+class Act(Enum):
+    """What one callback did for a job."""
+
+    SCHEDULED = auto()
+    """In the way that is usual for the job's kind."""
+    SENT_EVENT = auto()
+    ADDED_LISTENER = auto()
+    SETTLED = auto()
+    SETTLED_BY_RETURNING = auto()
+    BEGAN_AWAITED_WORK = auto()
+    AWAITED_SETTLED_VALUE = auto()
+    PRINTED = auto()
+    TASK_LED_TO = auto()
 
 
 class Link(NamedTuple):
+    act: Act
     step: int
-    text: str
+    actor: Job
+    job: Job
+    site: Site | None = None
+    """The statement that did it, if that is known."""
 
 
-def deed(history: History, job: Job, wait: Wait | None, cause: Cause, name: str) -> str:
-    """What the cause did for the job, and where."""
-    origin = history.trace.jobs["origin_site"][job.id]
-    is_registrar = job.scheduler == cause.run.job and cause.site == history.trace.sites[origin]
-    pattern = _DEEDS.get(job.kind, "queued {}")
+def link_to(job: Job, wait: Wait | None, cause: Cause) -> Link:
+    act = _act(job, wait, cause)
+    is_statement = job.trace.steps["depth"][cause.step] > 0
+    # A promise that settles as a callback ends may do so by its return, and not by a statement.
+    is_unsure = act is Act.SETTLED and cause.step + 1 == cause.run.end
+    site = cause.site if is_statement and not is_unsure else None
+    return Link(act, cause.step, cause.run.job, job, site)
+
+
+def _act(job: Job, wait: Wait | None, cause: Cause) -> Act:
     if job.kind is JobKind.LISTENER:
         is_sender = wait and wait.job.kind is JobKind.EVENT and wait.job.scheduler == cause.run.job
-        pattern = "began what {} heard" if is_sender else "added the listener {}"
-    elif job.kind in _REACTIONS and cause.step == cause.run.end:
-        pattern = "returned, which settled the promise that {} waited for"
-    elif job.kind in _REACTIONS and wait and wait.scheduled > cause.run.end:
-        pattern = "began what {} waited for"
-    elif job.kind in _REACTIONS and not is_registrar:
-        pattern = "settled the promise that {} waited for"
-    elif job.kind is JobKind.AWAIT:
-        pattern = "awaited a settled value, which queued {}"
-    elif job.queue is Queue.MICROTASKS and job.kind not in _DEEDS:
-        pattern = "put {} in the microtask queue"
-    is_statement = history.trace.steps["depth"][cause.step] > 0
-    # A promise that settles as a callback ends may do so by its return, and not by a statement.
-    is_unsure = pattern.startswith("settled") and cause.step + 1 == cause.run.end
-    line = history.line(cause.site)
-    is_told = is_unsure or not is_statement or name.endswith((line, f"{line})"))
-    return pattern.format(name) + ("" if is_told else f", at {line}")
+        return Act.SENT_EVENT if is_sender else Act.ADDED_LISTENER
+    if job.kind not in _REACTIONS:
+        return Act.SCHEDULED
+    if cause.step == cause.run.end:
+        return Act.SETTLED_BY_RETURNING
+    if wait and wait.scheduled > cause.run.end:
+        return Act.BEGAN_AWAITED_WORK
+    origin = job.trace.jobs["origin_site"][job.id]
+    if job.scheduler != cause.run.job or cause.site != job.trace.sites[origin]:
+        return Act.SETTLED
+    return Act.AWAITED_SETTLED_VALUE if job.kind is JobKind.AWAIT else Act.SCHEDULED
 
 
 def chain(history: History, job: Job, wait: Wait | None, step: int) -> Iterator[Link]:
-    """Nearest first, lazily. Each link's step is the statement that did it."""
+    """Nearest first, lazily."""
     while True:
         if wait and wait.job.kind in (JobKind.INPUT, JobKind.LOADING) and wait.job != job:
-            actor = "the user's" if wait.job.kind is JobKind.INPUT else "the browser's task"
-            yield Link(wait.joined, f"{actor} ‘{wait.job.label}’ led to {title_of(history, job)}")
+            yield Link(Act.TASK_LED_TO, wait.joined, wait.job, job)
         cause = history.cause_of(job, wait, step)
         if cause is None:
             return
-        done = deed(history, job, wait, cause, title_of(history, job))
-        yield Link(cause.step, f"{cause.run.name} {done}")
+        yield link_to(job, wait, cause)
         job, wait, step = cause.run.job, cause.run.wait, cause.run.start - 1

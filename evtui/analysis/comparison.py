@@ -1,121 +1,105 @@
-"""One program on each host, with the first difference and the rules behind it."""
+"""One program on several hosts, with the first difference and the rules behind it."""
 
 import re
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from evtui.analysis import why
 from evtui.analysis.differences import Line, first_swap, lines_of
 from evtui.analysis.history import History
-from evtui.debugger.endings import ending_sentence
-from evtui.debugger.wording import shortened
-from evtui.hosts import HOSTS
+from evtui.analysis.why import Ordering
+from evtui.errors import Ended, Ending, Reason
+from evtui.hosts import Host
 from evtui.launch import Launch
-from evtui.recorder import Recorder
+from evtui.model.recorder import ModelRecorder
 from evtui.source.files import launch_of
-from evtui.text import one_row, padded, text_width
 from evtui.trace.console import printed
-from evtui.trace.events import Ended, Reason, Stream
+from evtui.trace.kinds import Stream
 from evtui.trace.replay import Replay
 
+_MISSING = re.compile(r"^(?:Uncaught )?\w*Error: (.+) is not (?:defined|a function)", re.MULTILINE)
 
-class Column(NamedTuple):
-    host: str
-    lines: list[str]
-    trouble: str
-    """Why it stopped early."""
+
+class HostResult(NamedTuple):
+    """Of one host, or of several that agree. The run is the first one's."""
+
+    hosts: tuple[Host, ...]
     replay: Replay
+    lines: list[str]
+    early_end: Ending | None = None
+    missing: str = ""
+    """What the program's own error says that the host lacks."""
+
+    @property
+    def stops_early(self) -> bool:
+        return bool(self.missing or self.early_end)
+
+
+class Difference(NamedTuple):
+    """The first place at which two hosts print something else."""
+
+    results: tuple[HostResult, HostResult]
+    lines: tuple[Line | None, Line | None]
+    orderings: list[tuple[HostResult, History, Ordering]]
+    """For each host that prints both lines."""
 
 
 class Comparison:
     """A schedule or a click applies only to the host that it was given for."""
 
-    def __init__(self, launch: Launch) -> None:
-        self._started: dict[str, Recorder | str] = {}
-        for host in HOSTS:
+    def __init__(self, launch: Launch, hosts: Iterable[Host]) -> None:
+        self._started: dict[Host, ModelRecorder | Ending] = {}
+        for host in hosts:
             try:
                 own = launch_of(launch.source, Path(launch.path), host, launch.limits)
-                self._started[host] = Recorder(launch if host == launch.host else own)
+                self._started[host] = ModelRecorder(launch if host == launch.host else own)
             except Ended as ended:
-                self._started[host] = ended.ending.message
+                self._started[host] = ended.ending
 
-    def columns(self) -> list[Column]:
-        return [_column(host, recorder) for host, recorder in self._started.items()]
+    def results(self) -> list[HostResult]:
+        merged: dict[object, HostResult] = {}
+        for host, recorder in self._started.items():
+            result = _result(host, recorder)
+            key = tuple(result.lines), result.early_end, result.missing, bool(result.replay)
+            same = merged.get(key)
+            merged[key] = same._replace(hosts=(*same.hosts, host)) if same else result
+        return list(merged.values())
 
     def close(self) -> None:
         for recorder in self._started.values():
-            if isinstance(recorder, Recorder):
+            if isinstance(recorder, ModelRecorder):
                 recorder.close()
 
 
-def _column(host: str, recorder: Recorder | str) -> Column:
+def _result(host: Host, recorder: ModelRecorder | Ending) -> HostResult:
     replay = Replay(host)
-    if isinstance(recorder, str):
-        return Column(host, [], recorder, replay)
+    if isinstance(recorder, Ending):
+        return HostResult((host,), replay, [], recorder)
     for chunk in recorder:
         replay.add(chunk)
-    return Column(host, printed(replay.trace).splitlines(), _trouble(replay), replay)
-
-
-def _trouble(replay: Replay) -> str:
-    ending = replay.trace.ending
+    trace, ending = replay.trace, replay.trace.ending
     assert ending
-    errors = re.findall(
-        r"^(?:Uncaught )?(\w*Error\b.*)", printed(replay.trace, Stream.STDERR), re.M
-    )
-    lacks = (re.match(r"\w+: (.+) is not (?:defined|a function)", error) for error in errors)
-    if missing := next(filter(None, lacks), None):
-        return f"it has no {missing[1]}"
-    if ending.reason is Reason.SYNTAX_ERROR:
-        return ending.message.strip().splitlines()[-1]
-    if ending.reason in (Reason.UNCAUGHT, Reason.UNHANDLED_REJECTION):
-        return ending_sentence(replay.at(len(replay) - 1)).rstrip(".")
-    return ending.message
+    early_end = None if ending.reason in (Reason.FINISHED, Reason.EXIT_CALLED) else ending
+    missing = _MISSING.search(printed(trace, Stream.STDERR))
+    lines = printed(trace).splitlines()
+    return HostResult((host,), replay, lines, early_end, missing[1] if missing else "")
 
 
-def explanation(found: list[Column]) -> list[str]:
-    """Each host is compared with the first that ran."""
-    said = [
-        f"{HOSTS[each.host].title} stops early: {each.trouble}." for each in found if each.trouble
-    ]
-    ran = sorted((each for each in found if each.replay), key=lambda each: bool(each.trouble))
+def differences(results: list[HostResult]) -> Iterator[Difference]:
+    """Each is compared with the first that ran to its end."""
+    ran = sorted((each for each in results if each.replay), key=lambda each: each.stops_early)
     for other in ran[1:]:
         swap = first_swap(ran[0].replay.trace, other.replay.trace)
-        if swap and (swap[1] or not other.trouble):
-            said += _difference(ran[0], other, *swap)
-    return said or ["All three print the same."]
+        if swap and (swap[1] or not other.stops_early):
+            yield Difference((ran[0], other), swap, [*_orderings([ran[0], other], *swap)])
 
 
-def _difference(base: Column, other: Column, ours: Line | None, theirs: Line | None) -> list[str]:
-    titles = [HOSTS[each.host].title for each in (base, other)]
-    texts = [f"“{shortened(line[0])}”" if line else "nothing more" for line in (ours, theirs)]
-    said = [f"The first difference: {titles[0]} prints {texts[0]}, and {titles[1]} {texts[1]}."]
-    for title, column in zip(titles, (base, other), strict=True):
-        writes, history = lines_of(column.replay.trace), History(column.replay)
+def _orderings(
+    results: list[HostResult], ours: Line | None, theirs: Line | None
+) -> Iterator[tuple[HostResult, History, Ordering]]:
+    for result in results:
+        writes, history = lines_of(result.replay.trace), History(result.replay)
         if ours in writes and theirs in writes:
-            subjects = (why.of_write(history, writes[line]) for line in (ours, theirs))
-            said.append(f"{title}: {why.compare(history, *subjects)[1]}")
-    return said
-
-
-def table(found: list[Column], width: int, most_rows: int | None = None) -> list[str]:
-    """`>` marks the first row that differs."""
-    titles = [HOSTS[each.host].title for each in found]
-    size = max(len(max(titles, key=len)), (width - 2) // len(found) - 2)
-    rows = list(zip_longest(*(each.lines for each in found), fillvalue=""))
-    ran = [index for index, each in enumerate(found) if each.replay]
-    first = next((n for n, row in enumerate(rows) if len({row[i] for i in ran}) > 1), None)
-    if most_rows and len(rows) > most_rows:
-        start = max(0, (first or 0) - most_rows // 2)
-        rows = [
-            *[("…",) * len(found)] * bool(start),
-            *rows[start : start + most_rows],
-            ("…",) * len(found),
-        ]
-        first = first and first - start + bool(start)
-    size = min(size, max(text_width(one_row(cell)) for row in (titles, *rows) for cell in row))
-    return [
-        f"{'>' if number == first else ' '} {'  '.join(padded(c, size) for c in row)}".rstrip()
-        for number, row in enumerate([titles, ["─" * size] * len(found), *rows], -2)
-    ]
+            one, other = (why.of_write(history, writes[line]) for line in (ours, theirs))
+            yield result, history, why.compare(one, other)

@@ -3,65 +3,41 @@
 from collections import Counter
 from difflib import SequenceMatcher
 from itertools import count, zip_longest
+from typing import NamedTuple
 
 from evtui.analysis.exploration import Outcome
-from evtui.analysis.history import History, title_of
-from evtui.schedules import Choice, Event
-from evtui.trace.events import NONE, Queue, StepKind, Stream
-from evtui.trace.jobs import Job
+from evtui.analysis.history import History
+from evtui.model.racing.choices import Event
+from evtui.trace.jobs import Job, job_at
+from evtui.trace.kinds import Queue, StepKind, Stream
 from evtui.trace.replay import Replay
 from evtui.trace.store import Trace
 
-MOST_CHOICES_TOLD = 3
 LONGEST_DIFF = 2_000
-
-_WORDS = {
-    Event.TIMER_DUE: "{} was already due when the timers phase looked",
-    Event.TIMER_NOT_DUE: "{} was not yet due when the timers phase looked",
-    Event.TIMER_FIRST: "{} fell due ahead of what else was waiting",
-    Event.WORK_DONE: "the pool finished the work for {} sooner",
-    Event.WORK_NOT_DONE: "the pool had not finished the work for {} when poll looked",
-    Event.WORK_BEFORE_SOCKETS: "the pool finished the work for {} before a socket was ready",
-    Event.WORK_AFTER_SOCKETS: "the pool finished the work for {} after a socket was ready",
-    Event.ARRIVED: "{} was ready sooner",
-    Event.NOT_ARRIVED: "{} was not ready until a turn later",
-    Event.AHEAD: "{} came in ahead of a task that had just been queued",
-    Event.BEHIND: "{} came in behind a task that had just been queued",
-    Event.PARSER_PAUSED: "the parser paused after a script",
-    Event.PARSER_WENT_ON: "the parser went on after a script",
-}
 
 Line = tuple[str, int]
 """A line of output, and how many like it came before."""
 
 
-def deciding_choice(outcome: Outcome) -> str:
-    if not outcome.departures:
-        return (
-            "the usual timing" if outcome.launch.schedule is None else "timing close to the usual"
-        )
-    history = History(outcome.replay)
-    told = list(dict.fromkeys(_words(history, choice) for choice in outcome.departures))
-    return "; ".join(told[:MOST_CHOICES_TOLD]) + "; …" * (len(told) > MOST_CHOICES_TOLD)
+class Deviation(NamedTuple):
+    """A choice that did not take its likeliest option."""
+
+    event: Event
+    job: Job | None
+    is_at_loop_start: bool
+    passed: int
+    """Then, the milliseconds that went by for the first timer to be due."""
 
 
-def condition(outcome: Outcome) -> str:
-    return f"{'if' if outcome.departures else 'with'} {deciding_choice(outcome)}"
-
-
-def _words(history: History, choice: Choice) -> str:
-    trace, step = history.trace, min(choice.step, history.length - 1)
-    if choice.job == NONE:
-        return _WORDS[choice.event].format("the frame" if trace.host == "browser" else "a timer")
-    name = title_of(history, Job(trace, choice.job))
-    is_first_look = len(history.starts) < 2 or history.replay.phase_at(step - 1).entered == 0
-    if is_first_look and choice.event is Event.TIMER_DUE:
-        timer = next((s for s in history.replay.at(step).waiting(Queue.TIMERS)), None)
+def deviations_of(outcome: Outcome) -> list[Deviation]:
+    history, trace, found = History(outcome.replay), outcome.replay.trace, []
+    for choice in outcome.deviations:
+        step = min(choice.step, history.length - 1)
+        is_at_start = len(history.starts) < 2 or history.replay.phase_at(step - 1).entered == 0
+        timer = next(history.replay.at(step).waiting(Queue.TIMERS), None) if is_at_start else None
         passed = max(1, int(timer.due) - int(trace.times[timer.joined - 1])) if timer else 1
-        return f"{passed} ms passed before the loop started, so {name} was due"
-    if is_first_look and choice.event is Event.TIMER_NOT_DUE:
-        return f"the loop started before {name} was due"
-    return _WORDS[choice.event].format(name)
+        found.append(Deviation(choice.event, job_at(trace, choice.job), is_at_start, passed))
+    return found
 
 
 def moved_lines(usual: str, other: str) -> set[int]:
@@ -92,8 +68,9 @@ def first_swap(ours: Trace, theirs: Trace) -> tuple[Line | None, Line | None] | 
     return next((pair for pair in pairs if pair[0] != pair[1]), None)
 
 
-def parting(ours: Replay, theirs: Replay) -> tuple[int, int]:
+def divergence(our_history: History, theirs: Replay) -> tuple[int, int]:
     """In each run, the start of the first callback in which it does something else."""
+    ours = our_history.replay
     traces = ours.trace, theirs.trace
     swap = first_swap(*traces)
     runs = []
@@ -107,8 +84,8 @@ def parting(ours: Replay, theirs: Replay) -> tuple[int, int]:
         None,
     )
     steps = []
-    for replay, (statements, _, end) in zip((ours, theirs), runs, strict=True):
+    for history, (statements, _, end) in zip((our_history, History(theirs)), runs, strict=True):
         step = statements[same] if same is not None and same < len(statements) else end - 1
-        run = History(replay).run_at(step)
-        steps.append(run.host.start if run and step < len(replay) - 1 else step)
+        run = history.run_at(step)
+        steps.append(run.macrotask.start if run and step < history.length - 1 else step)
     return steps[0], steps[1]

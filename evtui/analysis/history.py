@@ -6,28 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from evtui.debugger.wording import name_of
-from evtui.trace.events import NO_SITE, NONE, JobKind, Move, Queue, Site, StepKind
 from evtui.trace.jobs import Job
+from evtui.trace.kinds import NO_SITE, NONE, JobKind, Move, Queue, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, DRAINS, Phase, Replay
-from evtui.trace.search import Window
-
-_NOUNS = {
-    JobKind.TIMEOUT: "timer",
-    JobKind.INTERVAL: "interval",
-    JobKind.IMMEDIATE: "immediate",
-    JobKind.TICK: "tick",
-    JobKind.MICROTASK: "microtask",
-    JobKind.THEN: "then callback",
-    JobKind.CATCH: "catch callback",
-    JobKind.FINALLY: "finally callback",
-    JobKind.LISTENER: "listener",
-    JobKind.IO: "I/O callback",
-    JobKind.FRAME: "frame callback",
-    JobKind.IDLE: "idle callback",
-    JobKind.POSTED: "posted task",
-    JobKind.OBSERVER: "observer",
-}
+from evtui.trace.schema import Site
+from evtui.trace.window import Window
 
 
 class Wait(NamedTuple):
@@ -80,7 +63,7 @@ class History:
     def wait_of(self, job: Job, step: int) -> Wait | None:
         """The one that is going on at the step, or else the last before it."""
         moves, rows = self.trace.moves, self._moves_of.get(job.id, [])
-        steps, kinds, dues = moves["step"], moves["move"], moves.doubles["due"]
+        steps, kinds, dues = moves["step"], moves["move"], moves.times("due")
         first = last = bisect_right(rows, step, key=steps.__getitem__) - 1
         if last < 0:
             return None
@@ -121,7 +104,7 @@ class History:
             if is_inside and (run := self.run_at(at)) and run.job != job:
                 return Cause(run, at, self.site_at(at))
             if not is_inside and job.queue in DRAINS and (run := self.run_at(at)):
-                task = run.host
+                task = run.macrotask
                 if task.job.kind is JobKind.POSTED:  # Its promise settles after its checkpoint.
                     return Cause(task, task.end, None)
         scheduler, origin = job.scheduler, self.trace.jobs["origin_site"][job.id]
@@ -140,11 +123,6 @@ class History:
     def site_at(self, step: int) -> Site | None:
         index = self.trace.steps["site"][step]
         return None if index == NO_SITE else self.trace.sites[index]
-
-    def line(self, site: Site | None) -> str:
-        if site is None:
-            return ""
-        return self.trace.place(site, 40) if site.source else f"line {site.line}"
 
 
 class Cause(NamedTuple):
@@ -199,7 +177,7 @@ class Run:
         return self.history.cause_of(self.job, self.wait, self.start - 1)
 
     @property
-    def host(self) -> "Run":
+    def macrotask(self) -> "Run":
         """Itself, or the callback whose drain it ran in."""
         run = self
         while run.is_in_drain and (before := self.history.run_at(run.start - 1)):
@@ -207,20 +185,3 @@ class Run:
                 break
             run = before
         return run
-
-    @property
-    def name(self) -> str:
-        return title_of(self.history, self.job)
-
-
-def title_of(history: History, job: Job) -> str:
-    if job.label == "main script" or job.site is None:
-        return name_of(job)
-    line = history.line(job.site)
-    if job.kind is JobKind.SCRIPT:
-        return f"the {job.label} at {line}" if job.label.endswith("script") else name_of(job)
-    if job.kind is JobKind.AWAIT:
-        return f"the code after the await at {line}"
-    if job.label.startswith("ƒ"):
-        return f"the {_NOUNS.get(job.kind, 'callback')} at {line}"
-    return f"{name_of(job)} ({line})"

@@ -3,22 +3,28 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.analysis.causes import Link, chain
-from evtui.analysis.history import History, Run, Wait, title_of
-from evtui.analysis.order import clauses
-from evtui.debugger.wording import quoted, sentence, shortened
-from evtui.trace.events import NONE
+from evtui.analysis.causes import Act, Link, chain
+from evtui.analysis.history import History, Run, Wait
+from evtui.analysis.ordering import clauses
+from evtui.analysis.rules import Clause, Rule
 from evtui.trace.jobs import Job
+from evtui.trace.kinds import NONE
 
 
 class Subject(NamedTuple):
-    title: str
     job: Job
     wait: Wait | None
     run: Run | None
     """None if it never ran."""
     step: int
     write: int = NONE
+    printed: str = ""
+
+
+class Ordering(NamedTuple):
+    first: Subject
+    second: Subject
+    clauses: list[Clause]
 
 
 def of_write(history: History, write: int, text: str | None = None) -> Subject:
@@ -27,19 +33,17 @@ def of_write(history: History, write: int, text: str | None = None) -> Subject:
     run = history.run_at(step)
     assert run
     text = text or trace.string(trace.writes["string"][write]).strip("\n").partition("\n")[0]
-    line = history.line(history.site_at(step))
-    title = f"“{shortened(text)}”{f' ({line})' * bool(line)}"
-    return Subject(title, run.job, run.wait, run, step, write)
+    return Subject(run.job, run.wait, run, step, write, text)
 
 
 def of_run(run: Run) -> Subject:
-    return Subject(run.name, run.job, run.wait, run, run.start)
+    return Subject(run.job, run.wait, run, run.start)
 
 
 def of_entry(history: History, job: Job, step: int) -> Subject:
     wait = history.wait_of(job, step)
     run = history.run_after(wait) if wait else None
-    return Subject(title_of(history, job), job, wait, run, run.start if run else history.length)
+    return Subject(job, wait, run, run.start if run else history.length)
 
 
 def neighbour(history: History, subject: Subject) -> Subject | None:
@@ -54,47 +58,36 @@ def neighbour(history: History, subject: Subject) -> Subject | None:
 def causes(history: History, subject: Subject) -> Iterator[Link]:
     run = subject.run
     if run and subject.write != NONE:
-        yield Link(subject.step, f"{run.name} printed {subject.title}")
+        yield Link(Act.PRINTED, subject.step, run.job, run.job)
     before = run.start - 1 if run else history.length
     yield from chain(history, subject.job, subject.wait, before)
 
 
-def compare(history: History, one: Subject, other: Subject) -> tuple[str, str]:
-    """Which came first, and the rule that decided it."""
+def compare(one: Subject, other: Subject) -> Ordering:
+    """Which came first, and the rules that decided it."""
     first, second = sorted((one, other), key=lambda each: (each.step, each.write))
     if second.run is None or first.run is None:
-        return sentence(f"{second.title} ran no code"), sentence(_never(history, second))
-    verdict = sentence(f"{first.title} comes before {second.title}")
+        return Ordering(first, second, [_never(second.wait)])
     if first.run == second.run:
-        return verdict, sentence(_in_one_run(history, first, second, first.run))
-    return verdict, " ".join(map(sentence, clauses(first.run, second.run)))
+        return Ordering(first, second, [_in_one_run(first, second, first.run)])
+    return Ordering(first, second, clauses(first.run, second.run))
 
 
-def _never(history: History, subject: Subject) -> str:
-    wait = subject.wait
+def _never(wait: Wait | None) -> Clause:
     if wait is None or wait.left is None:
-        return "it was still waiting when the recording ended"
-    if wait.has_run:
-        return "its task had its turn, but had no listener to call"
-    line = history.line(history.site_at(wait.left - 1))
-    return f"it was cleared or closed{f' at {line}' * bool(line)}, before its turn came"
+        return Clause(Rule.STILL_WAITING)
+    return Clause(Rule.NO_LISTENER if wait.has_run else Rule.CLEARED, step=wait.left - 1)
 
 
-def _in_one_run(history: History, first: Subject, second: Subject, run: Run) -> str:
+def _in_one_run(first: Subject, second: Subject, run: Run) -> Clause:
+    trace, steps = run.job.trace, run.job.trace.steps
     if first.write == NONE:
-        return f"{run.name} has to start before it can print"
+        return Clause(Rule.STARTS_BEFORE_PRINTING, run)
     if first.write == second.write:
-        return f"one call prints both, in {run.name}"
-    if history.trace.writes["job"][second.write] == NONE:
-        return f"the host reported that once {run.name} had returned"
-    steps, aside = history.trace.steps, ""
+        return Clause(Rule.ONE_WRITE, run)
+    if trace.writes["job"][second.write] == NONE:
+        return Clause(Rule.REPORTED_AFTER, run)
     deeper = max(second.step, first.step, key=steps["depth"].__getitem__)
     if steps["depth"][deeper] > 1 and steps["frame"][first.step] != steps["frame"][second.step]:
-        name, site = next(history.replay.at(deeper).stack())
-        function = history.line(history.trace.sites[site.function])
-        aside = (
-            f"; {f'the function at {function}' if 'ƒ' in name else quoted(name)} is called at once"
-        )
-    return (
-        f"one run of {run.name} prints both, statement by statement, with no queue between{aside}"
-    )
+        return Clause(Rule.ONE_RUN_WITH_A_CALL, run, step=deeper)
+    return Clause(Rule.ONE_RUN, run)

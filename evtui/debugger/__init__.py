@@ -1,0 +1,1 @@
+"""A session: the open program, its run, and the place in it. Nothing here draws."""

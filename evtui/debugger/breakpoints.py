@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from enum import Enum
 
-from evtui.questions import Hits
-from evtui.trace.events import JobKind, Mark, Stage, StepKind, entry_code
+from evtui.model.value_queries import Hits
 from evtui.trace.jobs import job_at
+from evtui.trace.kinds import JobKind, Mark, Stage, StepKind, entry_code
 from evtui.trace.store import Trace
 
 Line = tuple[int, int]

@@ -2,7 +2,6 @@
 
 from evtui.debugger.breakpoints import Breakpoints, Line, statements_from
 from evtui.debugger.moves import Stops, Stride, stops_for
-from evtui.hosts import HOSTS
 from evtui.trace.replay import Moment, Replay
 
 ITERATIONS_AHEAD = 10_000
@@ -44,7 +43,7 @@ class Cursor:
         before, self.breakpoints = self.breakpoints, Breakpoints(replay.trace)
         self.replay, self.wants_all = replay, False
         if keeps_breakpoints:
-            self.breakpoints.take_over(before, HOSTS[replay.trace.host].stages)
+            self.breakpoints.take_over(before, replay.trace.host.stages)
         self.jump(self.step)
 
     def move(self, stride: Stride, backwards: bool = False) -> None:

@@ -4,15 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from evtui.debugger.drafts import Draft
+from evtui.hosts import Host
 from evtui.launch import Launch
 from evtui.source.files import launch_of, read_program, scenarios
-from evtui.trace.events import STDIN, Source
+from evtui.trace.kinds import STDIN
+from evtui.trace.schema import Source
 
 UNTITLED = "untitled"
 
 
 class Document:
-    def __init__(self, launch: Launch, host: str | None = None, is_unsaved: bool = False) -> None:
+    def __init__(self, launch: Launch, host: Host | None = None, is_unsaved: bool = False) -> None:
         """The host is the one that the user chose, if any."""
         self._launch, self.host, self.is_unsaved = launch, host, is_unsaved
         self._path, self.text = Path(launch.path), launch.source.text
@@ -46,7 +48,7 @@ class Document:
             path = self._path.with_name(self.name)
             launch = launch_of(Source(self.name, self.text), path, self.host, before.limits)
         launch = launch._replace(jitter=before.jitter, live=self.live)
-        if launch.host != "browser":
+        if not launch.host.has_page:
             return launch
         return launch._replace(clicks=before.clicks, responses=before.responses)
 

@@ -3,31 +3,33 @@
 from collections.abc import Callable
 from threading import Thread
 
+from evtui.errors import Reason
 from evtui.launch import Launch
-from evtui.questions import Hits, Question, Value, Values
-from evtui.recorder import Recorder
-from evtui.trace.events import NONE, Chunk, Reason
+from evtui.model.recorder import ModelRecorder
+from evtui.model.value_queries import Hits, Value, ValueQuery, Values
+from evtui.trace.kinds import NONE
+from evtui.trace.schema import Chunk
 from evtui.trace.store import Trace
 
 STEPS_BEHIND, STEPS_AHEAD = 25, 100
 
 
 class Inspector:
-    def __init__(self, launch: Launch, trace: Trace, on_answer: Callable[[], None]) -> None:
+    def __init__(self, launch: Launch, trace: Trace, on_answer: Callable[[], object]) -> None:
         """`on_answer` is called from another thread."""
         self._launch, self._trace = launch._replace(is_inspected=True), trace
         self._on_answer = on_answer
-        self._spare: Recorder | None = None
-        self._workers: dict[str, Recorder] = {}
-        self._question, self._wanted = Question(), NONE
+        self._spare: ModelRecorder | None = None
+        self._workers: dict[str, ModelRecorder] = {}
+        self._question, self._wanted = ValueQuery(), NONE
         self._answers: dict[int, list[Value]] = {}
-        self._with_effects: tuple[Question, dict[int, list[Value]]] = Question(), {}
+        self._with_effects: tuple[ValueQuery, dict[int, list[Value]]] = ValueQuery(), {}
         self._is_closed = False
 
     def warm_up(self) -> None:
         """Starting a worker takes longer than most answers, so one is kept waiting."""
         if self._spare is None and not self._is_closed:
-            self._spare = Recorder(self._launch)
+            self._spare = ModelRecorder(self._launch)
 
     def close(self) -> None:
         self._is_closed = True
@@ -59,14 +61,14 @@ class Inspector:
             take(message if isinstance(message, Hits) else Hits(2**31, {}))
             self._on_answer()
 
-        self._ask("conditions", Question(conditions=conditions), hear)
+        self._ask("conditions", ValueQuery(conditions=conditions), hear)
 
     def _last_with_code(self, step: int) -> int:
         """Between callbacks, the values are those that the last one left."""
         jobs = self._trace.steps["job"]
         return next((earlier for earlier in range(step, -1, -1) if jobs[earlier] != NONE), NONE)
 
-    def _ask_values(self, purpose: str, question: Question) -> dict[int, list[Value]]:
+    def _ask_values(self, purpose: str, question: ValueQuery) -> dict[int, list[Value]]:
         answers: dict[int, list[Value]] = {}
         sites = self._trace.steps["site"]
 
@@ -86,10 +88,10 @@ class Inspector:
         self._ask(purpose, question, hear)
         return answers
 
-    def _ask(self, purpose: str, question: Question, hear: Callable[[object], None]) -> None:
+    def _ask(self, purpose: str, question: ValueQuery, hear: Callable[[object], None]) -> None:
         if outdated := self._workers.get(purpose):
             outdated.kill()
-        worker = self._workers[purpose] = self._spare or Recorder(self._launch)
+        worker = self._workers[purpose] = self._spare or ModelRecorder(self._launch)
         self._spare = None
         worker.tell(question)
 

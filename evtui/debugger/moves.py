@@ -5,10 +5,10 @@ from collections.abc import Sequence, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
-from evtui.trace.events import ENTRIES, StepKind
+from evtui.trace.kinds import ENTRIES, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES, Moment
-from evtui.trace.search import Window, windows
 from evtui.trace.store import Trace
+from evtui.trace.window import Window, windows
 
 _EMPTY_PHASES = {code for code, (_, has_work) in ENTRIES.items() if not has_work}
 _EVENTFUL = frozenset({*StepKind, *ENTRIES} - _EMPTY_PHASES)

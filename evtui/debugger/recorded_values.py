@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 
-from evtui.questions import Value
-from evtui.trace.events import NONE
+from evtui.model.value_queries import Value
+from evtui.trace.kinds import NONE
 from evtui.trace.replay import Moment
 from evtui.trace.values import noted_values
 

@@ -1,0 +1,1 @@
+"""Reads a program, parses it, and adds probes."""

@@ -23,12 +23,15 @@ _CALLS_WITH_AN_ARROW = frozenset({"every", "filter", "find", "findIndex", "map",
 
 def objection_to_expression(code: str) -> str:
     root = parse(f"({code}\n)".encode())[1]
-    return "That is not an expression." * (root.has_error or len(parts(root)) != 1)
+    is_expression = not root.has_error and len(parts(root)) == 1
+    return "" if is_expression else "That is not an expression."
 
 
 def objection_to_condition(code: str) -> str:
-    changes = "A condition may only read: it cannot assign, or call the program's functions."
-    return objection_to_expression(code) or changes * (not only_reads(code))
+    objection = objection_to_expression(code)
+    if objection or only_reads(code):
+        return objection
+    return "A condition may only read: it cannot assign, or call the program's functions."
 
 
 def only_reads(code: str) -> bool:

@@ -3,9 +3,12 @@
 import io
 from pathlib import Path
 
+from evtui.errors import cannot_run, misuse
+from evtui.hosts import BROWSER, NODE, Host
 from evtui.launch import MILLION, Launch, Limits
 from evtui.source.host_choice import browser_global
-from evtui.trace.events import STDIN, Source, cannot_run, misuse
+from evtui.trace.kinds import STDIN
+from evtui.trace.schema import Source
 
 _PACKAGE = Path(__file__).parents[1]
 _JSX = (".jsx", ".tsx")
@@ -18,7 +21,7 @@ def scenarios() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(paths)}
 
 
-def read_program(name: str, host: str | None, limits: Limits) -> Launch:
+def read_program(name: str, host: Host | None, limits: Limits) -> Launch:
     """Without a host, the program's text decides."""
     path = Path(STDIN if name == "-" else name)
     try:
@@ -33,17 +36,17 @@ def read_program(name: str, host: str | None, limits: Limits) -> Launch:
     return launch_of(Source(path.name, decode(data, name)), path, host, limits)
 
 
-def launch_of(source: Source, path: Path, host: str | None, limits: Limits) -> Launch:
+def launch_of(source: Source, path: Path, host: Host | None, limits: Limits) -> Launch:
     name, suffix, reason = source.name, path.suffix.lower(), ""
     if host is None:
         may_be_either = not source.is_page and suffix not in (".cjs", *_JSX, *_TYPESCRIPT)
         reason = browser_global(source.text) if may_be_either else ""
-        host = "browser" if reason or source.is_page else "node"
+        host = BROWSER if reason or source.is_page else NODE
     if suffix in _JSX:
         raise cannot_run(f"{name}: JSX is not in evtui's model")
-    if suffix in _TYPESCRIPT and host == "browser":
+    if suffix in _TYPESCRIPT and host.has_page:
         raise cannot_run(f"{name}: TypeScript in the browser is not in evtui's model")
-    if source.is_page and host != "browser":
+    if source.is_page and not host.has_page:
         raise cannot_run(f"{name}: Node cannot run a web page; it needs the browser")
     return Launch(source, str(path.resolve()), host, limits, path in scenarios().values(), reason)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from evtui.trace.events import cannot_run
+from evtui.errors import cannot_run
 
 ELEMENT, TEXT, COMMENT, DOCTYPE = 1, 3, 8, 10
 """As the DOM numbers them."""

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from evtui.source.rewrite import Rewrite, Rule, Unprobeable
 from evtui.source.syntax import is_await, parts, text
-from evtui.trace.events import Omission
+from evtui.trace.kinds import Omission
 
 LONGEST_CALLEE = 80
 _ASSERTION = re.compile(r"\b(assert|ok|strict)$")

@@ -14,7 +14,8 @@ from evtui.source.rewrite import Goal, Rewrite, Rule, Unprobeable
 from evtui.source.scopes import Viewpoints
 from evtui.source.splice import Splice
 from evtui.source.syntax import first_error, part, parts, text
-from evtui.trace.events import NO_SITE, Omission, Site, Source
+from evtui.trace.kinds import NO_SITE, Omission
+from evtui.trace.schema import MAIN_SCRIPT, Site, Source
 
 COMMONJS_PARAMETERS = "exports, require, module, __filename, __dirname"
 DEEPEST_RECURSION = 20_000
@@ -116,7 +117,7 @@ def _module_wrapper(rewrite: Rewrite, module: EsModule) -> tuple[str, str]:
         f"[{json.dumps(name)}]:()=>{local}," for name, local in module.exports.items()
     )
     publish = f"{runtime}x({{{getters}}});"
-    outer = f"(function({runtime}i){{{f'with({runtime}i)' * bool(module.imports)}return function"
+    outer = f"(function({runtime}i){{{f'with({runtime}i)' if module.imports else ''}return function"
     head = f'({runtime},{runtime}x,{META}){{"use strict";'
     if not module.awaits:
         return f"{outer}*{head}{publish}yield;", "\n}})"
@@ -154,7 +155,7 @@ class Program:
     ) -> Probed:
         """Probe code that V8 has accepted. It has the source's lines and columns."""
         index = self.open(source, path)
-        return self.add_part(index, source.name if index else "main script", goal, code, module)
+        return self.add_part(index, source.name if index else MAIN_SCRIPT, goal, code, module)
 
     def add_part(
         self, index: int, name: str, goal: Goal, code: str, module: EsModule | None = None
@@ -182,7 +183,7 @@ class Program:
             )
             closing = f"\n;{rewrite.activation}.done()"
         elif self.viewpoints and body and is_main:
-            self.viewpoints.classic_scripts += [root] * (goal is Goal.SCRIPT)
+            self.viewpoints.classic_scripts += [root] if goal is Goal.SCRIPT else []
             rewrite.splice.insert(start, f";{rewrite.in_sight(body[0], '0', 'seesTop')};")
         try:
             statements.sequence(rewrite, body, rewrite.splice.insert(start) if body else None)

@@ -8,10 +8,12 @@ from enum import Enum, auto
 
 from tree_sitter import Node
 
+from evtui.errors import EXIT_CANNOT_RUN, Ended, Reason
 from evtui.source.scopes import Viewpoint, Viewpoints
 from evtui.source.splice import Edit, Splice
 from evtui.source.syntax import FUNCTIONS, last_token, token
-from evtui.trace.events import EXIT_CANNOT_RUN, Ended, Omission, Reason, Site
+from evtui.trace.kinds import Omission
+from evtui.trace.schema import Site
 
 
 class Unprobeable(Ended):

@@ -170,9 +170,8 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
     scope.in_loop = was_in_loop
     if has_own_counter:
         finish = (
-            f"{rewrite.activation}.back(0,{site});" * resumes
-            + f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
-        )
+            f"{rewrite.activation}.back(0,{site});" if resumes else ""
+        ) + f"{runtime}.looped({site},{laps},{int(not was_in_loop)})"
         rewrite.after(labelled, f"}}finally{{{finish}}}}}")
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from evtui.trace.schema import ANONYMOUS
+
 ANONYMOUS_FUNCTIONS = frozenset({"function_expression", "generator_function", "arrow_function"})
 DECLARED_FUNCTIONS = frozenset({"function_declaration", "generator_function_declaration"})
 FUNCTIONS = ANONYMOUS_FUNCTIONS | DECLARED_FUNCTIONS | {"method_definition"}
@@ -110,7 +112,7 @@ def label(function: Node) -> str:
     body = part(function, "body")
     statements = parts(body) if body.type == "statement_block" else [body]
     preview = _one_line(statements[0]).removeprefix("console.").rstrip(";") if statements else "{}"
-    return f"ƒ {preview}"
+    return f"{ANONYMOUS} {preview}"
 
 
 def _one_line(node: Node) -> str:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from evtui.trace.events import NONE, Stream
+from evtui.trace.kinds import NONE, Stream
 from evtui.trace.store import Trace
 
 LONGEST_LINE = 2_000

@@ -3,56 +3,57 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.trace.events import NONE, JobKind, Queue, Site
+from evtui.trace.kinds import NONE, JobKind, Queue
+from evtui.trace.schema import Site
 from evtui.trace.store import Trace
 
-_HIDDEN_LABELS = {
-    JobKind.PASS_VALUE: "pass value on",
-    JobKind.PASS_ERROR: "pass error on",
-    JobKind.ADOPT: "adopt {}",
-    JobKind.ADOPTED: "finish adopting",
-    JobKind.AFTER_FINALLY: "finish finally",
-    JobKind.COMBINE: "{} item",
-    JobKind.UNWRAP: "unwrap sync item",
-    JobKind.GENERATOR_RETURN: "finish return()",
-    JobKind.BUILTIN_AWAIT: "resume {}",
-    JobKind.REPORT_REJECTIONS: "report rejections",
-    JobKind.AFTER_ERROR: "recover from error",
-    JobKind.MODULE: "{}",
-    JobKind.RESPONSE: "{}",
-    JobKind.YIELD: "end yield()",
-    JobKind.PAINT: "paint",
-    JobKind.LIBRARY: "promise job",
+
+class Traits(NamedTuple):
+    """What every job of one kind has in common."""
+
+    queue: Queue | None = Queue.MICROTASKS
+    is_task: bool = False
+    """In a page it runs from the task queue instead."""
+    hidden_label: str = ""
+    """Only for a kind that runs none of the program's functions. `{}` takes the job's own name."""
+
+
+_TRAITS = {int(kind): Traits() for kind in JobKind} | {
+    JobKind.SCRIPT: Traits(None),
+    JobKind.LISTENER: Traits(None, is_task=True),
+    JobKind.TIMEOUT: Traits(Queue.TIMERS, is_task=True),
+    JobKind.INTERVAL: Traits(Queue.TIMERS, is_task=True),
+    JobKind.IMMEDIATE: Traits(Queue.IMMEDIATES),
+    JobKind.TICK: Traits(Queue.TICKS),
+    JobKind.IO: Traits(Queue.POLL),
+    JobKind.DEFERRED_IO: Traits(Queue.PENDING),
+    JobKind.CLOSE: Traits(Queue.CLOSE),
+    JobKind.FRAME: Traits(Queue.RENDER),
+    JobKind.IDLE: Traits(Queue.IDLE),
+    JobKind.POSTED: Traits(is_task=True),
+    JobKind.EVENT: Traits(is_task=True),
+    JobKind.INPUT: Traits(is_task=True),
+    JobKind.LOADING: Traits(is_task=True),
+    JobKind.PASS_VALUE: Traits(hidden_label="pass value on"),
+    JobKind.PASS_ERROR: Traits(hidden_label="pass error on"),
+    JobKind.ADOPT: Traits(hidden_label="adopt {}"),
+    JobKind.ADOPTED: Traits(hidden_label="finish adopting"),
+    JobKind.AFTER_FINALLY: Traits(hidden_label="finish finally"),
+    JobKind.COMBINE: Traits(hidden_label="{} item"),
+    JobKind.UNWRAP: Traits(hidden_label="unwrap sync item"),
+    JobKind.GENERATOR_RETURN: Traits(hidden_label="finish return()"),
+    JobKind.BUILTIN_AWAIT: Traits(hidden_label="resume {}"),
+    JobKind.REPORT_REJECTIONS: Traits(is_task=True, hidden_label="report rejections"),
+    JobKind.AFTER_ERROR: Traits(Queue.IMMEDIATES, hidden_label="recover from error"),
+    JobKind.MODULE: Traits(hidden_label="{}"),
+    JobKind.RESPONSE: Traits(is_task=True, hidden_label="{}"),
+    JobKind.YIELD: Traits(is_task=True, hidden_label="end yield()"),
+    JobKind.PAINT: Traits(Queue.RENDER, hidden_label="paint"),
+    JobKind.LIBRARY: Traits(hidden_label="promise job"),
 }
-_QUEUES = {
-    JobKind.SCRIPT: None,
-    JobKind.LISTENER: None,
-    JobKind.TIMEOUT: Queue.TIMERS,
-    JobKind.INTERVAL: Queue.TIMERS,
-    JobKind.IMMEDIATE: Queue.IMMEDIATES,
-    JobKind.AFTER_ERROR: Queue.IMMEDIATES,
-    JobKind.TICK: Queue.TICKS,
-    JobKind.IO: Queue.POLL,
-    JobKind.DEFERRED_IO: Queue.PENDING,
-    JobKind.CLOSE: Queue.CLOSE,
-    JobKind.FRAME: Queue.RENDER,
-    JobKind.PAINT: Queue.RENDER,
-    JobKind.IDLE: Queue.IDLE,
-}
-_BROWSER_QUEUES = _QUEUES | dict.fromkeys(
-    [
-        *(JobKind.TIMEOUT, JobKind.INTERVAL, JobKind.LISTENER, JobKind.POSTED, JobKind.EVENT),
-        *(
-            JobKind.INPUT,
-            JobKind.LOADING,
-            JobKind.RESPONSE,
-            JobKind.YIELD,
-            JobKind.REPORT_REJECTIONS,
-        ),
-    ],
-    Queue.TASKS,
-)
 _KINDS = {int(kind): kind for kind in JobKind}
+_ON_TARGET = " on "
+"""Between the event and its target, in the note that is stored for a page's listener."""
 
 
 class Call(NamedTuple):
@@ -60,6 +61,7 @@ class Call(NamedTuple):
 
     name: str
     site: Site
+    function: Site | None = None
 
 
 class Job(NamedTuple):
@@ -73,7 +75,7 @@ class Job(NamedTuple):
     @property
     def is_hidden(self) -> bool:
         """It runs none of the program's functions, yet takes a turn in its queue."""
-        return self.kind in _HIDDEN_LABELS
+        return bool(_TRAITS[self.kind].hidden_label)
 
     @property
     def site(self) -> Site | None:
@@ -82,26 +84,38 @@ class Job(NamedTuple):
         return None if index == NONE else self.trace.sites[index]
 
     @property
+    def function(self) -> Site | None:
+        """The program's function that it runs or resumes. A built-in or a hidden job has none."""
+        site = self.site
+        if site is None or self.is_hidden or self._string("name"):
+            return None
+        return self.trace.sites[site.function]
+
+    @property
     def label(self) -> str:
-        index, kind, site = self.trace.jobs["name"][self.id], self.kind, self.site
-        name = "" if index == NONE else self.trace.string(index)
-        if kind in _HIDDEN_LABELS:
-            return _HIDDEN_LABELS[kind].format(name or "promise")
-        if name or site is None:
-            return name
-        function = self.trace.sites[site.function].name
-        return f"resume {function}" if kind is JobKind.AWAIT else function
+        if function := self.function:
+            return f"resume {function.name}" if self.kind is JobKind.AWAIT else function.name
+        name, pattern = self._string("name"), _TRAITS[self.kind].hidden_label
+        return pattern.format(name or "promise") if pattern else name
 
     @property
     def queue(self) -> Queue | None:
         """The queue that it runs from."""
-        queues = _BROWSER_QUEUES if self.trace.host == "browser" else _QUEUES
-        return queues.get(self.kind, Queue.MICROTASKS)
+        traits = _TRAITS[self.kind]
+        return Queue.TASKS if traits.is_task and self.trace.host.has_page else traits.queue
 
     @property
-    def note(self) -> str:
-        """For a listener, its event, and in a page where that is heard."""
-        index = self.trace.jobs["note"][self.id]
+    def event(self) -> str:
+        """What a listener hears."""
+        return self._string("note").partition(_ON_TARGET)[0]
+
+    @property
+    def target(self) -> str:
+        """Where in the page a listener hears it."""
+        return self._string("note").partition(_ON_TARGET)[2]
+
+    def _string(self, column: str) -> str:
+        index = self.trace.jobs[column][self.id]
         return "" if index == NONE else self.trace.string(index)
 
     @property
@@ -124,5 +138,6 @@ def stack(trace: Trace, frame: int, site: int) -> Iterator[Call]:
     """Innermost first."""
     frames = trace.frames
     while frame != NONE:
-        yield Call(trace.sites[frames["function"][frame]].name, trace.sites[site])
+        function = trace.sites[frames["function"][frame]]
+        yield Call(function.name, trace.sites[site], function)
         frame, site = frames["parent"][frame], frames["call_site"][frame]

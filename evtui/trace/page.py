@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.trace.events import NONE, Field
+from evtui.trace.kinds import NONE, Field
 from evtui.trace.store import Trace
 
 DOCUMENT = 0

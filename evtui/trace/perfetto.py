@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from evtui.trace.events import NONE, Stage, StepKind
 from evtui.trace.jobs import Job
+from evtui.trace.kinds import NONE, Stage, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, Replay
-from evtui.trace.search import Window
 from evtui.trace.values import noted_values
+from evtui.trace.window import Window
 
 MICROSECONDS = 1000
 _START = b'{"traceEvents": [\n'
@@ -25,7 +25,7 @@ def is_export(path: Path) -> bool:
 def write_events(replay: Replay, file: BinaryIO) -> None:
     file.write(_START)
     for number, event in enumerate(_events(replay)):
-        file.write(b",\n" * bool(number) + json.dumps({"pid": 1, **event}).encode())
+        file.write((b",\n" if number else b"") + json.dumps({"pid": 1, **event}).encode())
     file.write(b"\n]}\n")
 
 

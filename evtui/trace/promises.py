@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.trace.events import NONE, JobKind, Maker, Site
+from evtui.trace.kinds import NONE, JobKind, Maker
 from evtui.trace.queues import BLOCK, STILL_THERE
+from evtui.trace.schema import Site
 from evtui.trace.store import Trace
 
 _WAITERS = {
@@ -51,10 +52,10 @@ class PromiseHistory:
             self._last_settled.clear()
         settled += array("i", [STILL_THERE]) * (len(trace.promises) - len(settled))
         first, self._settlements_read = self._settlements_read, len(trace.settlements)
-        for promise, step in zip(*(trace.settlements[c][first:] for c in ("promise", "step"))):  # noqa: B905
+        for promise, step in trace.settlements.rows("promise", "step", first=first):
             settled[promise] = step
         first, self._waits_read = self._waits_read, len(trace.waits)
-        new = zip(trace.waits["promise"][first:], trace.waits["owner"][first:], strict=True)
+        new = trace.waits.rows("promise", "owner", first=first)
         for row, (promise, owner) in enumerate(new, first):
             self._waits_on[promise].append(row)
             self._waits_by[owner].append(row)
@@ -92,7 +93,8 @@ class PromiseHistory:
 
     def _promise(self, promise: int) -> Pending | None:
         trace = self._trace
-        step, maker, index, function = (each[promise] for each in trace.promises.integers.values())
+        columns = "step", "maker", "site", "function"
+        step, maker, index, function = (trace.promises[name][promise] for name in columns)
         if index == NONE:
             return None
         site = trace.sites[index]

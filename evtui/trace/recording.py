@@ -5,19 +5,14 @@ import sys
 import zipfile
 import zlib
 from array import array
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from evtui.trace.events import (
-    Chunk,
-    Ending,
-    Omission,
-    Reason,
-    Site,
-    Source,
-    Unrecorded,
-    misuse,
-)
+from evtui.errors import Ending, Reason, misuse
+from evtui.hosts import HOSTS, NODE, Host
+from evtui.trace.kinds import AT_THE_FRONT, TIMED_QUEUES, Move, Omission
+from evtui.trace.schema import TABLES, Chunk, Site, Source, Unrecorded
 from evtui.trace.soundness import check_sound
 from evtui.trace.store import Trace
 
@@ -33,14 +28,19 @@ _DAMAGE = (
 
 def write_recording(trace: Trace, file: BinaryIO) -> None:
     assert trace.ending
-    reason, exit_code, message = trace.ending
+    reason, exit_code, message, is_unmodelled = trace.ending
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "host": trace.host,
+        "host": trace.host.name,
         "runtime": trace.runtime,
         "threads": trace.threads,
-        "ending": {"reason": reason.name, "exit": exit_code, "message": message},
+        "ending": {
+            "reason": reason.name,
+            "exit": exit_code,
+            "message": message,
+            "unmodelled": is_unmodelled,
+        },
         "end_time": trace.times[-1],
         "sources": trace.sources,
         "sites": trace.sites,
@@ -64,7 +64,7 @@ def is_recording(path: Path) -> bool:
         return False
 
 
-def read_recording(path: Path, most_bytes: int) -> tuple[str, Chunk]:
+def read_recording(path: Path, most_bytes: int) -> tuple[Host, Chunk]:
     """Its host, and all of it."""
     try:
         file = path.open("rb")
@@ -88,32 +88,59 @@ def _inflate(archive: zipfile.ZipFile, name: str, most_bytes: int | None = None)
         return member.read(entry.file_size if most_bytes is None else most_bytes)
 
 
-def _read(archive: zipfile.ZipFile, path: Path) -> tuple[str, Chunk]:
+def _read(archive: zipfile.ZipFile, path: Path) -> tuple[Host, Chunk]:
     header = json.loads(_inflate(archive, HEADER))
     if header["format"] != FORMAT:
         raise ValueError("it is of another format")
     if header["version"] > VERSION:
         versions = f"format {header['version']}, and this evtui reads up to {VERSION}"
         raise misuse(f"{path} was made by a newer evtui: it has {versions}")
-    host, ending, columns = header["host"], header["ending"], Trace("node").columns()
-    for name, column in columns.items():
-        column.frombytes(_inflate(archive, name))
-        columns[name] = _little_endian(column)
+    host, ending, columns = HOSTS[header["host"]], header["ending"], _read_columns(archive)
     unrecorded = header.get("unrecorded", ())  # Version 1 has none.
     whole = Chunk(
         [Source(*each) for each in header["sources"]],
         [Site(*each) for each in header["sites"]],
         {},
         _inflate(archive, "text"),
-        Ending(Reason[ending["reason"]], ending["exit"], ending["message"]),
+        Ending(
+            Reason[ending["reason"]],
+            ending["exit"],
+            ending["message"],
+            bool(ending.get("unmodelled")),
+        ),
         float(header["end_time"]),
         header["threads"],
         header["runtime"],
         columns,
         tuple(Unrecorded(Omission[why], str(file), int(line)) for why, file, line in unrecorded),
     )
-    check_sound(host, whole)
+    check_sound(whole)
+    if header["version"] == 1 and whole.runtime:
+        _put_unlisted_jobs_first(columns)
     return host, whole
+
+
+def _read_columns(archive: zipfile.ZipFile) -> "dict[str, array[Any]]":
+    """A table that is newer than the recording is empty, and a newer column has its default."""
+    columns, stored = Trace(NODE).columns(), set(archive.namelist())
+    for table_name, table in TABLES.items():
+        rows = 0
+        for column in table.columns if table.is_stored else ():
+            name = f"{table_name}.{column.name}"
+            if name in stored:
+                columns[name] = _little_endian(array(column.typecode, _inflate(archive, name)))
+                rows = len(columns[name])
+            elif column.default is not None:
+                columns[name] = array(column.typecode, [column.default]) * rows
+    return columns
+
+
+def _put_unlisted_jobs_first(columns: "dict[str, array[Any]]") -> None:
+    """Version 1 did not mark them. Each joins its queue in the row before it runs."""
+    moves = zip(columns["moves.job"], columns["moves.queue"], columns["moves.move"], strict=True)
+    for row, ((job, queue, move), following) in enumerate(pairwise(moves)):
+        if move == Move.JOIN and queue not in TIMED_QUEUES and following == (job, queue, Move.RUN):
+            columns["moves.due"][row] = AT_THE_FRONT
 
 
 def _little_endian(column: "array[Any]") -> "array[Any]":

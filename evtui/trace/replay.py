@@ -5,13 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.trace.events import ENTRIES, NO_SITE, Chunk, Queue, Site, Stage, StepKind
+from evtui.hosts import Host
 from evtui.trace.jobs import Call, Job, job_at, stack
+from evtui.trace.kinds import ENTRIES, NO_SITE, Queue, Stage, StepKind
 from evtui.trace.page import Page, PageHistory
 from evtui.trace.promises import PromiseHistory
-from evtui.trace.queues import QueueHistory, Stay
-from evtui.trace.search import Window
+from evtui.trace.queues import QueueEntry, QueueHistory
+from evtui.trace.schema import Chunk, Site
 from evtui.trace.store import Trace
+from evtui.trace.window import Window
 
 PHASE_ENTRIES = frozenset(code for code, (stage, _) in ENTRIES.items() if not stage.is_drain)
 CALLBACK_ENDS = (StepKind.CALLBACK_END, StepKind.CALLBACK_THREW)
@@ -25,7 +27,7 @@ class Phase(NamedTuple):
 
 
 class Replay:
-    def __init__(self, host: str) -> None:
+    def __init__(self, host: Host) -> None:
         self.trace = Trace(host)
         self._queues = {queue: QueueHistory(self.trace, queue) for queue in Queue}
         self._page = PageHistory(self.trace)
@@ -83,7 +85,7 @@ class Moment:
         self.replay, self.trace, self.step = replay, replay.trace, step
         steps = self.trace.steps
         code = steps["kind"][step]
-        self.kind = StepKind(min(code, StepKind.ENTRY))
+        self.kind = StepKind.ENTRY if code in ENTRIES else StepKind(code)
         self.has_work = code in ENTRIES and ENTRIES[code][1]
         self.time = self.trace.times[step]
         self.depth = steps["depth"][step]
@@ -104,7 +106,7 @@ class Moment:
     @property
     def is_between_stages(self) -> bool:
         """Node waits inside a phase; a browser waits between tasks."""
-        is_asleep = self.kind is StepKind.WAIT and self.trace.host == "browser"
+        is_asleep = self.kind is StepKind.WAIT and self.trace.host.has_page
         return is_asleep or self.kind is StepKind.END
 
     def stack(self) -> Iterator[Call]:
@@ -114,17 +116,17 @@ class Moment:
     def page(self) -> Page:
         return Page(self.replay.page(), self.step)
 
-    def waiting(self, queue: Queue) -> Iterator[Stay]:
+    def waiting(self, queue: Queue) -> Iterator[QueueEntry]:
         return self.replay.queue(queue).waiting_at(self.step)
 
     def length(self, queue: Queue) -> int:
         return self.replay.queue(queue).length_at(self.step)
 
-    def time_until(self, timer: Stay) -> float:
+    def time_until(self, timer: QueueEntry) -> float:
         """Zero or less once it is due. libuv's clock counts whole milliseconds."""
-        return timer.due - (self.time if self.trace.host == "browser" else int(self.time))
+        return timer.due - (self.time if self.trace.host.has_page else int(self.time))
 
-    def waits_a_turn(self, immediate: Stay) -> bool:
+    def waits_a_turn(self, immediate: QueueEntry) -> bool:
         """Whether the check phase has begun without it. Its opening drain can still add some."""
         if self.phase.stage is not Stage.CHECK:
             return False

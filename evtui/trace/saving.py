@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evtui.trace.events import RECORDING_SUFFIX, misuse
+from evtui.errors import misuse
+from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.perfetto import is_export, write_events
 from evtui.trace.recording import is_recording, write_recording
 from evtui.trace.replay import Replay

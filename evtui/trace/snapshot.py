@@ -3,9 +3,11 @@
 from array import array
 from itertools import accumulate
 
+from evtui.errors import Ending, Reason
 from evtui.trace.console import printed
-from evtui.trace.events import NONE, Chunk, Ending, Reason, Stream
+from evtui.trace.kinds import NONE, Stream
 from evtui.trace.replay import Replay
+from evtui.trace.schema import Chunk
 from evtui.trace.store import Trace
 
 

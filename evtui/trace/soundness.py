@@ -5,38 +5,33 @@ from collections.abc import Mapping, Sequence
 from itertools import count, islice
 from operator import ge, le
 
-from evtui.trace.events import (
+from evtui.trace.kinds import (
     ENTRIES,
     NO_SITE,
     NONE,
-    Chunk,
     Field,
-    JobKind,
-    Maker,
-    Mark,
     Move,
-    Queue,
     StepKind,
-    Stream,
 )
 from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES
+from evtui.trace.schema import TABLES, Chunk, Column
 from evtui.trace.values import noted_values
 
-HOST_NAMES = ("node", "node10", "browser")
 MOST_NUMBER = 2**31 - 1
 DEEPEST_STACK = 1 << 17
 
 Columns = Mapping[str, Sequence[int]]
+_STORED_STEP_KINDS = {*StepKind, *ENTRIES} - {StepKind.ENTRY, StepKind.END}
 _TEXT_FIELDS = (Field.TAG, Field.TEXT, Field.LISTENERS)
 
 
-def check_sound(host: str, trace: Chunk) -> None:
+def check_sound(trace: Chunk) -> None:
     """Raises ValueError."""
     columns = trace.columns
     assert trace.ending and columns and trace.end_time is not None
     texts = (trace.runtime, trace.ending.message, *(text for s in trace.sources for text in s))
     _need("texts", trace.sources and all(isinstance(text, str) for text in texts))
-    _need("host", host in HOST_NAMES and trace.threads in range(1, 1025))
+    _need("threads", trace.threads in range(1, 1025))
     _need("exit code", trace.ending.exit_code in range(256))
     lengths = [source.text.count("\n") + 1 for source in trace.sources]
     for *numbers, name in trace.sites:
@@ -46,20 +41,14 @@ def check_sound(host: str, trace: Chunk) -> None:
         _need("sites", start < MOST_NUMBER)
     rows = {name.partition(".")[0]: len(column) for name, column in columns.items()}
     rows["sites"] = len(trace.sites)
-    for name, column in columns.items():
-        table, _, field = name.partition(".")
-        _need(name, len(column) == rows[table])
-        if column.typecode == "d":
-            _need(name, not any(map(math.isnan, column)) and min(column, default=0) >= NONE)
-        elif name in _KINDS:
-            _need(name, set(column) <= _KINDS[name])
-        elif name == "steps.site":
-            _need(name, all(0 <= site < rows["sites"] for site in set(column) - {NO_SITE}))
-        elif target := _REFERS.get(field):
-            lowest = 0 if name in _REQUIRED else NONE
-            _need(name, _within(column, lowest, rows[target] + (target == "steps")))
-    for name in _RISING:
-        _need(name, all(map(le, columns[name], islice(columns[name], 1, None))))
+    rows["steps"] += 1  # A row can be shown first by the last step, which the reader adds.
+    for table_name, table in TABLES.items():
+        for column in table.columns if table.is_stored else ():
+            name = f"{table_name}.{column.name}"
+            _need(name, len(columns[name]) == len(columns[f"{table_name}.{table.columns[0].name}"]))
+            _need(name, _fits(column, columns[name], rows))
+    _need("steps.kind", set(columns["steps.kind"]) <= _STORED_STEP_KINDS)
+    _need("steps.site", all(0 <= s < rows["sites"] for s in set(columns["steps.site"]) - {NO_SITE}))
     for name in "frames.parent", "jobs.origin_job":
         _need(name, not any(map(ge, columns[name], count())))
     kinds = columns["steps.kind"]
@@ -109,27 +98,14 @@ def _check_moves(columns: Columns) -> None:
             waiting.remove(place)
 
 
-_KINDS: dict[str, set[int]] = {
-    "steps.kind": {*StepKind, *ENTRIES} - {StepKind.ENTRY, StepKind.END},
-    "jobs.kind": set(JobKind),
-    "waits.kind": set(JobKind),
-    "marks.kind": set(Mark),
-    "moves.queue": set(Queue),
-    "moves.move": set(Move),
-    "writes.stream": set(Stream),
-    "page.field": set(Field),
-    "promises.maker": set(Maker),
-}
-_REFERS = {
-    "step": "steps",
-    **dict.fromkeys(["site", "function", "call_site", "origin_site"], "sites"),
-    **dict.fromkeys(["frame", "parent", "origin_frame"], "frames"),
-    **dict.fromkeys(["job", "origin_job"], "jobs"),
-    **dict.fromkeys(["name", "note", "string"], "strings"),
-    **dict.fromkeys(["promise", "owner"], "promises"),
-}
-_REQUIRED = ("frames.function", "moves.job", "moves.step", "writes.string", "values.string")
-_RISING = ("writes.step", "page.step", "promises.step", "values.step", "strings.end")
+def _fits(column: Column, values: Sequence[int], rows: dict[str, int]) -> bool:
+    if column.is_sorted and not all(map(le, values, islice(values, 1, None))):
+        return False
+    if column.is_time:
+        return not any(map(math.isnan, values)) and min(values, default=0) >= NONE
+    if isinstance(column.holds, str):
+        return _within(values, NONE if column.may_be_none else 0, rows[column.holds])
+    return column.holds is None or set(values) <= set(column.holds)
 
 
 def _within(column: Sequence[int], lowest: int, bound: int) -> bool:

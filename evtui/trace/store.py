@@ -2,50 +2,43 @@
 
 from array import array
 from bisect import bisect_left
-from struct import Struct
+from collections.abc import Iterator
 from typing import Any
 
-from evtui.trace.events import (
-    DEFAULT_THREADS,
-    NO_SITE,
-    NONE,
-    TABLES,
-    Chunk,
-    Ending,
-    Site,
-    Source,
-    StepKind,
-    Stream,
-    Table,
-    Unrecorded,
-)
+from evtui.errors import Ending
+from evtui.hosts import Host
+from evtui.trace.kinds import DEFAULT_THREADS, NONE, StepKind, Stream
+from evtui.trace.schema import TABLES, Chunk, Site, Source, Table, Unrecorded, step_outside_code
 
 
 class Columns:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._size = Struct(table.row_format).size
-        self.doubles = {name: array("d") for name in table.doubles}
-        self.integers = {name: array("i") for name in table.integers}
+        self.by_name: dict[str, array[Any]] = {
+            column.name: array(column.typecode) for column in table.columns
+        }
 
     def __getitem__(self, name: str) -> "array[int]":
-        return self.integers[name]
+        return self.by_name[name]
 
     def __len__(self) -> int:
-        return len(self.integers[self._table.integers[0]])
+        return len(self.by_name[self._table.columns[0].name])
+
+    def times(self, name: str) -> "array[float]":
+        return self.by_name[name]
+
+    def rows(self, *names: str, first: int = 0) -> Iterator[tuple[Any, ...]]:
+        return zip(*(self.by_name[name][first:] for name in names), strict=True)
 
     def extend(self, rows: bytes) -> None:
-        if self.doubles:
-            doubles = array("d", rows)
-            for index, double_column in enumerate(self.doubles.values()):
-                double_column += doubles[index :: self._size // 8]
-        integers = array("i", rows)
-        for index, column in enumerate(self.integers.values(), 2 * len(self.doubles)):
-            column += integers[index :: self._size // 4]
+        fields = {code: array(code, rows) for code in {c.typecode for c in self.by_name.values()}}
+        for column, offset in zip(self.by_name.values(), self._table.offsets, strict=True):
+            size = column.itemsize
+            column.extend(fields[column.typecode][offset // size :: self._table.row.size // size])
 
 
 class Trace:
-    def __init__(self, host: str) -> None:
+    def __init__(self, host: Host) -> None:
         self.host = host
         self.sources: list[Source] = []
         self.sites: list[Site] = []
@@ -63,7 +56,7 @@ class Trace:
         self.values = self._tables["values"]
         self.runtime = ""
         self.unrecorded: list[Unrecorded] = []
-        self.times = self.steps.doubles["time"]
+        self.times = self.steps.times("time")
 
     def __len__(self) -> int:
         return len(self.times)
@@ -74,7 +67,8 @@ class Trace:
         self.text += chunk.text
         self.unrecorded += chunk.unrecorded
         for name, rows in chunk.rows.items():
-            self._tables[name].extend(rows)
+            if rows:
+                self._tables[name].extend(rows)
         own = self.columns()
         for name, column in (chunk.columns or {}).items():
             own[name] += column
@@ -85,33 +79,32 @@ class Trace:
             if chunk.exit_report:
                 self._add_exit_report(chunk.exit_report)
             time = self.times[-1] if chunk.end_time is None else chunk.end_time
-            last = Struct(TABLES["steps"].row_format)
-            self.steps.extend(last.pack(time, StepKind.END, NO_SITE, NONE, 0, NONE, NONE))
+            self.steps.extend(step_outside_code(time, StepKind.END))
 
     def _add_exit_report(self, report: str) -> None:
         strings = self._tables["strings"]
-        row = array("i", [len(self), Stream.STDERR, len(strings), NONE])
-        self.writes.extend(row.tobytes())
+        self.writes.extend(TABLES["writes"].pack(len(self), Stream.STDERR, len(strings), NONE))
         self.text += report.encode("utf-16-le")
-        strings["end"].append(len(self.text) // 2)
+        strings.extend(TABLES["strings"].pack(len(self.text) // 2))
 
     def _amend_jobs(self) -> None:
-        columns = self._tables["amendments"].integers.values()
+        amendments = self._tables["amendments"]
         kinds, sites, names = (self.jobs[name] for name in ("kind", "site", "name"))
-        for job, kind, site in zip(*columns, strict=True):
+        for job, kind, site in amendments.rows("job", "kind", "site"):
             kinds[job] = kind
             if site != NONE:
                 sites[job], names[job] = site, NONE
-        for column in columns:
+        for column in amendments.by_name.values():
             del column[:]
 
     def columns(self) -> "dict[str, array[Any]]":
-        named: dict[str, array[Any]] = {}
-        for table, columns in self._tables.items():
-            if table != "amendments":
-                named |= {f"{table}.{name}": each for name, each in columns.doubles.items()}
-                named |= {f"{table}.{name}": each for name, each in columns.integers.items()}
-        return named
+        """Those that are stored, each as TABLE.COLUMN."""
+        return {
+            f"{table}.{name}": column
+            for table, columns in self._tables.items()
+            for name, column in columns.by_name.items()
+            if TABLES[table].is_stored
+        }
 
     def sites_from(self, line: tuple[int, int]) -> list[int]:
         """The sites from a line of a source onwards, in the order of the text."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
-from evtui.hosts import HOSTS, stage_title
-from evtui.trace.events import Stage
+from evtui.hosts import Host
+from evtui.trace.kinds import Stage
+from evtui.wording.stages import stage_title
 
 STAGE_KEYS = {
     Stage.TIMERS: "1",
@@ -35,6 +36,11 @@ _KEY_NAMES = {
 }
 
 
+def runnable(call: str) -> str:
+    """As Textual runs it. A call with a dot is a controller's, and any other the app's own."""
+    return f"app.do({call!r})" if "." in call.partition("(")[0] else f"app.{call}"
+
+
 class Action(NamedTuple):
     call: str
     keys: str
@@ -60,7 +66,7 @@ def _travel(name: str, call: str, keys: str, back_keys: str, help: str) -> Trave
 
 
 def _stride(name: str, keys: str, back_keys: str, help: str) -> Travel:
-    return _travel(name, f"move('{name.upper()}', {{}})", keys, back_keys, help)
+    return _travel(name, f"moving.move('{name.upper()}', {{}})", keys, back_keys, help)
 
 
 STRIDES = [
@@ -71,18 +77,22 @@ STRIDES = [
     _stride("Phase", "p", "P", "To a phase, even an empty one"),
     _stride("Continue", "c,f5", "C", "To a breakpoint, or as far as it goes"),
 ]
-TO_CURSOR = _travel("To cursor", "to_cursor({})", "t", "T", "To the line that ↑ and ↓ select")
-PLAY = _travel("Play", "play({})", "space", "less_than_sign", "Step by itself, or pause")
-TO_END = _travel("To the end", "to_end({})", "end", "home", "To the last or first step")
+TO_CURSOR = _travel(
+    "To cursor", "moving.to_cursor({})", "t", "T", "To the line that ↑ and ↓ select"
+)
+PLAY = _travel("Play", "moving.play({})", "space", "less_than_sign", "Step by itself, or pause")
+TO_END = _travel("To the end", "moving.to_end({})", "end", "home", "To the last or first step")
 TRAVELS = [*STRIDES, TO_CURSOR, PLAY, TO_END]
 
-LINE_BREAK = Action("toggle_line", "b", "Line break", "Breakpoint on the selected line")
-PHASE_BREAKS = Action("choose_stages", "B", "Phase breaks", "Breakpoints on phases and drains")
-INTERACT = Action("interact", "i", "Interact", "In the browser: click, press a key or type")
-WHY = Action("why", "w", "Why", "Why this line, entry or callback, and why in this order")
-EDIT = Action("edit", "e", "Edit", "Edit the program; saving records it again")
+LINE_BREAK = Action("breakpoints.toggle_line", "b", "Line break", "Breakpoint on the selected line")
+PHASE_BREAKS = Action(
+    "breakpoints.choose_stages", "B", "Phase breaks", "Breakpoints on phases and drains"
+)
+INTERACT = Action("program.interact", "i", "Interact", "In the browser: click, press a key or type")
+WHY = Action("why.why", "w", "Why", "Why this line, entry or callback, and why in this order")
+EDIT = Action("editing.edit", "e", "Edit", "Edit the program; saving records it again")
 TABS = {
-    name.lower(): Action(f"drawer('{name.lower()}')", key, name, help)
+    name.lower(): Action(f"inspecting.drawer('{name.lower()}')", key, name, help)
     for name, key, help in [
         ("Values", "v", "Variables and watches; Enter opens an object"),
         ("Promises", "o", "Pending promises and paused async functions"),
@@ -95,48 +105,78 @@ QUIT = Action("quit", "q", "Quit", "Leave")
 OTHERS = [
     LINE_BREAK,
     PHASE_BREAKS,
-    Action("set_condition", "I", "Break if", "Breakpoint on the selected line, with a condition"),
-    Action("toggle_mark('THROW')", "9", "Break on throw", "Breakpoint on every throw"),
-    Action("toggle_mark('REJECTION')", "0", "Break on rejection", "Breakpoint on every rejection"),
+    Action(
+        "breakpoints.set_condition",
+        "I",
+        "Break if",
+        "Breakpoint on the selected line, with a condition",
+    ),
+    Action("breakpoints.toggle_mark('THROW')", "9", "Break on throw", "Breakpoint on every throw"),
+    Action(
+        "breakpoints.toggle_mark('REJECTION')",
+        "0",
+        "Break on rejection",
+        "Breakpoint on every rejection",
+    ),
     WHY,
-    Action("mark", "m", "Mark", "Mark a line or an entry, for w to compare with"),
-    Action("other_orders", "x", "Other orders", "List the other orders, and switch to one"),
-    Action("compare", "X", "Compare hosts", "Node 24, Node 10 and the browser side by side"),
+    Action("why.mark", "m", "Mark", "Mark a line or an entry, for w to compare with"),
+    Action(
+        "exploring.other_orders", "x", "Other orders", "List the other orders, and switch to one"
+    ),
+    Action("exploring.compare", "X", "Compare hosts", "What each host prints, side by side"),
     *TABS.values(),
-    Action("evaluate(False)", "equals_sign", "Evaluate", "Evaluate an expression at this step"),
-    Action("evaluate(True)", "W", "Watch", "Keep an expression as a watch"),
-    Action("search", "slash", "Search", "Search the source and the console"),
-    Action("copy", "y", "Copy", "Copy the pane's text"),
+    Action(
+        "inspecting.evaluate(False)",
+        "equals_sign",
+        "Evaluate",
+        "Evaluate an expression at this step",
+    ),
+    Action("inspecting.evaluate(True)", "W", "Watch", "Keep an expression as a watch"),
+    Action("inspecting.search", "slash", "Search", "Search the source and the console"),
+    Action("inspecting.copy", "y", "Copy", "Copy the pane's text"),
     INTERACT,
     EDIT,
-    Action("reload", "r", "Reload", "Record the program again"),
-    Action("run_live", "L", "Run live", "If the model refuses it, run it on your own Node"),
-    Action("choose_host", "h", "Host", "Switch between Node 24, Node 10 and the browser"),
-    Action("open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
-    Action("save", "ctrl+s", "Save", "Save a live trace, or pasted or edited text"),
-    Action("pace(0.5)", "plus", "Faster", "Play faster"),
-    Action("pace(2)", "minus", "Slower", "Play slower"),
-    Action("halt", "escape", "Stop", "Stop playing or running"),
+    Action("editing.reload", "r", "Reload", "Record the program again"),
+    Action("editing.run_live", "L", "Run live", "If the model refuses it, run it on your own Node"),
+    Action(
+        "editing.choose_host", "h", "Host", "Switch between Node 10, 24 and 26, and the browser"
+    ),
+    Action("editing.open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
+    Action("editing.save", "ctrl+s", "Save", "Save a live trace, or pasted or edited text"),
+    Action("moving.pace(0.5)", "plus", "Faster", "Play faster"),
+    Action("moving.pace(2)", "minus", "Slower", "Play slower"),
+    Action("moving.halt", "escape", "Stop", "Stop playing or running"),
     Action("focus_next", "tab", "Next pane", "Next pane; ↑ ↓ PgUp PgDn select in it"),
     Action("zoom", "z", "Zoom", "Zoom the pane in or out"),
     Action("switch_theme", "d", "Theme", "Dark or light"),
     HELP,
-    Action("interrupt", "ctrl+c", "Interrupt", "Interrupt a live program, or else leave"),
-    Action("suspend", "ctrl+z", "Suspend", "Back to the shell; a live program stops too"),
+    Action("program.interrupt", "ctrl+c", "Interrupt", "Interrupt a live program, or else leave"),
+    Action("program.suspend", "ctrl+z", "Suspend", "Back to the shell; a live program stops too"),
     QUIT,
 ]
 ALL = [*(action for travel in TRAVELS for action in travel), *OTHERS]
 
 
-def commands(host: str) -> Iterator[tuple[str, str, str]]:
+def jump_to(step: int | None) -> str:
+    return runnable(f"moving.jump({step})")
+
+
+def toggle_stage(stage: Stage) -> str:
+    return runnable(f"breakpoints.toggle_stage('{stage.name}')")
+
+
+def commands(host: Host) -> Iterator[tuple[str, str, str]]:
     """For the palette: each with its name, its help and its call."""
     for action in ALL:
-        yield action.name, f"{action.help} ({action.shown_keys[0]})", action.call
-    for stage in HOSTS[host].stages:
+        yield action.name, f"{action.help} ({action.shown_keys[0]})", runnable(action.call)
+    for stage in host.stages:
         help = f"Set or clear the breakpoint ({STAGE_KEYS[stage]})"
-        yield f"Break on {stage_title(host, stage)}", help, f"toggle_stage('{stage.name}')"
+        yield f"Break on {stage_title(host, stage)}", help, toggle_stage(stage)
 
 
 def bindings() -> list[BindingType]:
-    digits = [Binding(key, f"toggle_digit('{key}')") for key in set(STAGE_KEYS.values())]
-    return [*(Binding(action.keys, action.call, action.name) for action in ALL), *digits]
+    digits = [
+        Binding(key, runnable(f"breakpoints.toggle_digit('{key}')"))
+        for key in set(STAGE_KEYS.values())
+    ]
+    return [*(Binding(action.keys, runnable(action.call), action.name) for action in ALL), *digits]

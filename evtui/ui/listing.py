@@ -12,7 +12,7 @@ from pygments.lexers.javascript import JavascriptLexer, TypeScriptLexer
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
 from evtui.text import one_row
-from evtui.trace.events import Source
+from evtui.trace.schema import Source
 from evtui.ui.rows import Span, breaks
 
 LEXING_SLICE_S = 0.003
@@ -94,5 +94,8 @@ class Listing:
         while start < end:
             is_lexed = origin + start < self._lexed
             stop = min(end, self._run_starts[run] - origin) if run < len(self._run_starts) else end
-            yield one_row(text[start:stop]), f"{self._run_roles[run - 1] * is_lexed} {roles}"
+            yield (
+                one_row(text[start:stop]),
+                f"{self._run_roles[run - 1] if is_lexed else ''} {roles}",
+            )
             start, run = stop, run + 1

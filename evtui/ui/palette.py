@@ -5,7 +5,7 @@ from functools import cache
 from rich.style import Style
 from textual.theme import Theme
 
-from evtui.trace.events import Queue, Stage
+from evtui.trace.kinds import Queue, Stage
 
 DARK, LIGHT, PLAIN = "evtui-dark", "evtui-light", "ansi-dark"
 

@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING
 from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
-from evtui.feed import Feed, HeadStart
+from evtui.debugger.session import Session
+from evtui.errors import EXIT_SIGNAL, misuse
+from evtui.hosts import Host
 from evtui.signals import on_termination
-from evtui.trace.events import EXIT_SIGNAL, STDIN, Ended, Mark, Stage, misuse
-from evtui.trace.replay import Replay
+from evtui.trace.feed import Feed, HeadStart
+from evtui.trace.kinds import STDIN, Mark, Stage
+from evtui.wording.phrases import needs_the_model
 
 if TYPE_CHECKING:
     from evtui.ui.app import Debugger
@@ -23,7 +26,7 @@ LONG_SOURCE = 20_000
 
 
 def debug(
-    feed: Feed, host: str | None, breaks: list[Where], theme: str, picks: bool, saves_values: bool
+    feed: Feed, host: Host | None, breaks: list[Where], theme: str, picks: bool, saves_values: bool
 ) -> int:
     """The host is the one that the user chose, if any."""
     # At Textual's 60 frames a second, a key could wait 16 ms for its frame to begin.
@@ -37,23 +40,20 @@ def debug(
     launch = feed.launch
     was_typed = launch.source.name == STDIN and os.isatty(0)
     document = Document(launch, host, is_unsaved=was_typed)
-    if len(launch.source.text) > LONG_SOURCE and not (breaks or launch.needs_the_model):
+    if len(launch.source.text) > LONG_SOURCE and launch.can_rerun and not breaks:
         feed = HeadStart(feed)
-    replay = Replay(launch.host)
-    while not replay:
-        replay.add(feed.read())
-        if not replay and replay.trace.ending:
-            raise Ended(*replay.trace.ending)
-    cursor = Cursor(replay)
+    session = Session(feed, document)
     for where in breaks:
-        if isinstance(where[0], int) and where[1] and feed.launch.needs_the_model:
-            raise misuse(f"--break: a condition {feed.launch.needs_the_model}")
-        _set_breakpoint(cursor, where)
+        if isinstance(where[0], int) and where[1] and not launch.can_rerun:
+            raise misuse(f"--break: a condition {needs_the_model(launch)}")
+        _set_breakpoint(session.cursor, where)
     _claim_terminal()
-    app = Debugger(cursor, feed, document, theme == "light", picks, saves_values)
+    app = Debugger(session, theme == "light", picks, saves_values)
+    # Textual's own report of an error would show the program's values, among its variables.
+    app.error_console.quiet = True
     asyncio.run(_run_until_signalled(app))
-    if app.failure:
-        raise app.failure
+    if error := app._exception:  # It has no public way to give the error itself.
+        raise getattr(error, "error", error)
     return app.return_code or 0
 
 
@@ -64,7 +64,7 @@ async def _run_until_signalled(app: "Debugger") -> None:
     def leave(number: int, _: object) -> None:
         if signal.Signals(number).name == "SIGHUP":  # Writing to the terminal would now fail.
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        app.close_editor()
+        app.editing.close_editor()
         loop.call_soon_threadsafe(app.exit, None, EXIT_SIGNAL + number)
 
     on_termination(leave)

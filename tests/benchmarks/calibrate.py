@@ -40,7 +40,7 @@ def main(host, programs=100, runs=30, first_seed=0):
             for missed in real.keys() - ours:
                 print(f"seed {seed}: missed {missed.split()}, seen {real[missed]} times")
             totals["programs whose every real order was found"] += real.keys() <= ours
-            totals["searches that were complete"] += not search.doubt
+            totals["searches that were complete"] += not search.gap
             totals["real runs whose order was found"] += sum(real[each] for each in ours)
             totals["orders found"] += len(ours)
             totals["orders found that a real run showed"] += len(ours & real.keys())

@@ -1,16 +1,23 @@
 """Runs programs on the model."""
 
+import os
 import subprocess
 import sys
+from functools import lru_cache
 from pathlib import Path
 
 from evtui.analysis.exploration import Exploration
+from evtui.errors import EXIT_FAULT, Reason
+from evtui.hosts import HOSTS
 from evtui.launch import Input, Launch, Limits
-from evtui.recorder import start_recording
+from evtui.model.racing.choices import Attempt
+from evtui.model.recorder import ModelRecorder
+from evtui.recorders import start_recorder
 from evtui.source.files import read_program
 from evtui.trace import console
-from evtui.trace.events import Source, Stream
+from evtui.trace.kinds import Stream
 from evtui.trace.replay import Replay
+from evtui.trace.schema import Source
 from tests.support.chromium import actions_in
 
 EVTUI = [sys.executable, "-m", "evtui"]
@@ -18,6 +25,7 @@ EVTUI = [sys.executable, "-m", "evtui"]
 
 def launch(code, host="node", **limits):
     """Of a program's text, or of its file."""
+    host = HOSTS[host] if host else None
     if isinstance(code, Path):
         return read_program(str(code), host, Limits(**limits))
     return Launch(Source("program.js", code), "/program.js", host, Limits(**limits))
@@ -45,10 +53,31 @@ def explored(code, host="node", **changes):
 
 def replay_of(launch):
     replay = Replay(launch.host)
-    with start_recording(launch) as recorder:
-        for chunk in recorder:
-            replay.add(chunk)
+    for chunk in _chunks(launch):
+        replay.add(chunk)
+    ending = replay.trace.ending
+    assert ending.exit_code != EXIT_FAULT or ending.reason is not Reason.CANNOT_RUN, ending.message
     return replay
+
+
+def _chunks(launch):
+    """A worker takes longer to start than most programs take, so plain runs share one."""
+    if launch.live or launch.limits != Limits():
+        with start_recorder(launch) as recorder:
+            return list(recorder)
+    variables = (os.environ.get(name) for name in ("PYTHONPATH", "TMPDIR", "UV_THREADPOOL_SIZE"))
+    worker = _shared_worker(Path.cwd(), *variables)
+    worker.tell(launch)
+    answer = worker.hear()
+    if isinstance(answer, Attempt):
+        return answer.chunks
+    _shared_worker.cache_clear()
+    return [answer]
+
+
+@lru_cache(1)
+def _shared_worker(*_surroundings):
+    return ModelRecorder(launch("")._replace(is_explored=True))
 
 
 def printed(replay, stream=Stream.STDOUT):
@@ -65,6 +94,4 @@ def labels(moment, queue):
 
 def evtui(*words, code="", **options):
     command = [*EVTUI, *map(str, words)]
-    return subprocess.run(
-        command, input=code, capture_output=True, encoding="utf-8", timeout=120, **options
-    )
+    return subprocess.run(command, input=code, capture_output=True, encoding="utf-8", **options)

@@ -17,12 +17,14 @@ from pathlib import Path
 import yaml
 from py_mini_racer import JSEvalException, init_mini_racer
 
+from evtui.errors import Reason
+from evtui.hosts import BROWSER
 from evtui.launch import Launch, Limits
-from evtui.loop.record import Recording
-from evtui.trace.events import Reason, Source
+from evtui.model.simulation import Simulation
+from evtui.model.vm.isolate import FLAGS, BareRacer
+from evtui.source.probes import DEEPEST_RECURSION
+from evtui.trace.schema import Source
 from evtui.trace.store import Trace
-from evtui.vm.isolate import FLAGS, BareRacer
-from evtui.worker import DEEPEST_SYNTAX_TREE
 
 FOLDERS = [
     "built-ins/Array/fromAsync",
@@ -79,9 +81,9 @@ def on_bare_v8(code):
 
 
 def on_evtui(code):
-    trace = Trace("browser")
-    launch = Launch(Source("test.js", code), "test.js", "browser", Limits(seconds=TIMEOUT_S))
-    machines.append(Recording(launch, trace.add))
+    trace = Trace(BROWSER)
+    launch = Launch(Source("test.js", code), "test.js", BROWSER, Limits(seconds=TIMEOUT_S))
+    machines.append(Simulation(launch, trace.add))
     machines[-1].run()
     writes = [trace.string(index) for index in trace.writes["string"]]
     errors = [w for w in writes if w.startswith("Uncaught") and "(in promise)" not in w[:22]]
@@ -103,7 +105,7 @@ def judge(root, path):
 
 def prepare():
     init_mini_racer(flags=FLAGS)
-    sys.setrecursionlimit(DEEPEST_SYNTAX_TREE)
+    sys.setrecursionlimit(DEEPEST_RECURSION)
 
 
 def main():

@@ -2,10 +2,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
-from evtui.recorder import Recorder
-from evtui.trace.replay import Replay
+from evtui.debugger.session import Session
+from evtui.model.recorder import ModelRecorder
 from evtui.ui.app import Debugger
 from tests.support.model import launch
 
@@ -16,11 +15,11 @@ def debugger(monkeypatch):
 
     @asynccontextmanager
     async def opened(code, host="node", size=(80, 24), whole=True, **limits):
-        with Recorder(launch(code, host, **limits)) as recorder:
-            replay = Replay(host)
-            while not replay or (whole and not replay.trace.ending):
-                replay.add(recorder.read())
-            app = Debugger(Cursor(replay), recorder, Document(recorder.launch))
+        with ModelRecorder(launch(code, host, **limits)) as recorder:
+            session = Session(recorder, Document(recorder.launch))
+            while whole and not session.trace.ending:
+                session.cursor.replay.add(recorder.read())
+            app = Debugger(session)
             async with app.run_test(size=size) as pilot:
                 yield pilot
 

@@ -1,10 +1,12 @@
 """Keys, clicks and dialogs."""
 
 import pytest
+from textual.actions import parse
 
 from evtui.debugger.breakpoints import When
 from evtui.source.files import scenarios
-from evtui.trace.events import Stage
+from evtui.trace.kinds import Stage
+from evtui.ui import actions
 from tests.support.screen import click, screen, shown, until
 
 PHASES = scenarios()["phases"].read_text("utf-8")
@@ -50,7 +52,7 @@ async def test_a_digit_or_a_click_toggles_a_phase_breakpoint(debugger):
         assert "iteration 1 · poll" in shown(pilot, "Header")
         await click(pilot, "[4] poll")
         await click(pilot, "[5] check")
-        assert pilot.app.cursor.breakpoints.stages == {Stage.CHECK: When.ALWAYS}
+        assert pilot.app.session.cursor.breakpoints.stages == {Stage.CHECK: When.ALWAYS}
         assert "●" in shown(pilot, "#check")
 
 
@@ -65,14 +67,14 @@ async def test_the_control_bar_can_be_clicked_both_ways(debugger):
     async with debugger(PHASES) as pilot:
         for text in "Callback", "Callback", "Callback":
             await click(pilot, text)
-        assert pilot.app.cursor.moment.job.label == "tick"
+        assert pilot.app.session.cursor.moment.job.label == "tick"
         await click(pilot, "Callback", shift=True)
-        assert pilot.app.cursor.moment.job.label == "timer"
+        assert pilot.app.session.cursor.moment.job.label == "timer"
         await click(pilot, "Back")
         await click(pilot, "Callback")
-        assert pilot.app.cursor.moment.job.label == "main script"
+        assert pilot.app.session.cursor.moment.job.label == "main script"
         await click(pilot, "─ w Why")
-        assert pilot.app.cursor.is_at_end
+        assert pilot.app.session.cursor.is_at_end
 
 
 async def test_a_click_in_the_gutter_sets_a_breakpoint(debugger):
@@ -86,10 +88,10 @@ async def test_play_runs_to_a_breakpoint_and_back_to_the_start(debugger):
     async with debugger(PHASES) as pilot:
         await pilot.press(*["plus"] * 6, "7", "space")
         await until(lambda: not pilot.app.view.is_playing)
-        assert pilot.app.cursor.moment.stage is Stage.TICKS
+        assert pilot.app.session.cursor.moment.stage is Stage.TICKS
         await pilot.press("less_than_sign")
         await until(lambda: not pilot.app.view.is_playing)
-        assert pilot.app.cursor.step == 0
+        assert pilot.app.session.cursor.step == 0
 
 
 async def test_the_palette_runs_actions(debugger):
@@ -98,8 +100,8 @@ async def test_the_palette_runs_actions(debugger):
         await until(lambda: any("Break on poll" in row for row in screen(pilot)))
         await pilot.app.workers.wait_for_complete()
         await pilot.press("enter")
-        await until(lambda: pilot.app.cursor.breakpoints.stages)
-        assert pilot.app.cursor.breakpoints.stages == {Stage.POLL: When.ALWAYS}
+        await until(lambda: pilot.app.session.cursor.breakpoints.stages)
+        assert pilot.app.session.cursor.breakpoints.stages == {Stage.POLL: When.ALWAYS}
 
 
 async def test_a_long_queue_can_be_zoomed_and_scrolled(debugger):
@@ -174,7 +176,7 @@ async def test_an_endless_program_is_recorded_as_the_user_moves(debugger):
     async with debugger(
         "setInterval(function beat() {}, 1)", whole=False, iterations=30_000
     ) as pilot:
-        cursor = pilot.app.cursor
+        cursor = pilot.app.session.cursor
         await until(lambda: not cursor.wants_more)
         await pilot.pause(0.3)
         assert cursor.replay.trace.ending is None
@@ -182,3 +184,13 @@ async def test_an_endless_program_is_recorded_as_the_user_moves(debugger):
         await pilot.press("c")
         await until(lambda: cursor.is_at_end)
         assert "kept alive by setInterval beat" in shown(pilot, "Sentence")
+
+
+async def test_every_action_has_its_method(debugger):
+    async with debugger("1") as pilot:
+        for action in actions.ALL:
+            controller, method, _ = parse(action.call)
+            if controller:
+                assert callable(getattr(pilot.app.controllers[controller], method))
+            else:
+                assert callable(getattr(pilot.app, f"action_{method}"))

@@ -30,7 +30,7 @@ async def test_saving_records_again_and_breakpoints_follow_their_lines(debugger,
         await until(lambda: "SyntaxError" in shown(pilot, "Sentence"))
         assert "a.js:1" in shown(pilot, "Sentence") and "let a = 1" in shown(pilot, "#source")
         path.write_text("let a = 1\na++\nconsole.log(a)\n")
-        await until(lambda: printed(pilot.app.cursor.replay) == "2\n")
+        await until(lambda: printed(pilot.app.session.cursor.replay) == "2\n")
         await pilot.press("c")
         assert shown(pilot, "#stack") == "Call stack main script :3"
 
@@ -49,7 +49,7 @@ async def test_pasted_text_survives_an_error_and_is_not_lost_without_asking(debu
         await pilot.press("ctrl+r")
         await until(lambda: "SyntaxError" in "".join(screen(pilot)))
         await pilot.press("escape", "enter", ")", "ctrl+r")
-        await until(lambda: printed(pilot.app.cursor.replay) == "1\n2\n")
+        await until(lambda: printed(pilot.app.session.cursor.replay) == "1\n2\n")
         await until(lambda: len(pilot.app.screen_stack) == 1)
         (tmp_path / "taken.js").write_text("mine")
         await pilot.press("q", "enter", "ctrl+u", *str(tmp_path / "taken.js"), "enter")

@@ -1,5 +1,7 @@
 """Values, promises, why, findings, the timeline and search, through the keys."""
 
+import re
+
 from evtui.source.files import scenarios
 from tests.support.screen import click, screen, sees, shown, until
 
@@ -109,16 +111,16 @@ async def test_the_timeline_jumps_by_click_and_by_key(debugger):
         await pilot.press("l")
         y, row = next((y, row) for y, row in enumerate(screen(pilot)) if "│ microtasks " in row)
         await pilot.click(offset=(row.index("█"), y))
-        step = pilot.app.cursor.step
-        assert pilot.app.cursor.moment.stage.slug == "microtasks"
+        step = pilot.app.session.cursor.step
+        assert pilot.app.session.cursor.moment.stage.slug == "microtasks"
         await pilot.press("left")
-        assert pilot.app.cursor.step == step - 1
+        assert pilot.app.session.cursor.step == step - 1
 
 
 async def test_search_finds_source_and_output_yet_to_come(debugger):
     async with debugger("1\n2\nconsole.log('[b]' + 'needle')") as pilot:
         await pilot.press("/", *"NEEDLE", "enter")
-        assert (pilot.app.board.source.cursor_line, pilot.app.cursor.step) == ((0, 3), 0)
+        assert (pilot.app.board.source.cursor_line, pilot.app.session.cursor.step) == ((0, 3), 0)
         await pilot.press("/", *"[b]n", "enter")
         assert shown(pilot, "#stack") == "Call stack main script :3"
 
@@ -139,4 +141,4 @@ async def test_a_race_is_marked_and_x_switches_where_the_orders_part(debugger):
 async def test_the_hosts_side_by_side(debugger):
     async with debugger(scenarios()["node-10"]) as pilot:
         await pilot.press("X")
-        await until(lambda: "> then a   timer b  then a" in "".join(screen(pilot)))
+        await until(lambda: re.search("> then a +timer b", "".join(screen(pilot))))

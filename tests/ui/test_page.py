@@ -9,9 +9,9 @@ document.body.firstChild.onkeydown = (e) => console.log('key', e.key)"""
 
 
 async def send(pilot, *keys):
-    before = pilot.app.cursor.replay
+    before = pilot.app.session.cursor.replay
     await pilot.press("i", *keys)
-    await until(lambda: (now := pilot.app.cursor.replay) is not before and now.trace.ending)
+    await until(lambda: (now := pilot.app.session.cursor.replay) is not before and now.trace.ending)
 
 
 async def test_a_click_goes_on_from_here_and_can_be_stepped_back_over(debugger):

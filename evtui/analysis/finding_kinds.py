@@ -1,0 +1,83 @@
+"""What can be wrong with a run, with the evidence for it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from evtui.analysis.exploration import Outcome
+from evtui.analysis.liveness import Holdup
+from evtui.trace.jobs import Job
+from evtui.trace.promises import Pending, Waiter
+from evtui.trace.schema import Site
+
+
+class Delay(NamedTuple):
+    job: Job
+    milliseconds: float
+
+
+@dataclass(frozen=True)
+class Finding:
+    site: Site | None
+    step: int
+
+
+@dataclass(frozen=True)
+class BlockedLoop(Finding):
+    job: Job
+    milliseconds: float
+    delays: list[Delay]
+
+
+@dataclass(frozen=True)
+class Starvation(Finding):
+    job: Job
+    """One of those that ran in a row."""
+    count: int
+    delays: list[Delay]
+    is_endless: bool
+
+
+@dataclass(frozen=True)
+class StuckAwait(Finding):
+    waiter: Waiter
+    promise: Pending
+
+
+@dataclass(frozen=True)
+class UnhandledRejection(Finding):
+    reason: str
+    """Empty in a recording that was saved without values."""
+
+
+@dataclass(frozen=True)
+class CalledAtOnce(Finding):
+    timer: str
+    callee: str
+
+
+@dataclass(frozen=True)
+class FullPool(Finding):
+    count: int
+    longest: Delay
+
+
+@dataclass(frozen=True)
+class NeverReturns(Finding):
+    holdup: Holdup
+
+
+@dataclass(frozen=True)
+class NeverExits(Finding):
+    holdup: Holdup
+
+
+@dataclass(frozen=True)
+class LateExit(Finding):
+    timer: Job
+    milliseconds: float
+
+
+@dataclass(frozen=True)
+class RacingOutput(Finding):
+    orders: int
+    other: Outcome

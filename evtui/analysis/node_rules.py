@@ -1,0 +1,68 @@
+"""Why Node's loop took one callback while another was waiting."""
+
+from evtui.analysis.history import Run, Wait
+from evtui.analysis.rules import Clause, Rule
+from evtui.trace.kinds import JobKind, Queue, Stage, entry_code
+from evtui.trace.window import Window
+
+SAME_MOMENT_MS = 0.01
+_SAME_QUEUE = {
+    Queue.IMMEDIATES: Rule.IMMEDIATES_IN_ORDER,
+    Queue.PENDING: Rule.PENDING_IN_ORDER,
+    Queue.CLOSE: Rule.LAST_CLOSED_FIRST,
+}
+
+
+def node_clause(first: Run, second: Run) -> Clause:
+    if first.job.event and first.job.event == second.job.event:
+        return Clause(Rule.SAME_PROCESS_EVENT, first, second)
+    for run in second, first:
+        if run.job.kind is JobKind.LISTENER:
+            return Clause(Rule.PROCESS_EVENT, run)
+    one, two = first.wait, second.wait
+    if one is None or two is None:
+        return Clause(Rule.SCRIPT_FIRST, first, second)
+    if one.queue is not two.queue:
+        return _phases(first, second, two)
+    return Clause(_same_queue(first, second, one, two), first, second)
+
+
+def _same_queue(first: Run, second: Run, one: Wait, two: Wait) -> Rule:
+    if one.queue is Queue.TIMERS:
+        return _timers(first, one, two)
+    if one.queue is Queue.POLL:
+        if first.job.trace.runtime or 0 <= two.rank - one.rank < SAME_MOMENT_MS:
+            return Rule.IO_AS_IT_FINISHES
+        return Rule.IO_IN_TURN if one.rank > two.rank else Rule.IO_READY_FIRST
+    if one.queue is Queue.CLOSE and first.phase != second.phase:
+        return Rule.CLOSED_TOO_LATE
+    return _SAME_QUEUE[one.queue]
+
+
+def _timers(first: Run, one: Wait, two: Wait) -> Rule:
+    if one.rank < two.rank:
+        return Rule.DUE_FIRST
+    if one.rank == two.rank:
+        return Rule.SET_FIRST if one.scheduled <= two.scheduled else Rule.OLDER_LIST
+    if two.job.kind is JobKind.INTERVAL and first.cause and first.cause.run.job == two.job:
+        return Rule.INTERVAL_REJOINS
+    return Rule.LIST_BY_LIST
+
+
+def _phases(first: Run, second: Run, waiting: Wait) -> Clause:
+    """Either the loop had not come to the second's phase, or it had come too early."""
+    trace, phase = first.job.trace, first.phase
+    codes = [entry_code(second.phase.stage, has_work) for has_work in (False, True)]
+    since = Window(min(waiting.scheduled, phase.entered), phase.entered, from_end=True)
+    passed = since.nearest(trace.steps["kind"], codes)
+    if passed is not None and trace.runtime and waiting.queue is Queue.POLL:
+        return Clause(Rule.IO_UNFINISHED, first, second, passed)
+    if passed is not None and waiting.due is not None:
+        rule = Rule.NOT_DUE_YET if waiting.queue is Queue.TIMERS else Rule.NOT_READY_YET
+        return Clause(rule, first, second, passed)
+    began = waiting.scheduled - 1
+    is_same_stage = first.history.replay.phase_at(began).stage is phase.stage
+    if is_same_stage and waiting.scheduled > phase.entered:
+        return Clause(Rule.BATCH_FIRST, first, second)
+    rule = Rule.TIMERS_PHASE_FIRST if phase.stage is Stage.TIMERS else Rule.PHASE_FIRST
+    return Clause(rule, first, second, began)

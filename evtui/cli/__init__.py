@@ -1,0 +1,1 @@
+"""The `evtui` command, with a file for each subcommand."""

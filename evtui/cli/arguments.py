@@ -1,0 +1,206 @@
+"""The command line's grammar."""
+
+import argparse
+from pathlib import Path
+
+from evtui import __version__
+from evtui.errors import misuse
+from evtui.hosts import BROWSER, HOSTS, NODE, Host
+from evtui.launch import UNITS, Limits
+from evtui.model.schedules import DEFAULT_JITTER_MS
+from evtui.trace.kinds import Mark, Stage
+
+_COMMANDS = {
+    "run": "Print what the program prints, and exit with its exit code.",
+    "trace": "List the callbacks in the order in which they ran.",
+    "why": "Say why a console line was printed, or why one came before another.",
+    "check": "List what is probably wrong, and exit with 1 if anything is.",
+    "explore": "List every order that timing allows, and exit with 1 if there are several.",
+    "compare": "Show what each host prints, side by side; two or more --host choose which.",
+    "record": "Run it, and save the whole trace in a file that evtui opens anywhere.",
+}
+_EXAMPLES = """
+examples:
+  evtui                                  choose a scenario, or paste a program
+  evtui order.js --break poll            c stops at each entry to the poll phase
+  evtui page.html --click '#buy'         a page, and a real click in it
+  evtui why order.js tick then           the rule that ordered two console lines
+  evtui --live server.js -- --port 3000  a real program, on your own Node
+  evtui record order.js -o bug.evtrace   save the run; `evtui bug.evtrace` opens it
+"""
+_ALIASES = {
+    "idle": "idle-prepare",
+    "checkpoint": "microtasks",
+    "prepare": "idle-prepare",
+    "nexttick": "ticks",
+    "tasks": "task",
+    "io": "pending",
+}
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    command = words[0] if words and words[0] in _COMMANDS else None
+    parser = _headless_parser(command) if command else _debugger_parser()
+    parser.add_argument(
+        "--host",
+        action="append",
+        default=[],
+        choices=HOSTS,
+        help="whose loop (default: browser for a page or a script that needs one, or else node)",
+    )
+    parser.add_argument(
+        "--click",
+        action="append",
+        default=[],
+        metavar="SELECTOR",
+        help="click an element once the page has loaded and gone quiet",
+    )
+    parser.add_argument(
+        "--respond",
+        action="append",
+        default=[],
+        type=_response,
+        metavar="URL=FILE",
+        help="answer a page's requests for URL with FILE",
+    )
+    parser.add_argument("--schedule", metavar="ID", help="replay an order that explore listed")
+    parser.add_argument(
+        "--jitter",
+        type=_jitter,
+        default=DEFAULT_JITTER_MS,
+        metavar="MS",
+        help="by how much timing may vary, in a search for other orders (default: %(default)s)",
+    )
+    defaults = ", ".join(f"{name}={value}" for name, value in Limits()._asdict().items())
+    parser.add_argument(
+        "--limit",
+        action="append",
+        default=[],
+        type=_limit,
+        metavar="NAME=N",
+        help=f"change a limit: {defaults}",
+    )
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="run it on your own Node, with real effects; its own arguments follow --",
+    )
+    parser.add_argument("--node", metavar="PATH", help="which Node --live uses")
+    parser.add_argument(
+        "--internals", action="store_true", help="with --live, show Node's and packages' callbacks"
+    )
+    parser.set_defaults(values=False)
+    if command in (None, "record"):
+        help = "keep the program's values, passwords included, in what is saved"
+        parser.add_argument("--values", action="store_true", help=help)
+    end = words.index("--") if "--" in words and "--live" in words else len(words)
+    args = parser.parse_args(words[bool(command) : end])
+    args.command, args.limits = command, Limits(**dict(args.limit))
+    args.arguments = tuple(words[end + 1 :])
+    _settle_host(parser, args)
+    return args
+
+
+def _settle_host(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    hosts = [HOSTS[name] for name in dict.fromkeys(args.host)]
+    args.compared = hosts if len(hosts) > 1 else list(HOSTS.values())
+    args.host = HOSTS[args.host[-1]] if hosts else None
+    if args.command == "compare" and BROWSER in hosts and (args.click or args.respond):
+        args.host = BROWSER
+    if not args.live and (args.node or args.internals):
+        parser.error("--node and --internals need --live")
+    if args.live and (args.host not in (None, NODE) or args.schedule or not args.file):
+        parser.error("--live needs a file, and takes no other --host and no --schedule")
+    args.host = args.host or (
+        NODE if args.live else BROWSER if args.click or args.respond else None
+    )
+    if (args.click or args.respond) and not args.host.has_page:
+        parser.error(f"--click and --respond need the browser, not --host {args.host.name}")
+
+
+def _debugger_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "evtui",
+        description="Step through the JavaScript event loop, forwards and backwards.",
+        epilog="without a screen:\n"
+        + "".join(f"  evtui {f'{name} FILE':<15} {text}\n" for name, text in _COMMANDS.items())
+        + _EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a program, a recording, a scenario's name, or - for standard input",
+    )
+    parser.add_argument(
+        "--break",
+        dest="breaks",
+        action="append",
+        default=[],
+        metavar="WHERE",
+        help="LINE, 'LINE if CONDITION', a phase such as poll, PHASE:work (if it has work), "
+        "ticks, microtasks, throw or rejection",
+    )
+    parser.add_argument("--theme", choices=["dark", "light"], default="dark")
+    parser.add_argument("--version", action="version", version=f"evtui {__version__}")
+    return parser
+
+
+def _headless_parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(f"evtui {command}", description=_COMMANDS[command])
+    parser.add_argument(
+        "file", metavar="FILE", help="a program, a scenario's name, or - for standard input"
+    )
+    if command == "record":
+        help = "a name that ends in .evtrace, or in .json for Perfetto"
+        parser.add_argument("-o", dest="output", type=Path, required=True, metavar="OUT", help=help)
+    if command == "why":
+        parser.add_argument("text", metavar="TEXT", help="what the first console line holds")
+        parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")
+    if command in ("trace", "explore"):
+        parser.add_argument("--json", action="store_true", help="write JSON")
+    return parser
+
+
+def _limit(text: str) -> tuple[str, int]:
+    name, _, amount = text.partition("=")
+    if name not in UNITS or not amount.isdecimal() or not 0 < int(amount) < 2**31:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not NAME=N, with a positive N and one of: {', '.join(UNITS)}"
+        )
+    return name, int(amount)
+
+
+def _jitter(text: str) -> int:
+    if not text.isdecimal() or int(text) > 60_000:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 60000")
+    return int(text)
+
+
+def _response(text: str) -> tuple[str, str]:
+    url, _, file = text.rpartition("=")  # A URL's query has = in it.
+    if not url or not Path(file).is_file():
+        raise argparse.ArgumentTypeError(f"{text!r} is not URL=FILE, with a file that exists")
+    return url, str(Path(file).resolve())
+
+
+def breakpoint_at(text: str, host: Host) -> tuple[int | Stage | Mark, str]:
+    """A line with its condition, a stage with "work" if it must have some, or a mark."""
+    line, _, condition = text.partition(" if ")
+    if line.isdecimal():
+        if condition:
+            from evtui.source.expressions import objection_to_condition
+
+            if objection := objection_to_condition(condition):
+                raise misuse(f"--break {text!r}: {objection}")
+        return int(line), condition
+    stages: dict[str, Stage | Mark] = {stage.slug: stage for stage in host.stages}
+    stages |= {"throw": Mark.THROW, "rejection": Mark.REJECTION}
+    name = text.lower().removesuffix(":work")
+    stage = stages.get(name) or stages.get(_ALIASES.get(name, ""))
+    if stage is None:
+        raise misuse(
+            f"--break {text!r}: on {host.name}, give a line or one of: {', '.join(stages)}"
+        )
+    return stage, ("work" if name != text.lower() else "")

@@ -1,0 +1,44 @@
+"""`evtui check`."""
+
+import sys
+
+from evtui.analysis.findings import findings
+from evtui.analysis.history import History
+from evtui.analysis.races import Races
+from evtui.cli.explore import search
+from evtui.cli.reporting import read_whole, report
+from evtui.errors import EXIT_CANNOT_RUN, Reason
+from evtui.text import one_row
+from evtui.trace.feed import Feed
+from evtui.trace.replay import Replay
+from evtui.wording.findings import finding_words
+from evtui.wording.omissions import omissions
+from evtui.wording.orders import gap_text
+
+EXIT_FINDINGS = 1
+
+
+def check(replay: Replay, feed: Feed) -> int:
+    read_whole(replay, feed)
+    history, trace, exploration = History(replay), replay.trace, search(feed.launch, replay)
+    found = findings(history) + Races(history, exploration).findings
+    for finding in found:
+        site = finding.site
+        place = f"{trace.sources[site.source].name}:{site.line}" if site else trace.sources[0].name
+        print(one_row(": ".join([place, *finding_words(trace, finding)])))
+    assert trace.ending
+    if trace.ending.reason is Reason.CANNOT_RUN:
+        return report(trace.ending)
+    if found:
+        return EXIT_FINDINGS
+    if omissions(trace):
+        print("No verdict: nothing was found, but not everything was recorded.", file=sys.stderr)
+        return EXIT_CANNOT_RUN
+    has_crashed = trace.ending.reason is Reason.UNCAUGHT
+    print(
+        "No findings, up to an uncaught error." if has_crashed else "No findings.", file=sys.stderr
+    )
+    if exploration.gap:
+        gap = gap_text(exploration)
+        print(one_row(f"The search for races is not complete: {gap}."), file=sys.stderr)
+    return 0

@@ -1,0 +1,164 @@
+"""The `evtui` command. Each path imports only what it needs, and only once the worker is off."""
+
+import argparse
+import os
+import sys
+from io import TextIOWrapper
+from pathlib import Path
+from typing import TextIO
+
+from evtui.cli import arguments
+from evtui.errors import EXIT_INTERRUPTED, EXIT_SIGNAL, Ended, fault, misuse
+from evtui.launch import MILLION, Launch, Live
+from evtui.recorders import start_recorder
+from evtui.signals import on_termination
+from evtui.source.files import read_program, scenarios
+from evtui.trace.feed import Feed, Stored
+from evtui.trace.kinds import RECORDING_SUFFIX
+
+EXIT_PIPE_CLOSED = 141
+
+
+def main() -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    args = arguments.parse(sys.argv[1:])
+    on_termination(lambda number, _: sys.exit(EXIT_SIGNAL + number))
+    try:
+        status = _open(args)
+        sys.stdout.flush()
+    except Ended as ended:
+        return _report(ended)
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        _abandon(sys.stdout)
+        return EXIT_PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _report(misuse(f"cannot go on: {place}{error.strerror or error}"))
+    except Exception as error:
+        return _report(fault(error))
+    return status
+
+
+def _report(ended: Ended) -> int:
+    from evtui.cli.reporting import report
+
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _abandon(sys.stdout)
+    try:
+        report(ended.ending)
+    except OSError:
+        _abandon(sys.stderr)
+    return ended.ending.exit_code
+
+
+def _abandon(stream: TextIO) -> None:
+    """Python flushes it again at exit, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _open(args: argparse.Namespace) -> int:
+    if args.file is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return _list_scenarios()
+    if not (args.file or "").endswith(RECORDING_SUFFIX):
+        return _carry_out(args, _launch(args), None)
+    stored = _stored(args)
+    return _carry_out(args, stored.launch, stored)
+
+
+def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) -> int:
+    if args.command in ("explore", "compare") and not launch.can_rerun:
+        from evtui.wording.phrases import needs_the_model
+
+        raise misuse(f"`evtui {args.command}` {needs_the_model(launch)}")
+    if args.command == "compare":
+        from evtui.cli.compare import compare
+
+        return compare(launch, args.compared)
+    if args.command == "explore":
+        from evtui.cli.explore import explore
+
+        return explore(launch, args.json)
+    if args.command == "record":
+        from evtui.trace.saving import check_output
+
+        check_output(args.output)
+    breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
+    with stored or start_recorder(launch) as feed:
+        if args.command is None:
+            from evtui.ui.start import debug
+
+            return debug(feed, args.host, breaks, args.theme, args.file is None, args.values)
+        if launch.live:
+            from evtui.live.node.signals import SignalRelay
+
+            SignalRelay(feed.send_signal)
+        return _run_headless(args, feed)
+
+
+def _launch(args: argparse.Namespace) -> Launch:
+    launch = read_program(args.file or str(scenarios()["classic"]), args.host, args.limits)
+    launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
+    if args.schedule:
+        launch = launch.with_schedule(args.schedule)
+    if args.live:
+        live = Live(
+            args.node or "node",
+            args.arguments,
+            args.internals,
+            passes_through=args.command in ("run", "record"),
+            is_headless=args.command is not None,
+            notes_values=args.command is None or args.values,
+        )
+        launch = launch._replace(live=live)
+    return launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
+
+
+def _stored(args: argparse.Namespace) -> Stored:
+    from evtui.trace.recording import read_recording
+
+    if args.host or args.schedule:
+        raise misuse(f"{args.file} is a recording, so it cannot be run in another way")
+    host, whole = read_recording(Path(args.file), args.limits.memory * MILLION)
+    return Stored(Launch(whole.sources[0], args.file, host, args.limits, is_stored=True), whole)
+
+
+def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
+    from evtui.trace.replay import Replay
+
+    replay = Replay(feed.launch.host)
+    match args.command:
+        case "run":
+            from evtui.cli.run import run
+
+            return run(replay, feed)
+        case "trace":
+            from evtui.cli.trace import list_callbacks
+
+            return list_callbacks(replay, feed, args.json)
+        case "record":
+            from evtui.cli.record import record
+
+            return record(replay, feed, args.output, args.values)
+        case "check":
+            from evtui.cli.check import check
+
+            return check(replay, feed)
+    from evtui.cli.why import say_why
+
+    texts = (os.fsencode(text).decode(errors="replace") for text in (args.text, args.other) if text)
+    return say_why(replay, feed, [*texts] or [""])
+
+
+def _list_scenarios() -> int:
+    print("Open a program with `evtui FILE`, or one of these scenarios with `evtui NAME`:\n")
+    for name, path in scenarios().items():
+        comment = path.read_text(encoding="utf-8").partition("\n")[0]
+        title = comment.removeprefix("// ").removeprefix("<!-- ").removesuffix(" -->")
+        print(f"  {name:<18} {title}")
+    return 0

@@ -1,0 +1,56 @@
+"""`evtui record`."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from evtui.cli.reporting import report_omissions
+from evtui.cli.run import run
+from evtui.errors import Reason
+from evtui.signals import on_termination
+from evtui.text import one_row
+from evtui.trace.feed import Feed
+from evtui.trace.replay import Replay
+from evtui.trace.saving import save
+from evtui.wording.saving import saved_sentence
+
+
+def record(replay: Replay, feed: Feed, output: Path, keeps_values: bool) -> int:
+    """With the program's output and exit code, as from `evtui run`."""
+    if not feed.launch.live:
+        _end_the_run_on_signals(feed)
+    try:
+        return run(replay, feed)
+    except OSError:  # Its output has nowhere to go, but what has been recorded can still be saved.
+        if not replay.trace.ending:
+            feed.send_signal(signal.SIGTERM)
+            for chunk in feed:
+                replay.add(chunk)
+        raise
+    finally:
+        if replay and replay.trace.ending:
+            _save_unless_refused(replay, output, keeps_values)
+
+
+def _end_the_run_on_signals(feed: Feed) -> None:
+    """An exception could come between two columns of a table, so the feed is ended instead."""
+
+    def end(number: int, _: object) -> None:
+        feed.send_signal(number)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # It may be blocked.
+
+    on_termination(end, "SIGINT")
+
+
+def _save_unless_refused(replay: Replay, output: Path, keeps_values: bool) -> None:
+    trace = replay.trace
+    assert trace.ending
+    if trace.ending.reason in (Reason.CANNOT_RUN, Reason.SYNTAX_ERROR) and output.exists():
+        said = f"the run was refused, so {output} is left as it was"
+    else:
+        said = saved_sentence(trace, save(replay, output, keeps_values), keeps_values)
+    with suppress(OSError):  # The terminal may have gone.
+        report_omissions(trace)
+        print(one_row(f"evtui: {said}"), file=sys.stderr)

@@ -1,0 +1,45 @@
+"""`evtui why`."""
+
+from itertools import islice
+
+from evtui.analysis import why
+from evtui.analysis.history import History
+from evtui.analysis.races import Races
+from evtui.cli.explore import search
+from evtui.cli.reporting import read_whole, report
+from evtui.errors import misuse
+from evtui.text import one_row
+from evtui.trace.console import lines_holding
+from evtui.trace.feed import Feed
+from evtui.trace.replay import Replay
+from evtui.wording.orders import verdict_sentence
+from evtui.wording.phrases import sentence
+from evtui.wording.why import cause_texts, ordering_sentences
+
+MOST_LINKS = 12
+
+
+def say_why(replay: Replay, feed: Feed, texts: list[str]) -> int:
+    read_whole(replay, feed)
+    history = History(replay)
+    found: list[tuple[int, str]] = []
+    for text in texts:
+        line = next((each for each in lines_holding(replay.trace, text) if each not in found), None)
+        if line is None:
+            if (ending := replay.trace.ending) and ending.message:
+                return report(ending)
+            raise misuse(f"no {'other ' if found else ''}console line holds {text!r}")
+        found.append(line)
+    subjects = [why.of_write(history, write, text) for write, text in sorted(found)]
+    paragraphs = []
+    if len(subjects) == 2:
+        exploration = search(feed.launch, replay)
+        verdict = verdict_sentence(exploration, Races(history, exploration).verdict(*subjects))
+        paragraphs.append([*ordering_sentences(history, why.compare(*subjects)), verdict])
+    for subject in subjects:
+        first, *links = (text for _, text in islice(cause_texts(history, subject), MOST_LINKS + 2))
+        if len(links) > MOST_LINKS:
+            links[-1] = "…"
+        paragraphs.append([sentence(first), *(f"  ← {link}" for link in links)])
+    print("\n\n".join("\n".join(map(one_row, lines)) for lines in paragraphs))
+    return 0

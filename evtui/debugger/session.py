@@ -1,0 +1,195 @@
+"""The open program, its run, and the user's place in it. A screen only draws this."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from evtui.debugger.cursor import Cursor
+from evtui.debugger.document import Document
+from evtui.errors import Ended
+from evtui.launch import Launch
+from evtui.recorders import start_recorder
+from evtui.trace.feed import Feed
+from evtui.trace.replay import Replay
+from evtui.trace.schema import Chunk
+from evtui.trace.store import Trace
+
+if TYPE_CHECKING:  # The first screen does not wait for these to load.
+    from evtui.analysis.exploration import Exploration
+    from evtui.analysis.history import History
+    from evtui.analysis.races import Races
+    from evtui.analysis.why import Subject
+    from evtui.debugger.inspector import Inspector
+
+SHORT_RUN = 100_000
+"""A longer one is not run again unasked: that would take long, and need the memory."""
+SEARCH_PROGRESS_EVERY_S = 0.4
+
+
+class Session:
+    def __init__(self, feed: Feed, document: Document) -> None:
+        """It waits for the first step, and raises `Ended` if the run has none."""
+        self._feed, self.document, replay = feed, document, Replay(feed.launch.host)
+        while not replay:
+            _add(replay, feed.read())
+        self.cursor = Cursor(replay)
+        self.on_answer: Callable[[], object] = lambda: None
+        """Called from another thread, when values or the results of conditions have come."""
+        self.marked: Subject | None = None
+        self.exploration: Exploration | None = None
+        self.races: Races | None = None
+        """Once a search for other orders has ended."""
+        self._inspector: Inspector | None = None
+        self._history: History | None = None
+        self._has_moved = asyncio.Event()
+
+    @property
+    def launch(self) -> Launch:
+        return self._feed.launch
+
+    @property
+    def trace(self) -> Trace:
+        return self.cursor.replay.trace
+
+    def close(self) -> None:
+        self._feed.close()  # Frees the thread that is waiting for a chunk.
+        self._forget_run()
+        self.document.close()
+
+    # The run.
+
+    async def record_ahead(self, on_progress: Callable[[bool], None]) -> None:
+        """Until the run ends or is replaced. The argument says whether the user is waiting."""
+        feed, cursor = self._feed, self.cursor
+        while feed is self._feed and not self.trace.ending:
+            if not cursor.wants_more:
+                on_progress(True)
+                self._has_moved.clear()
+                if not cursor.wants_more:
+                    await self._has_moved.wait()
+                continue
+            chunk = await asyncio.to_thread(feed.read)
+            if feed is self._feed:
+                cursor.replay.add(chunk)
+                was_seeking = cursor.is_seeking
+                cursor.carry_on()
+                has_arrived = was_seeking and not cursor.is_seeking
+                on_progress(bool(has_arrived or chunk.ending or self.launch.live))
+
+    def note_move(self) -> None:
+        """The cursor may now want more to be recorded."""
+        self._has_moved.set()
+
+    async def replace_run(
+        self, launch: Launch, step: int = 0, keeps_breakpoints: bool = True
+    ) -> None:
+        """The old run stays until the new one has reached the step, and if it raises `Ended`."""
+        if launch.live:
+            self._feed.close()  # It may hold a port that the new run needs.
+        with ExitStack() as unless_taken:
+            feed, replay = unless_taken.enter_context(start_recorder(launch)), Replay(launch.host)
+            while len(replay) <= step and not replay.trace.ending:
+                _add(replay, await asyncio.to_thread(feed.read))
+            unless_taken.pop_all()
+        self._feed.close()
+        self._feed = feed
+        self._forget_run()
+        self.cursor.switch_to(replay, keeps_breakpoints)
+        self.cursor.jump(step)
+        self.note_move()
+
+    async def load(self, document: Document) -> None:
+        """The same one again, or another. Raises `Ended` if it cannot run."""
+        is_same = document is self.document
+        try:
+            await self.replace_run(document.read(), keeps_breakpoints=is_same)
+        except Ended:
+            document.live = self.launch.live if is_same else None
+            raise
+        if not is_same:
+            self.document.close()
+            self.document = document
+
+    def has_a_file_changed(self) -> bool:
+        """Since the last call."""
+        return not self.launch.is_stored and self.document.has_changed(self.trace.sources)
+
+    @property
+    def offers_live(self) -> bool:
+        ending = self.trace.ending
+        is_unmodelled = ending is not None and ending.is_unmodelled
+        return is_unmodelled and self.document.is_users_file and self.launch.can_rerun
+
+    def signal_program(self, number: int) -> None:
+        if self.launch.live:
+            self._feed.send_signal(number)
+
+    def _forget_run(self) -> None:
+        if self._inspector:
+            self._inspector.close()
+        if self.exploration:
+            self.exploration.stop()
+        self._inspector = self._history = self.marked = self.exploration = self.races = None
+
+    # Questions about it.
+
+    @property
+    def is_short(self) -> bool:
+        return self.trace.ending is not None and len(self.trace) < SHORT_RUN
+
+    def history(self) -> "History":
+        from evtui.analysis.history import History
+
+        replay, known = self.cursor.replay, self._history
+        if known is None or (known.replay, known.length) != (replay, len(replay)):
+            known = self._history = History(replay)
+        return known
+
+    def inspector(self) -> "Inspector":
+        from evtui.debugger.inspector import Inspector
+
+        if self._inspector is None:
+            self._inspector = Inspector(self.launch, self.trace, lambda: self.on_answer())
+        return self._inspector
+
+    def test_conditions(self) -> None:
+        breakpoints = self.cursor.breakpoints
+        if not self.launch.can_rerun:
+            breakpoints.conditions.clear()
+        elif conditions := breakpoints.untested_conditions():
+            self.inspector().test(conditions, breakpoints.take_hits)
+
+    async def search(self, is_quick: bool, on_progress: Callable[["Exploration"], None]) -> bool:
+        """For other orders. Returns False if the run or the search was replaced meanwhile."""
+        from evtui.analysis.exploration import Exploration
+        from evtui.analysis.races import Races
+
+        if self.exploration:
+            self.exploration.stop()
+        exploration = self.exploration = Exploration(self.launch, is_quick, self.cursor.replay)
+
+        def search() -> Races:
+            exploration.run()
+            races = Races(self.history(), exploration)
+            races.findings  # noqa: B018 (worked out here, and not while a key waits)
+            return races
+
+        result = asyncio.ensure_future(asyncio.to_thread(search))
+        while not (await asyncio.wait([result], timeout=SEARCH_PROGRESS_EVERY_S))[0]:
+            on_progress(exploration)
+        if self.exploration is exploration:
+            self.races = result.result()
+        return self.exploration is exploration
+
+    def stop(self) -> None:
+        """A move that is waiting for steps, and a search that the user asked for."""
+        self.cursor.stop()
+        if self.exploration and not self.exploration.is_quick:
+            self.exploration.stop()
+
+
+def _add(replay: Replay, chunk: Chunk) -> None:
+    replay.add(chunk)
+    if chunk.ending and not replay:
+        raise Ended(*chunk.ending)

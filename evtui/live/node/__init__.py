@@ -1,0 +1,1 @@
+"""Records a program on the user's own Node. `js/` is the half that runs there."""

@@ -1,0 +1,64 @@
+// Records a program on real Node. It runs as a preload.
+
+const ports = require('../../../runtime/js/ports.js');
+
+ports.channel = require('./channel.js');
+ports.clock = require('./clock.js');
+ports.internals = require('./internals.js');
+
+const { throwing } = require('../../../runtime/js/marks.js');
+const probes = require('../../../runtime/js/probes.js');
+const { JobKind } = require('../../../runtime/js/settings.js');
+const { NONE, enter } = require('../../../runtime/js/stack.js');
+const { observer } = require('../../../runtime/js/steps.js');
+const { ask } = require('./channel.js');
+const { process } = require('./node.js');
+const phases = require('./phases.js');
+const promises = require('./promises.js');
+const sources = require('./sources.js');
+const { announce, settle, turn } = require('./turns.js');
+const values = require('./values.js');
+
+/** @type {(fn: number, kind?: number) => void} */
+function reach(fn, kind) {
+  if (turn.isAnnounced) return;
+  values.beginCallback();
+  announce(fn, kind);
+}
+
+Object.assign(probes, { wants: values.wants, shows: values.shows });
+/** @param {number} fn */
+probes.enter = (fn) => {
+  reach(fn);
+  return enter(fn);
+};
+/** @param {number} fn */
+probes.generator = (fn) => {
+  reach(fn);
+  return new promises.Activation(fn);
+};
+/** @param {number} site */
+probes.module = (site) => {
+  sources.noteStarted(site);
+  reach(site, JobKind.SCRIPT);
+  return new promises.ModuleActivation(site);
+};
+/** @param {unknown} value */
+probes.throwing = (value) => {
+  throwing();
+  return value;
+};
+observer.beforeStep = settle;
+
+// A child that Node forks would inherit our options.
+process.execArgv.length = 0;
+phases.catchUp(NONE);
+const loading = ask('begin', process.version);
+require('./call-sites.js').start();
+sources.start(loading);
+require('./omissions.js').start();
+require('./resources.js').start();
+promises.start();
+require('./process.js').start();
+
+module.exports = probes;

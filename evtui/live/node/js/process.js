@@ -1,0 +1,142 @@
+// Records what the process prints, the events that Node emits on it, and how it ends.
+
+const { Object, Reflect, apply, array, define } = require('../../../runtime/js/intrinsics.js');
+const { caught } = require('../../../runtime/js/marks.js');
+const { markUnhandled } = require('../../../runtime/js/unhandled.js');
+const { JobKind, Queue, Stage, Stream } = require('../../../runtime/js/settings.js');
+const { NONE, running } = require('../../../runtime/js/stack.js');
+const { addWrite, nextStep } = require('../../../runtime/js/tables.js');
+const { ask, flush } = require('./channel.js');
+const { lookups } = require('./call-sites.js');
+const { divertStderr, passOnStderr } = require('./exit-report.js');
+const { load, process } = require('./node.js');
+const { sendSoon, state } = require('./sending.js');
+const phases = require('./phases.js');
+const { isAModulePaused } = require('./promises.js');
+const { Entry, Tag, announce, close, open, runClosingChecks, settle, turn } = require('./turns.js');
+const { wrap } = require('./wrap.js');
+
+const EVENTS = [
+  'beforeExit',
+  'exit',
+  'uncaughtException',
+  'uncaughtExceptionMonitor',
+  'unhandledRejection',
+  'rejectionHandled',
+];
+const EXIT_UNCAUGHT = 1;
+const EXIT_HANDLER_THREW = 7;
+const EXIT_UNSETTLED_AWAIT = 13;
+const { isView } = ArrayBuffer;
+let isCrashing = false;
+
+/**
+ * Node makes the stream on first use, and that takes long enough to decide races.
+ * @type {(name: string, number: number) => void}
+ */
+function watchStream(name, number) {
+  const descriptor = /** @type {any} */ (Reflect.getOwnPropertyDescriptor(process, name));
+  /** @type {any} */
+  let stream;
+  const get = () => {
+    if (stream) return stream;
+    state.isOurOwnWork = true;
+    stream = apply(descriptor.get, process, []);
+    state.isOurOwnWork = false;
+    const decoder = new (load('string_decoder').StringDecoder)();
+    /** @param {any[]} given */
+    function before(given) {
+      if (!turn.isAnnounced) announce();
+      settle();
+      const chunk = given[0];
+      if (typeof chunk === 'string' || isView(chunk))
+        addWrite(number, decoder.write(chunk), running.job);
+      sendSoon();
+      passOnStderr(true);
+    }
+    wrap(stream, 'write', { before, after: () => passOnStderr(false) });
+    return stream;
+  };
+  Object.defineProperty(process, name, { ...descriptor, get });
+}
+
+/** @param {string} origin */
+function crash(origin) {
+  isCrashing = lookups.areProbed = true;
+  ask('crash', origin === 'unhandledRejection');
+  if (process._exiting) divertStderr(EXIT_UNCAUGHT); // No `exit` event will follow.
+}
+
+/**
+ * @type {(event: string, error: unknown, about: any) => void} `about` is an origin or a promise.
+ */
+function beforeEmit(event, error, about) {
+  if (event === 'uncaughtExceptionMonitor') {
+    if (nextStep() === 1)
+      open(Object.assign(new Entry(JobKind.SCRIPT, NONE, 'main script'), { isShown: true }));
+    if (turn.isAnnounced) caught();
+    phases.loop.isDrainCutShort =
+      about === 'uncaughtException' && turn.lastQueue !== Queue.MICROTASKS;
+    close(true);
+    if (
+      process.listenerCount('uncaughtException') === 0 &&
+      !process.hasUncaughtExceptionCaptureCallback()
+    )
+      crash(about);
+  } else if (event === 'unhandledRejection') {
+    close();
+    const known = Tag.of(about);
+    if (known?.rejectedStep >= 0) markUnhandled({ ...known, value: error });
+  } else if (event === 'exit' && turn.isAnnounced) ask('exitCalled');
+  else if (event === 'beforeExit' || (event === 'exit' && phases.loop.phase === Stage.EXIT)) {
+    close();
+    phases.arrive(Stage.EXIT);
+    phases.catchUp(NONE);
+  }
+  if (event === 'exit') runClosingChecks();
+  state.isEnding ||= event === 'exit';
+}
+
+/** @type {(event: string, hasThrown: boolean) => void} */
+function afterEmit(event, hasThrown) {
+  if (hasThrown && (event === 'uncaughtException' || event === 'uncaughtExceptionMonitor')) {
+    crash('uncaughtException');
+    divertStderr(EXIT_HANDLER_THREW);
+  } else if (event === 'exit' && isCrashing) {
+    divertStderr(process.exitCode ?? EXIT_UNCAUGHT);
+  } else if (event === 'beforeExit' && isAModulePaused()) {
+    divertStderr(EXIT_UNSETTLED_AWAIT);
+  }
+}
+
+function start() {
+  watchStream('stdout', Stream.STDOUT);
+  watchStream('stderr', Stream.STDERR);
+  const original = process.emit;
+  define(
+    process,
+    'emit',
+    /** @type {Fn} */ function emit(...all) {
+      const event = all[0];
+      if (!array.includes(EVENTS, event)) return apply(original, this, all);
+      beforeEmit(event, all[1], all[2]);
+      const isOutermost = !turn.entry;
+      if (isOutermost)
+        open(
+          Object.assign(new Entry(JobKind.LISTENER, NONE, event), { note: event, isShown: false }),
+        );
+      let hasThrown = true;
+      try {
+        const result = apply(original, this, all);
+        hasThrown = false;
+        return result;
+      } finally {
+        if (isOutermost) close();
+        flush();
+        afterEmit(event, hasThrown);
+      }
+    },
+  );
+}
+
+module.exports = { start };

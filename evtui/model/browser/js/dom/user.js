@@ -1,0 +1,225 @@
+// The events that a real click, key press or edit fires, in Chromium's order.
+
+const { ask } = require('../../../js/channel.js');
+const { request } = require('../../../../runtime/js/jobs.js');
+const { JobKind, Request } = require('../../../../runtime/js/settings.js');
+const { NOWHERE } = require('../../../../runtime/js/stack.js');
+const { trusted } = require('../../../js/web/event.js');
+const { eventTask } = require('../tasks.js');
+const {
+  UI,
+  click,
+  commitEdit,
+  dispatchOn,
+  fire,
+  isFocusable,
+  isLink,
+  moveFocus,
+  submit,
+  tellChosen,
+} = require('./activation.js');
+const state = require('./control-state.js');
+const { bodyOf } = require('./document.js');
+const { InputEvent, KeyboardEvent, MouseEvent, PointerEvent } = require('./input-events.js');
+const { testFor } = require('./selectors.js');
+const { nodeOf, root } = require('./tree.js');
+
+/**
+ * @typedef {InstanceType<typeof import('./tree.js').Item>} Item
+ * @typedef {import('../../../js/web/events.js').Calls} Calls
+ * @typedef {{ key: string, code: string, keyCode: number, text: string }} Key
+ */
+
+const POINTER = { ...UI, pointerId: 1, pointerType: 'mouse', isPrimary: true };
+const DEVICES = /** @type {const} */ ([
+  ['pointer', PointerEvent],
+  ['mouse', MouseEvent],
+]);
+/** What the pointer is over: an element and its ancestors. @type {Item[]} */
+let hovered = [];
+
+/** @type {(target: Item) => Calls} */
+function* moveTo(target) {
+  const [before, after] = [hovered.filter((item) => item.isConnected), target.lineage];
+  const from = before[0] === hovered[0] ? before[0] : undefined;
+  hovered = after;
+  for (const [device, Class] of from === target ? [] : DEVICES) {
+    const [leaving, coming] = [
+      { ...POINTER, relatedTarget: target.node },
+      { ...POINTER, relatedTarget: nodeOf(from) },
+    ];
+    const alone = { bubbles: false, cancelable: false, composed: false };
+    if (from) yield* fire(from, `${device}out`, leaving, Class);
+    for (const item of before)
+      if (!after.includes(item))
+        yield* fire(item, `${device}leave`, { ...leaving, ...alone }, Class);
+    yield* fire(target, `${device}over`, coming, Class);
+    for (const item of after.toReversed())
+      if (!before.includes(item))
+        yield* fire(item, `${device}enter`, { ...coming, ...alone }, Class);
+  }
+  for (const [device, Class] of DEVICES) yield* fire(target, `${device}move`, POINTER, Class);
+}
+
+/** @type {(target: Item) => Calls} */
+function* realClick(target) {
+  yield* moveTo(target);
+  const pressed = { ...POINTER, which: 1 };
+  const isLive = () =>
+    target.isConnected &&
+    !target.lineage.some((item) => item.tag !== 'fieldset' && state.isDisabled(item));
+  const wantsMouse = yield* fire(target, 'pointerdown', { ...pressed, buttons: 1 }, PointerEvent);
+  const takesFocus =
+    wantsMouse &&
+    (!isLive() ||
+      (yield* fire(target, 'mousedown', { ...pressed, buttons: 1, detail: 1 }, MouseEvent)));
+  if (takesFocus) yield* moveFocus(target.lineage.find(isFocusable) ?? null);
+  if (target.isConnected) yield* fire(target, 'pointerup', pressed, PointerEvent);
+  if (wantsMouse && isLive()) yield* fire(target, 'mouseup', { ...pressed, detail: 1 }, MouseEvent);
+  if (isLive())
+    yield* dispatchOn(
+      target,
+      trusted('click', { ...pressed, detail: 1, isPrimary: false }, PointerEvent),
+    );
+}
+
+/** @type {(field: Item, value: string, inputType: string, data: string | null) => Calls} */
+function* edit(field, value, inputType, data) {
+  if (
+    field.has('readonly') ||
+    !(yield* fire(field, 'beforeinput', { ...UI, view: null, inputType, data }, InputEvent))
+  )
+    return;
+  const before = state.valueOf(field);
+  if (!before && !value) return;
+  field.own.valueBeforeEdit ??= before;
+  state.setValue(field, value);
+  yield* fire(field, 'input', { bubbles: true, composed: true, inputType, data }, InputEvent);
+}
+
+/** Enter in a field of a form presses the form's first button. @type {(field: Item) => Calls} */
+function* submitFrom(field) {
+  const form = state.formOf(field);
+  const controls = form ? state.controlsOf(form) : [];
+  const button = controls.find((control) => state.typeOf(control) === 'submit');
+  if (button) yield* click(button, true);
+  else if (
+    form &&
+    controls.filter((control) => control.tag === 'input' && state.takesText(control)).length === 1
+  )
+    yield* submit(form, null);
+}
+
+/** @type {(item: Item, key: Key) => Calls} */
+function* type(item, { key, text }) {
+  const value = state.valueOf(item);
+  if (key !== 'Enter')
+    return state.takesText(item) && (yield* edit(item, value + text, 'insertText', text));
+  if (item.tag === 'textarea') yield* edit(item, `${value}\n`, 'insertLineBreak', null);
+  else if (state.isButton(item) || isLink(item)) yield* click(item, true);
+  else if (state.takesText(item)) {
+    yield* fire(
+      item,
+      'beforeinput',
+      { ...UI, view: null, inputType: 'insertLineBreak' },
+      InputEvent,
+    );
+    yield* commitEdit(item);
+    yield* submitFrom(item);
+  }
+}
+
+/** Keys go to what has the focus. */
+const keyTarget = () => state.focused.item ?? bodyOf() ?? root;
+
+/** @type {(target: Item, key: Key) => Calls} */
+function* press(target, key) {
+  yield* moveFocus(target.lineage.find(isFocusable) ?? null);
+  const options = { ...UI, ...key, which: key.keyCode };
+  const pressed = keyTarget();
+  const isAllowed = yield* fire(pressed, 'keydown', options, KeyboardEvent);
+  const [item, charCode] = [keyTarget(), key.text.codePointAt(0)];
+  if (isAllowed && charCode) {
+    if (
+      yield* fire(
+        item,
+        'keypress',
+        { ...options, charCode, keyCode: charCode, which: charCode },
+        KeyboardEvent,
+      )
+    )
+      yield* type(item, key);
+  } else if (isAllowed && key.key === 'Backspace' && state.takesText(item)) {
+    yield* edit(
+      item,
+      [...state.valueOf(item)].slice(0, -1).join(''),
+      'deleteContentBackward',
+      null,
+    );
+  }
+  function* release() {
+    const clicks =
+      isAllowed && key.key === ' ' && (state.isButton(pressed) || state.isTickBox(pressed));
+    if (
+      (yield* fire(keyTarget(), 'keyup', options, KeyboardEvent)) &&
+      clicks &&
+      keyTarget() === pressed
+    )
+      yield* click(pressed, true);
+  }
+  request(
+    Request.AWAIT_KEY_UP,
+    eventTask(`release ${key.code || key.key}`, release, JobKind.INPUT, NOWHERE),
+  );
+}
+
+/**
+ * The whole value is replaced at once, as by a paste.
+ * @type {(target: Item, text: string) => Calls}
+ */
+function* enter(target, text) {
+  yield* moveFocus(isFocusable(target) ? target : null);
+  if (state.takesText(target))
+    return yield* edit(target, text, text ? 'insertText' : 'deleteContentBackward', text || null);
+  state.setValue(target, text);
+  yield* tellChosen(target);
+}
+
+/** @param {string} selector */
+function findToClick(selector) {
+  let test;
+  try {
+    test = testFor(selector, '');
+  } catch {
+    return ask('missedClick', selector, 'that is not a valid selector');
+  }
+  const found = root.find((item) => test(item, root));
+  return found && !state.isHidden(found)
+    ? found
+    : ask(
+        'missedClick',
+        selector,
+        found ? 'that element is hidden' : 'nothing in the page matches it',
+      );
+}
+
+/** @type {Record<string, (target: Item, detail: any) => Calls>} */
+const ACTIONS = { click: realClick, key: press, input: enter };
+
+/**
+ * The target is a selector or a node's number.
+ * @type {(action: string, target: string | number, detail: unknown) => Calls}
+ */
+function* act(action, target, detail) {
+  const forPage = action === 'key' ? keyTarget() : bodyOf();
+  const item =
+    typeof target === 'string'
+      ? findToClick(target)
+      : target === root.id
+        ? forPage
+        : root.find(({ id }) => id === target);
+  // It may have left the page since the user aimed at it.
+  if (item) yield* ACTIONS[action](item, detail);
+}
+
+module.exports = { act };

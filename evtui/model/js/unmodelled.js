@@ -1,0 +1,60 @@
+// The edge of the model. Touching what lies past it ends the run, where no `catch` can help.
+
+const { ask } = require('./channel.js');
+const { currentFrames } = require('./errors.js');
+const { Object, Reflect, define, global, string } = require('../../runtime/js/intrinsics.js');
+const { host } = require('../../runtime/js/settings.js');
+const { currentSite } = require('../../runtime/js/stack.js');
+
+/**
+ * @param {string} what
+ * @param {string} [place] If it is not where the program is now.
+ * @returns {never}
+ */
+function refuse(what, place) {
+  return /** @type {never} */ (ask('refuse', what, currentSite(), currentFrames(), place));
+}
+
+/**
+ * For what one host does in an order that the model does not have.
+ * @type {(applies: boolean, what: string) => void}
+ */
+function refuseOnHost(applies, what) {
+  if (applies) refuse(`${what} on ${host.title}`);
+}
+
+/**
+ * Reading one of these properties refuses. A program may still put its own value there, unless
+ * the assignment is itself the feature, as with `onload`.
+ * @param {object} target
+ * @param {string} prefix
+ * @param {string} names Separated by white space.
+ */
+function unmodelled(target, prefix, names, isAssignable = true) {
+  const keys = string.match(names, /\S+/g) ?? [];
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i];
+    if (Object.hasOwn(target, key)) continue;
+    const get = () => refuse(prefix + key);
+    /** @param {unknown} value */
+    const set = (value) => define(target, key, value, { enumerable: true });
+    Reflect.defineProperty(target, key, { get, set: isAssignable ? set : get, configurable: true });
+  }
+}
+
+/**
+ * Globals whose code is loaded on first use.
+ * @type {(names: string[], load: (name: string) => object) => void}
+ */
+function lazily(names, load) {
+  for (const name of names) {
+    const set = (/** @type {unknown} */ value) => define(global, name, value);
+    Reflect.defineProperty(global, name, {
+      get: () => Reflect.get(load(name), name),
+      set,
+      configurable: true,
+    });
+  }
+}
+
+module.exports = { lazily, refuse, refuseOnHost, unmodelled };

@@ -1,0 +1,1 @@
+"""Node's loop. `js/` is the library that its programs see."""

@@ -1,0 +1,349 @@
+// The reading side of a stream.
+
+const { host } = require('../../../../runtime/js/settings.js');
+const { refuseOnHost } = require('../../../js/unmodelled.js');
+const { wrongType } = require('../arguments.js');
+const { tick } = require('../io.js');
+const { Buffer } = require('./buffer.js');
+const { Decoder } = require('../../../js/web/bytes.js');
+const EventEmitter = require('./events.js');
+const { failure } = require('./failures.js');
+const { lifeOf, notImplemented } = require('./stream-life.js');
+
+const emitter = EventEmitter.prototype;
+
+class Reading {
+  /** @type {any[]} */
+  chunks = [];
+  length = 0;
+  /** @type {boolean | null} */
+  isFlowing = null;
+  /** @type {boolean | null} */
+  isPaused = null;
+  /** Inside `_read`, where a push is not announced at once. */
+  isInsideCall = true;
+  isReading = false;
+  hasEnded = false;
+  hasEmittedEnd = false;
+  wantsReadable = false;
+  hasAnnounced = false;
+  hasReadableListener = false;
+  isToppingUp = false;
+  isResuming = false;
+  /** @type {Decoder | undefined} */
+  decoder;
+
+  /** @param {InstanceType<typeof import('./stream-life.js').Life>} life @param {any} options */
+  constructor(life, options) {
+    this.life = life;
+    this.stream = life.stream;
+    this.isObjectMode = !!(options.objectMode || options.readableObjectMode);
+    this.limit =
+      options.highWaterMark ??
+      options.readableHighWaterMark ??
+      (this.isObjectMode ? 16 : host.streamBuffer);
+    if (options.encoding) this.decoder = new Decoder(options.encoding);
+    if (options.read) this.stream._read = options.read;
+  }
+
+  built() {
+    if (this.wantsReadable) this.topUp();
+  }
+
+  /** @type {(chunk: any, encoding: unknown, goesFirst: boolean) => boolean} */
+  add(chunk, encoding, goesFirst) {
+    const { life } = this;
+    if (!goesFirst || chunk === null) this.isReading = false;
+    if (chunk === null) {
+      this.reachEnd();
+      return false;
+    }
+    if (!this.isObjectMode) {
+      if (typeof chunk !== 'string' && chunk !== undefined && !ArrayBuffer.isView(chunk)) {
+        life.fail(
+          wrongType('chunk', 'string or an instance of Buffer, TypedArray, or DataView', chunk),
+        );
+        return false;
+      }
+      chunk = Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk ?? '', encoding);
+    }
+    const isEmpty = () => !this.isObjectMode && chunk.length === 0;
+    if (!isEmpty() && (goesFirst ? this.hasEmittedEnd : this.hasEnded)) {
+      life.fail(
+        goesFirst
+          ? failure('ERR_STREAM_UNSHIFT_AFTER_END_EVENT', 'stream.unshift() after end event')
+          : failure('ERR_STREAM_PUSH_AFTER_EOF', 'stream.push() after EOF'),
+      );
+      return false;
+    }
+    if (life.isDestroyed || life.error) return false;
+    if (this.decoder && !this.isObjectMode)
+      chunk = goesFirst ? chunk.toString(this.decoder.encoding) : this.decoder.write(chunk);
+    if (!isEmpty()) this.accept(chunk, goesFirst);
+    this.topUp();
+    return !this.hasEnded && (this.length < this.limit || this.length === 0);
+  }
+
+  /** @type {(chunk: any, goesFirst: boolean) => void} */
+  accept(chunk, goesFirst) {
+    if (
+      this.isFlowing &&
+      this.length === 0 &&
+      !this.isInsideCall &&
+      this.stream.listenerCount('data') > 0
+    ) {
+      this.stream.emit('data', chunk);
+      return;
+    }
+    this.length += this.isObjectMode ? 1 : chunk.length;
+    this.chunks[goesFirst ? 'unshift' : 'push'](chunk);
+    if (this.wantsReadable) this.announce();
+  }
+
+  reachEnd() {
+    if (this.hasEnded) return;
+    const rest = this.decoder?.end();
+    if (rest) {
+      this.chunks.push(rest);
+      this.length += rest.length;
+    }
+    this.hasEnded = true;
+    if (this.isInsideCall) return this.announce();
+    this.wantsReadable = false;
+    this.hasAnnounced = true;
+    this.emitReadable();
+  }
+
+  announce() {
+    this.wantsReadable = false;
+    if (this.hasAnnounced) return;
+    this.hasAnnounced = true;
+    tick('emit readable', () => this.emitReadable());
+  }
+
+  emitReadable() {
+    if (!this.life.isDestroyed && !this.life.error && (this.length > 0 || this.hasEnded)) {
+      this.stream.emit('readable');
+      this.hasAnnounced = false;
+    }
+    this.wantsReadable ||= !this.isFlowing && !this.hasEnded && this.length <= this.limit;
+    this.flow();
+  }
+
+  flow() {
+    while (this.isFlowing && this.stream.read() !== null);
+  }
+
+  /** Read ahead, up to the high-water mark. */
+  topUp() {
+    if (this.isToppingUp || !this.life.isConstructed) return;
+    if (this.isReading && !host.hasEarlyStreams) return;
+    this.isToppingUp = true;
+    tick('stream: read ahead', () => {
+      for (let before = -1; before !== this.length && !this.hasEnded && !this.isReading;) {
+        if (this.length >= this.limit && !(this.isFlowing && this.length === 0)) break;
+        before = this.length;
+        this.stream.read(0);
+      }
+      this.isToppingUp = false;
+    });
+  }
+
+  /** @param {number} asked NaN for whatever there is. */
+  available(asked) {
+    if (asked <= 0 || (this.length === 0 && this.hasEnded)) return 0;
+    if (this.isObjectMode) return 1;
+    if (Number.isNaN(asked))
+      return this.isFlowing && this.length > 0 ? this.chunks[0].length : this.length;
+    return asked <= this.length ? asked : this.hasEnded ? this.length : 0;
+  }
+
+  /** @param {number} asked */
+  read(asked) {
+    const { life } = this;
+    if (asked > this.limit) this.limit = 2 ** Math.ceil(Math.log2(asked));
+    if (asked !== 0) this.hasAnnounced = false;
+    if (
+      asked === 0 &&
+      this.wantsReadable &&
+      (this.length >= Math.max(this.limit, 1) || this.hasEnded)
+    ) {
+      if (this.length === 0) this.end();
+      else this.announce();
+      return null;
+    }
+    let size = this.available(asked);
+    if (size === 0 && this.hasEnded) {
+      if (this.length === 0) this.end();
+      return null;
+    }
+    const isLow = this.wantsReadable || this.length === 0 || this.length - size < this.limit;
+    if (
+      isLow &&
+      !this.hasEnded &&
+      !this.isReading &&
+      !life.isDestroyed &&
+      !life.error &&
+      life.isConstructed
+    ) {
+      this.askSource();
+      if (!this.isReading) size = this.available(asked);
+    }
+    const chunk = size > 0 && this.length > 0 ? this.take(size) : null;
+    if (chunk === null) this.wantsReadable ||= this.length <= this.limit;
+    if (this.length === 0) {
+      this.wantsReadable ||= !this.hasEnded;
+      if (this.hasEnded && asked !== (chunk === null ? 0 : size)) this.end();
+    }
+    if (chunk !== null && !life.hasEmittedError && !life.hasEmittedClose)
+      this.stream.emit('data', chunk);
+    return chunk;
+  }
+
+  askSource() {
+    this.isReading = this.isInsideCall = true;
+    this.wantsReadable ||= this.length === 0;
+    try {
+      this.stream._read(this.limit);
+    } catch (error) {
+      this.life.fail(error);
+    }
+    this.isInsideCall = false;
+  }
+
+  /** @param {number} size */
+  take(size) {
+    this.length -= size;
+    if (this.isObjectMode || this.chunks[0].length === size) return this.chunks.shift();
+    const parts = [];
+    for (let missing = size; missing > 0; missing -= parts.at(-1).length) {
+      const first = this.chunks.shift();
+      parts.push(first.slice(0, missing));
+      if (first.length > missing) this.chunks.unshift(first.slice(missing));
+    }
+    return this.decoder ? parts.join('') : Buffer.concat(parts);
+  }
+
+  end() {
+    const { life, stream } = this;
+    if (this.hasEmittedEnd) return;
+    this.hasEnded = true;
+    tick('emit end', () => {
+      if (life.error || life.hasEmittedClose || this.hasEmittedEnd || this.length > 0) return;
+      this.hasEmittedEnd = true;
+      stream.emit('end');
+      if (stream.writable && stream.allowHalfOpen === false)
+        tick('stream: end writing', () => stream.writable && stream.end());
+      else if (life.autoDestroy && (!life.writing || life.writing.isFinished)) stream.destroy();
+    });
+  }
+
+  resume() {
+    if (!this.isFlowing) {
+      this.isFlowing = !this.hasReadableListener;
+      if (!this.isResuming) tick('stream: start flowing', () => this.startFlowing());
+      this.isResuming = true;
+    }
+    this.isPaused = false;
+  }
+
+  startFlowing() {
+    if (!this.isReading) this.stream.read(0);
+    this.isResuming = false;
+    this.stream.emit('resume');
+    this.flow();
+    if (this.isFlowing && !this.isReading) this.stream.read(0);
+  }
+
+  listenForReadable() {
+    if (this.isFlowing !== null)
+      refuseOnHost(
+        host.hasEarlyStreams,
+        "listening for 'readable' on a stream that was flowing or paused",
+      );
+    if (this.hasEmittedEnd || this.hasReadableListener) return;
+    this.hasReadableListener = this.wantsReadable = true;
+    this.isFlowing = this.hasAnnounced = false;
+    if (this.length > 0) this.announce();
+    else if (!this.isReading) tick('stream: first read', () => this.stream.read(0));
+  }
+
+  recountListeners() {
+    this.hasReadableListener = this.stream.listenerCount('readable') > 0;
+    if (this.isResuming && this.isPaused === false) this.isFlowing = true;
+    else if (this.stream.listenerCount('data') > 0) this.stream.resume();
+    else if (!this.hasReadableListener) this.isFlowing = null;
+  }
+}
+
+/** @type {Methods} */
+const readableMethods = {
+  push(chunk, encoding) {
+    return lifeOf(this).reading.add(chunk, encoding, false);
+  },
+  unshift(chunk, encoding) {
+    return lifeOf(this).reading.add(chunk, encoding, true);
+  },
+  read(size) {
+    return lifeOf(this).reading.read(parseInt(size, 10));
+  },
+  _read() {
+    throw notImplemented('_read()');
+  },
+  setEncoding(encoding) {
+    const { reading } = lifeOf(this);
+    const decoder = (reading.decoder = new Decoder(encoding));
+    const text = reading.chunks
+      .splice(0)
+      .map((/** @type {any} */ chunk) => decoder.write(Buffer.from(chunk)))
+      .join('');
+    if (text) reading.chunks.push(text);
+    reading.length = text.length;
+    return this;
+  },
+  on(event, listener) {
+    const { reading } = lifeOf(this);
+    emitter.on.call(this, event, listener);
+    if (event === 'readable') reading.listenForReadable();
+    if (event === 'data' && reading.isFlowing !== false) this.resume();
+    return this;
+  },
+  removeListener(event, listener) {
+    emitter.removeListener.call(this, event, listener);
+    if (event === 'readable')
+      tick('stream: count listeners', () => lifeOf(this).reading.recountListeners());
+    return this;
+  },
+  resume() {
+    lifeOf(this).reading.resume();
+    return this;
+  },
+  pause() {
+    const { reading } = lifeOf(this);
+    const wasPaused = reading.isFlowing === false;
+    reading.isFlowing = false;
+    if (!wasPaused) this.emit('pause');
+    reading.isPaused = true;
+    return this;
+  },
+  isPaused() {
+    return lifeOf(this).reading.isPaused === true || lifeOf(this).reading.isFlowing === false;
+  },
+};
+Object.assign(readableMethods, {
+  addListener: readableMethods.on,
+  off: readableMethods.removeListener,
+});
+
+/** @type {Record<string, (life: any) => unknown>} */
+const readableState = {
+  readable: (life) => !life.isDestroyed && !life.hasEmittedError && !life.reading.hasEmittedEnd,
+  readableEnded: (life) => life.reading.hasEmittedEnd,
+  readableFlowing: (life) => life.reading.isFlowing,
+  readableLength: (life) => life.reading.length,
+  readableHighWaterMark: (life) => life.reading.limit,
+  readableObjectMode: (life) => life.reading.isObjectMode,
+  readableEncoding: (life) => life.reading.decoder?.encoding ?? null,
+};
+
+module.exports = { Reading, readableMethods, readableState };

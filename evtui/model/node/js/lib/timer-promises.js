@@ -1,0 +1,100 @@
+// The timers/promises module.
+
+const { describe, role } = require('../../../../runtime/js/jobs.js');
+const { asyncBuiltin } = require('../../../js/promises/awaiting.js');
+const { Promise, pending } = require('../../../js/promises/promise.js');
+const { AbortError } = require('./failures.js');
+
+const timers = /** @type {Methods} */ (require('../timers.js'));
+
+/** @type {(name: string, start: Fn, stop: Fn, value: unknown, options: any) => unknown} */
+function wait(name, start, stop, value, { signal, ref = true } = {}) {
+  if (signal?.aborted) return Promise.reject(new AbortError(signal));
+  const result = pending();
+  const handle = start(describe(() => result.resolve(value), role(undefined, name)));
+  if (!ref) handle.unref();
+  if (!signal) return result.promise;
+  const abort = () => {
+    stop(handle);
+    result.reject(new AbortError(signal));
+  };
+  signal.addEventListener('abort', abort);
+  // Node's own `finally` passes through two more promises, and each takes a turn.
+  const follow = (/** @type {any} */ promise) =>
+    new Promise((/** @type {Fn} */ yes, /** @type {Fn} */ no) => promise.then(yes, no));
+  const forget = describe(
+    () => signal.removeEventListener('abort', abort),
+    role(undefined, `${name}: clean up`),
+  );
+  return follow(follow(result.promise).finally(forget));
+}
+
+/** @type {Fn} */
+const setTimeout = (delay, value, options) =>
+  wait(
+    'promised timeout',
+    (wake) => timers.setTimeout(wake, delay),
+    timers.clearTimeout,
+    value,
+    options,
+  );
+
+/** @type {Fn} */
+const setImmediate = (value, options) =>
+  wait('promised immediate', timers.setImmediate, timers.clearImmediate, value, options);
+
+/** Beats that the reader misses are kept for it. @type {Fn} */
+function setInterval(delay, value, { signal, ref = true } = {}) {
+  /** @type {any} */
+  let timer;
+  let beats = 0;
+  let isOver = false;
+  let wakeUp = pending();
+  const finish = () => {
+    timers.clearInterval(timer);
+    isOver = true;
+  };
+  /** @returns {Generator<unknown, object, unknown>} */
+  function* next() {
+    if (!timer && !isOver && !signal?.aborted) {
+      timer = timers.setInterval(
+        describe(() => (beats++, wakeUp.resolve(undefined)), role(undefined, 'promised interval')),
+        delay,
+      );
+      if (!ref) timer.unref();
+      signal?.addEventListener(
+        'abort',
+        () => (timers.clearInterval(timer), wakeUp.resolve(undefined)),
+      );
+    }
+    if (isOver) return { value: undefined, done: true };
+    if (beats === 0 && !signal?.aborted) yield (wakeUp = pending()).promise;
+    if (beats === 0) {
+      finish();
+      throw new AbortError(signal);
+    }
+    beats--;
+    return { value: yield value, done: false };
+  }
+  /** @param {unknown} result */
+  function* leave(result) {
+    const awaited = /** @type {unknown} */ (yield result);
+    finish();
+    return { value: awaited, done: true };
+  }
+  return {
+    next: () => asyncBuiltin('timers.setInterval', next()),
+    return: (/** @type {unknown} */ result) => asyncBuiltin('timers.setInterval', leave(result)),
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
+}
+
+/** @type {Methods} */
+const scheduler = {
+  yield: () => setImmediate(),
+  wait: (delay, options) => setTimeout(delay, undefined, options),
+};
+
+module.exports = { scheduler, setImmediate, setInterval, setTimeout };

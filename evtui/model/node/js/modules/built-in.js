@@ -1,0 +1,61 @@
+// The built-in modules that the model has. Each is loaded on first use.
+
+const { ask } = require('../../../js/channel.js');
+const { console } = require('../../../js/console/console.js');
+const { global } = require('../../../../runtime/js/intrinsics.js');
+const { performance } = require('../../../js/time.js');
+const { refuse } = require('../../../js/unmodelled.js');
+const { process } = require('../process.js');
+
+/** @type {(exports: object, name: string) => object} */
+const edge = (exports, name) => require('../lib/members.js').edge(exports, name);
+
+/** @type {Record<string, () => any>} */
+const LOADERS = {
+  buffer: () => edge({ Buffer: global.Buffer, atob: global.atob, btoa: global.btoa }, 'buffer'),
+  console: () => console,
+  crypto: () => require('../lib/crypto.js'),
+  dns: () => require('../lib/dns.js').dns,
+  'dns/promises': () => builtIn('dns').promises,
+  events: () => require('../lib/events.js'),
+  fs: () => require('../lib/fs.js'),
+  'fs/promises': () => builtIn('fs').promises,
+  net: () => require('../lib/net.js'),
+  os: () => require('../lib/os.js'),
+  path: () => require('../lib/path.js'),
+  'path/posix': () => builtIn('path'),
+  perf_hooks: () => edge({ performance }, 'perf_hooks'),
+  process: () => process,
+  stream: () => require('../lib/stream.js'),
+  'stream/promises': () => builtIn('stream').promises,
+  timers: () => ({ ...require('../timers.js'), promises: builtIn('timers/promises') }),
+  'timers/promises': () => require('../lib/timer-promises.js'),
+  url: () => require('../lib/url.js'),
+  util: () => require('../lib/util.js'),
+  worker_threads: () =>
+    edge(
+      {
+        MessageChannel: global.MessageChannel,
+        MessagePort: global.MessagePort,
+        isMainThread: true,
+      },
+      'worker_threads',
+    ),
+};
+const loaded = new Map();
+
+/** @type {(specifier: string, how?: string, place?: string) => any} */
+function builtIn(specifier, how = 'require', place = undefined) {
+  const name = specifier.replace(/^node:/, '');
+  if (!Object.hasOwn(LOADERS, name)) refuse(`${how}('${specifier}')`, place);
+  if (!loaded.has(name)) {
+    ask('loadBuiltIn', name);
+    loaded.set(name, LOADERS[name]());
+  }
+  return loaded.get(name);
+}
+
+/** @param {string} specifier */
+const isPath = (specifier) => /^(?:\.\.?(?:\/|$)|\/|file:)/.test(specifier);
+
+module.exports = { LOADERS, builtIn, edge, isPath };

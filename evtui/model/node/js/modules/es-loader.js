@@ -1,0 +1,69 @@
+// How Node finds an ES module's imports.
+
+const { ask } = require('../../../js/channel.js');
+const { codedError } = require('../../../js/errors.js');
+const { Module, create, linked, modules } = require('../../../js/modules/linking.js');
+const settings = require('../../../../runtime/js/settings.js');
+const { refuse } = require('../../../js/unmodelled.js');
+const { builtIn, isPath } = require('./built-in.js');
+const commonjs = require('./commonjs.js');
+
+/** @param {string} path */
+function metaOf(path) {
+  const url = () => builtIn('url').pathToFileURL(path).href;
+  return {
+    __proto__: null,
+    dirname: commonjs.folderOf(path),
+    filename: path,
+    main: path === settings.path,
+    resolve: (/** @type {string} */ specifier) =>
+      isPath(specifier)
+        ? new (builtIn('url').URL)(specifier, url()).href
+        : refuse('import.meta.resolve of a package'),
+    get url() {
+      return url();
+    },
+  };
+}
+
+/** @type {import('../../../js/modules/linking.js').Loader['find']} */
+function find(specifier, from, type, fresh, place) {
+  if (!isPath(specifier)) {
+    const key = specifier.replace(/^node:/, '');
+    const module = modules.get(key) ?? new Module(key, { format: 'builtin' });
+    module.expose(builtIn(specifier, 'import', place));
+    return module;
+  }
+  if (/[?#]/.test(specifier)) refuse('an import with a query or a fragment');
+  const wanted = specifier.startsWith('file:')
+    ? builtIn('url').fileURLToPath(specifier)
+    : builtIn('path').resolve(commonjs.folderOf(from), decodeURI(specifier));
+  const path = ask('resolve', wanted, false);
+  if (!path)
+    throw codedError(
+      Error,
+      'ERR_MODULE_NOT_FOUND',
+      `Cannot find module '${wanted}' imported from ${from}`,
+    );
+  if (path.endsWith('.json') && type !== 'json') {
+    throw codedError(
+      TypeError,
+      'ERR_IMPORT_ATTRIBUTE_MISSING',
+      `Module "file://${path}" needs an import attribute of "type: json"`,
+    );
+  }
+  return modules.get(path) ?? create(loader, path, ask('compile', path), fresh);
+}
+
+const loader = { find, metaOf, valueOf: commonjs.load };
+
+module.exports = {
+  /** @type {(path: string, compiled: unknown) => InstanceType<typeof Module>} */
+  linkFile: (path, compiled) =>
+    modules.get(path) ?? linked(loader, (fresh) => create(loader, path, compiled, fresh)),
+  /**
+   * @type {(specifier: string, from: string, type: string | null) => InstanceType<typeof Module>}
+   */
+  linkImport: (specifier, from, type) =>
+    linked(loader, (fresh) => find(specifier, from, type, fresh)),
+};

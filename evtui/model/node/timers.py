@@ -1,0 +1,141 @@
+"""Node's timers, which wait in a list for each duration."""
+
+from collections.abc import Callable
+from itertools import count
+
+from evtui.hosts import Host
+from evtui.model.node.deadlines import Deadlines, Timer, TimerList
+from evtui.model.vm.machine import Machine
+from evtui.runtime.protocol import Request
+from evtui.trace.kinds import Move, Queue
+
+
+class Timers:
+    def __init__(self, machine: Machine, host: Host, deadlines: Deadlines) -> None:
+        self._machine, self._host, self._deadlines = machine, host, deadlines
+        self._timers: dict[int, Timer] = {}
+        self._lists = deadlines.lists
+        self._turns = count()
+        self._loop_time = 0
+        self._pass_began: int | None = None
+        self.referenced = 0
+        machine.handlers[Request.SET_TIMEOUT] = self._set_timeout
+        machine.handlers[Request.SET_INTERVAL] = self._set_interval
+
+    def _set_timeout(self, job: int, time: float, delay: float, step: int) -> None:
+        self._set(Timer(job, int(delay), repeats=False), time, step)
+
+    def _set_interval(self, job: int, time: float, delay: float, step: int) -> None:
+        self._set(Timer(job, int(delay), repeats=True), time, step)
+
+    def _set(self, timer: Timer, time: float, step: int) -> None:
+        timer = self._timers.setdefault(timer.job, timer)  # It is already there if refreshed.
+        self._loop_time = int(time)
+        self._insert(timer, self._loop_time, self._deadlines.read_clock(time), step)
+
+    def clear(self, job: int, step: int) -> None:
+        timer = self._timers.pop(job, None)
+        if timer and timer.is_waiting:
+            timer_list = self._remove(timer, Move.CANCEL, step)
+            if timer.is_referenced and not timer_list.timers:
+                self._discard(timer_list)
+
+    def reference(self, job: int, is_referenced: bool, step: int) -> None:
+        timer = self._timers.get(job)
+        if timer and timer.is_referenced != is_referenced:
+            timer.is_referenced = is_referenced
+            if timer.is_waiting:
+                self.referenced += 1 if is_referenced else -1
+                move = Move.REF if is_referenced else Move.UNREF
+                self._machine.move(Queue.TIMERS, job, move, step)
+
+    @property
+    def has_unreferenced(self) -> bool:
+        return any(not timer.is_referenced for timer in self._timers.values())
+
+    def begin_pass(self) -> bool:
+        """Returns whether it has a callback to run.
+
+        It reads the clock once, so a timer that falls due during the pass waits for the next.
+        """
+        now = int(self._machine.now)
+        if not self._deadlines.begin_pass(now):
+            return False
+        self._pass_began = self._loop_time = now
+        return self._ready_list(now) is not None
+
+    def finish_pass(self, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
+        now, self._pass_began = self._pass_began, None
+        if now is None:
+            return
+        owes_drain, served = False, None
+        while (timer_list := self._ready_list(now)) and (timer := timer_list.first):
+            if owes_drain and (self._host.drains_between_callbacks or timer_list is not served):
+                owes_drain = False
+                drain()
+            else:
+                # An error abandons the pass. Node starts it again, without the drain it owed.
+                owes_drain, served = self._run(timer, on_error), timer_list
+        self._deadlines.end_pass(self._loop_time)
+        drain()
+
+    def _ready_list(self, now: int) -> TimerList | None:
+        """The first whose own first timer is due."""
+        while timer_list := self._deadlines.expired_list(now):
+            timer = timer_list.first
+            if timer is None:
+                self._discard(timer_list)
+            elif self._deadlines.is_due(timer, now):
+                break
+            else:
+                self._set_expiry(timer_list, timer)
+        return timer_list
+
+    def _run(self, timer: Timer, on_error: Callable[[], None]) -> bool:
+        machine = self._machine
+        self._remove(timer, Move.RUN, machine.next_step)
+        reading = None
+        if timer.repeats:
+            self._loop_time, reading = int(machine.now), self._deadlines.read_clock(machine.now)
+        start = self._loop_time
+        returned = machine.run(timer.job)
+        if timer.repeats and timer.job in self._timers:
+            self._insert(timer, start, reading, machine.next_step - 1)
+        elif not timer.is_waiting:
+            self._timers.pop(timer.job, None)
+        if not returned:
+            on_error()
+        return returned
+
+    def _insert(self, timer: Timer, start: int, reading: object, step: int) -> None:
+        if timer.is_waiting:
+            self._remove(timer, Move.TRANSFER, step)
+        timer.start, timer.is_waiting = start, True
+        self._deadlines.on_start(timer, reading)
+        due = timer.due
+        timer_list = self._lists.get(timer.duration)
+        if timer_list is None:
+            timer_list = self._lists[timer.duration] = TimerList(timer.duration)
+            self._set_expiry(timer_list, timer)
+            self._deadlines.armed_for = min(self._deadlines.armed_for, due)
+        timer_list.timers[timer.job] = timer
+        self.referenced += timer.is_referenced
+        self._machine.move(Queue.TIMERS, timer.job, Move.JOIN, step, due)
+        if not timer.is_referenced:
+            self._machine.move(Queue.TIMERS, timer.job, Move.UNREF, step)
+
+    def _remove(self, timer: Timer, move: Move, step: int) -> TimerList:
+        timer_list = self._lists[timer.duration]
+        del timer_list.timers[timer.job]
+        timer.is_waiting = False
+        self.referenced -= timer.is_referenced
+        self._machine.move(Queue.TIMERS, timer.job, move, step)
+        return timer_list
+
+    def _set_expiry(self, timer_list: TimerList, timer: Timer) -> None:
+        timer_list.expiry, timer_list.turn = timer.due, next(self._turns)
+        self._deadlines.on_expiry_set(timer_list, timer)
+
+    def _discard(self, timer_list: TimerList) -> None:
+        del self._lists[timer_list.duration]
+        timer_list.turn = -1

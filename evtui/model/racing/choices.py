@@ -1,0 +1,60 @@
+"""What a run under a schedule reports to the search."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from evtui.trace.schema import Chunk
+
+MOST_UNKNOWNS = 100
+
+
+class Event(Enum):
+    """What an option means."""
+
+    TIMER_DUE = auto()
+    TIMER_NOT_DUE = auto()
+    TIMER_FIRST = auto()
+    WORK_DONE = auto()
+    WORK_NOT_DONE = auto()
+    WORK_BEFORE_SOCKETS = auto()
+    WORK_AFTER_SOCKETS = auto()
+    ARRIVED = auto()
+    NOT_ARRIVED = auto()
+    AHEAD = auto()
+    BEHIND = auto()
+    PARSER_PAUSED = auto()
+    PARSER_WENT_ON = auto()
+
+
+class Choice(NamedTuple):
+    state: int
+    """A hash. Runs that meet a choice in the same state have the same futures."""
+    options: int
+    taken: int
+    event: Event
+    job: int
+    step: int
+
+
+class Gap(Enum):
+    """Why a search does not cover every order."""
+
+    TOO_MANY_UNKNOWNS = auto()
+    SYNCHRONOUS_FILE_CALL = auto()
+    RANDOM_NUMBERS = auto()
+    RUN_DOES_NOT_FINISH = auto()
+    A_RUN_DID_NOT_FINISH = auto()
+    A_RUN_FAILED = auto()
+    CANNOT_RERUN = auto()
+    TIED_INPUT = auto()
+    STOPPED = auto()
+    QUICK_LIMIT = auto()
+    LIMIT = auto()
+
+
+class Attempt(NamedTuple):
+    """How a run under a schedule went."""
+
+    chunks: list[Chunk]
+    choices: list[Choice]
+    gap: Gap | None

@@ -1,0 +1,145 @@
+"""The thread pool, when it is open what finishes when."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from evtui.model.node.pool import ThreadPool
+from evtui.model.node.system.calls import changes_disk, uses_disk
+from evtui.model.racing.bounds import Time
+from evtui.model.racing.choices import Event, Gap
+from evtui.model.racing.race import Option, Race
+from evtui.model.timing import Timing
+from evtui.model.vm.machine import Machine
+from evtui.trace.kinds import Move, Queue
+
+
+@dataclass(slots=True)
+class Work:
+    job: int
+    finish: Time
+    shown: float
+    uses_disk: bool
+    changes_disk: bool
+
+
+class RacingPool(ThreadPool):
+    def __init__(self, machine: Machine, timing: Timing, race: Race) -> None:
+        super().__init__(machine, timing)
+        self._race, self._bounds = race, race.bounds
+        self.in_flight: list[Work] = []
+        self._first: Work | None = None
+        self._signal = 0.0
+        self._polled = race.reading()
+        self.has_rivals: Callable[[], bool] = bool
+        """Whether anything else could run between two polls."""
+
+    def describe(self) -> list[int]:
+        names = [self._race.names[work.job] for work in self.in_flight]
+        return sorted(names[: self._machine.threads]) + names[self._machine.threads :]
+
+    def submit(
+        self, job: int, name: str, arguments: list[Any], threads: int | None
+    ) -> tuple[float, float]:
+        race, clock = self._race, self._machine.now
+        now, (start, finish) = race.reading(), super().submit(job, name, arguments, threads)
+        soonest = now.plus(max(0, math.floor(finish - clock - race.jitter)))
+        time = race.window([soonest], [now.plus(math.ceil(finish - clock + race.jitter))])
+        work = Work(job, time, finish, uses_disk(name), changes_disk(name, arguments))
+        self.in_flight.append(work)
+        race.name(job)
+        if not work.changes_disk:
+            race.quiet_jobs.add(job)
+        return start, finish
+
+    def perform(self, name: str, arguments: list[Any]) -> object:
+        changes = changes_disk(name, arguments)
+        if uses_disk(name) and any(
+            w.changes_disk or (w.uses_disk and changes) for w in self.in_flight
+        ):
+            self._race.gap = Gap.SYNCHRONOUS_FILE_CALL
+        return super().perform(name, arguments)
+
+    def possible_firsts(self, among: list[Work]) -> list[Work]:
+        """Only as many jobs as there are threads can have begun."""
+        allows, begun = self._bounds.allows, self.in_flight[: self._machine.threads]
+        found = [w for w in begun if all(allows(w.finish, other.finish) for other in begun)]
+        return sorted((work for work in found if work in among), key=lambda work: work.shown)
+
+    def may_all_be_after(self, time: Time) -> bool:
+        return all(self._bounds.allows(time, work.finish) for work in self.in_flight)
+
+    def hold_back(self, time: Time, shown: float) -> None:
+        self._first = None
+        for work in self.in_flight:
+            self._bounds.require(time, work.finish)
+            self._postpone(work, shown + self._timing.THREAD_WAKE_UP)
+
+    def put_first(self, first: Work, polled: Time) -> None:
+        self._first, self._polled, self._signal = first, polled, first.shown
+        self._bounds.require(first.finish, polled)
+        for other in self.in_flight:
+            if other is not first:
+                self._bounds.require(first.finish, other.finish)
+                self._postpone(other, first.shown + self._timing.POOL_REQUEST)
+
+    def _postpone(self, work: Work, shown: float) -> None:
+        if work.shown < shown:
+            work.shown, step = shown, self._machine.next_step
+            self._machine.move(Queue.POLL, work.job, Move.POSTPONE, step, shown)
+
+    def choose_place_among_sockets(self) -> None:
+        if work := self._first:
+            before, after = (
+                Option(e, work.job) for e in (Event.WORK_BEFORE_SOCKETS, Event.WORK_AFTER_SOCKETS)
+            )
+            self._signal = self._race.choose([(math.inf, after), (-math.inf, before)])
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.in_flight)
+
+    @property
+    def next_finish(self) -> float | None:
+        return self._first.shown if self._first else None
+
+    def signalled_at(self) -> float | None:
+        return self._signal if self._first else None
+
+    def take_finished(self) -> Iterator[int]:
+        old = list(self.in_flight)
+        while work := self._first:
+            self._race.stall_until(work.shown)
+            self.in_flight.remove(work)
+            self.take(work.job)
+            yield work.job
+            self._choose_next([each for each in old if each in self.in_flight])
+
+    def _choose_next(self, old: list[Work]) -> None:
+        """If nothing can come between, the next poll stands for the rest of this one."""
+        polled = self._polled
+        done = [w for w in self.possible_firsts(old) if self._bounds.allows(w.finish, polled)]
+        may_end = self.may_all_be_after(polled)
+        if not done or (may_end and not self.has_rivals()):
+            self._first = None
+            return
+        self.choose_first(done, polled, may_end, ("batch", len(old)))
+
+    def choose_first(
+        self, done: list[Work], polled: Time, may_be_none: bool, place: object
+    ) -> Work | None:
+        """Which of these a poll at that time finds first, if it finds any."""
+        now = self._machine.now
+        work = self._race.first_or_none(
+            [(each, Option(Event.WORK_DONE, each.job)) for each in done],
+            Event.WORK_NOT_DONE,
+            may_be_none,
+            usually_comes=bool(done) and done[0].shown <= now,
+            place=place,
+        )
+        if work:
+            self.put_first(work, polled)
+        else:
+            self.hold_back(polled, now)
+        return work

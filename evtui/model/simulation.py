@@ -1,0 +1,65 @@
+"""Runs one program on the model of its host."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from evtui.errors import Ended, Ending
+from evtui.launch import Launch
+from evtui.model.timing import Timing
+from evtui.model.vm.machine import Machine
+from evtui.trace.schema import Chunk
+
+if TYPE_CHECKING:
+    from evtui.model.racing.race import Race
+
+
+class Simulation:
+    """Keep it until the process exits, or close its machine: V8 is still inside that."""
+
+    def __init__(self, launch: Launch, send: Callable[[Chunk], None]) -> None:
+        self._launch, self._timing = launch, Timing(launch.host)
+        self.machine = Machine(launch, self._timing.for_runtime(), send)
+        self.race: Race | None = None
+        self.is_idle = False
+
+    def run(self, before_start: Callable[[Machine], None] | None = None) -> None:
+        """Send the whole trace."""
+        try:
+            run_loop = self._racing_loop() if self._launch.schedule else self._loop()
+            if before_start:
+                before_start(self.machine)
+            ending, self.is_idle = run_loop(), True
+            if self.race:
+                self.race.check_schedule_was_used()
+        except Ended as ended:
+            ending = ended.ending
+        self.machine.finish(ending)
+
+    def _loop(self) -> Callable[[], Ending]:
+        machine, timing, launch = self.machine, self._timing, self._launch
+        if launch.host.has_page:
+            from evtui.model.browser.frames import Frames
+            from evtui.model.browser.loop import BrowserLoop
+            from evtui.model.browser.tasks import Tasks
+
+            seams = Tasks(machine, timing), Frames(machine, timing)
+            return BrowserLoop(machine, timing, launch, *seams).run
+        from evtui.model.node.deadlines import Deadlines
+        from evtui.model.node.loop import NodeLoop
+        from evtui.model.node.pool import ThreadPool
+
+        return NodeLoop(machine, timing, launch.host, Deadlines(), ThreadPool(machine, timing)).run
+
+    def _racing_loop(self) -> Callable[[], Ending]:
+        from evtui.model.racing.race import Race
+
+        machine, timing, launch = self.machine, self._timing, self._launch
+        assert launch.schedule
+        race = self.race = Race(machine, launch.schedule, not launch.inputs)
+        if launch.host.has_page:
+            from evtui.model.racing.browser import RacingBrowser
+
+            return RacingBrowser(machine, timing, launch, race).loop.run
+        from evtui.model.racing.node import RacingNode
+
+        return RacingNode(machine, timing, launch.host, race).loop.run

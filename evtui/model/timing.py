@@ -1,0 +1,104 @@
+"""Every decision about time. The defaults give the order that the real runtime shows most often.
+
+Times are in milliseconds. `docs/model.md` says how the costs were measured.
+"""
+
+import math
+from typing import NamedTuple
+
+from evtui.hosts import Host
+from evtui.trace.kinds import FRAME_MS
+
+
+class Cost(NamedTuple):
+    """The time that one use takes: the first, the next few, and all once V8 has warmed up."""
+
+    first: float
+    cold: float
+    warm: float
+    cold_uses: int = 20
+
+
+_SHARED_COSTS = {
+    "work": Cost(6e-6, 6e-6, 6e-7, cold_uses=100_000),  # A call or a loop's lap; per callback.
+    "clock_read": Cost(5e-5, 5e-5, 5e-5),
+    "microtask": Cost(0.004, 0.002, 0.0002),
+}
+_NODE_COSTS = {
+    **_SHARED_COSTS,
+    "write": Cost(3.0, 0.035, 0.007),  # The first one loads the stream classes.
+    "timer": Cost(0.02, 0.008, 0.001),
+    "immediate": Cost(0.02, 0.008, 0.001),
+    "task": Cost(0.02, 0.01, 0.002),
+    "socket_call": Cost(0.3, 0.03, 0.004),
+}
+_BROWSER_COSTS = {
+    **_SHARED_COSTS,
+    "write": Cost(0.05, 0.015, 0.007),
+    "timer": Cost(0.005, 0.003, 0.001),
+    "task": Cost(0.02, 0.02, 0.005),
+    "dom_change": Cost(0.02, 0.005, 0.001),
+}
+LOADING = {"crypto": 3.8, "net": 2.1, "worker_threads": 2.0, "stream": 1.4, "fs/promises": 1.4}
+"""The built-in modules that take long enough to load to make a timer late."""
+FILE_LOADING = 0.4
+
+
+class Timing:
+    LOOP_START = 0.1
+    LOOP_TURN = 0.001
+    WAKE_UP = 0.01
+    POOL_START = 0.4
+    POOL_REQUEST = 0.005
+    THREAD_WAKE_UP = 0.05
+    # The browser's.
+    FIRST_PAUSE = 1.0
+    """The page's own work, between its first scripts and the first task."""
+    PARSER_BUDGET = 10.0
+    FIRST_FRAME = 3.0
+    FRAME_WAKE_UP = 0.5
+    FRAME_STARVED = 100.0
+    LONGEST_IDLE = 50.0
+    SHORTEST_IDLE = 1.0
+    LEEWAY = 8.0
+    """By which a wait that need not be precise lets a short timer go first."""
+    LATENCY = 8.0
+    BODY_LATENCY = 0.5
+    KEY_HELD = 50.0
+    BEFORE_CLICK = 700.0
+    LONGEST_WAIT_FOR_QUIET = 5000.0
+
+    EPOCH = 1_735_732_800_000
+    """What `Date.now()` starts at: noon UTC on 1 January 2025."""
+
+    def __init__(self, host: Host) -> None:
+        self.costs = _BROWSER_COSTS if host.has_page else _NODE_COSTS
+
+    def for_runtime(self) -> dict[str, object]:
+        costs = {name: cost._asdict() for name, cost in self.costs.items()}
+        return {"costs": costs, "epoch": self.EPOCH, "latency": self.LATENCY}
+
+    def first_timer(self, now: float) -> float:
+        """When the first timer is set: in mid-millisecond.
+
+        A real timer starts anywhere in one, so the next has more likely than not begun once
+        half a millisecond has passed.
+        """
+        return math.ceil(now - 0.5) + 0.5
+
+    def next_frame(self, now: float, beat: float) -> tuple[float, float]:
+        """When a frame that is asked for now is due, and a beat of the display from then on.
+
+        A page that has missed the last two beats gets its frame at once, in mid-interval.
+        """
+        if now - beat < 2 * FRAME_MS:
+            return self.last_beat(now, beat) + FRAME_MS, beat
+        return now + self.FRAME_WAKE_UP, now - FRAME_MS / 2
+
+    def last_beat(self, now: float, beat: float) -> float:
+        return beat + (now - beat + 1e-6) // FRAME_MS * FRAME_MS
+
+    def wake_up(self, now: float, timeout: int) -> float:
+        """When a poll that nothing interrupts returns, kept from drifting to a boundary."""
+        woken = now + timeout + self.WAKE_UP
+        return woken if woken % 1 < 0.75 and woken % 1 > now % 1 else int(now) + timeout + 0.4

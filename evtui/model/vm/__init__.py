@@ -1,0 +1,1 @@
+"""The embedded V8, and the channel to it."""

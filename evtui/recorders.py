@@ -1,0 +1,13 @@
+"""Starts whichever recorder a launch asks for."""
+
+from evtui.launch import Launch
+from evtui.model.recorder import ModelRecorder
+from evtui.trace.feed import Feed
+
+
+def start_recorder(launch: Launch) -> Feed:
+    if launch.live is None:
+        return ModelRecorder(launch)
+    from evtui.live.node.recorder import LiveRecorder
+
+    return LiveRecorder(launch)

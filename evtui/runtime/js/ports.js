@@ -1,0 +1,13 @@
+// What the shared runtime needs from a recorder. Its `main.js` fills these in before it loads the
+// rest.
+
+/**
+ * @typedef {object} Ports
+ * @property {{ ask: (name: string, ...given: unknown[]) => any, makeRoom: () => void }} channel
+ * @property {{ now(): number, advance(ms: number): void, beginCallback(): void,
+ *   meter(name: string): () => void }} clock
+ * @property {{ isError: Fn, outcomeOf: Fn, specialText: Fn, unwrap: Fn }} internals What the
+ *   language cannot see in a value.
+ */
+
+module.exports = /** @type {Ports} */ ({});

@@ -1,0 +1,23 @@
+// Filled in by the loader, with what `bundle.py` sends.
+
+/**
+ * @typedef {{ offset: number, rows: number, size: number, cell: number }} RingPlan
+ * @typedef {{ first: number, cold: number, warm: number, cold_uses: number }} Cost
+ * @typedef {object} Settings
+ * @property {Host} host
+ * @property {string} path
+ * @property {number} stepsPerCallback
+ * @property {{ toPython: number, fromPython: number, showsInternals: boolean, runtimeName: string,
+ *   preload: string, exitReport: string, tables: string[] }} live
+ * @property {boolean} isInspected
+ * @property {boolean} isRacing
+ * @property {Record<string, string>} env
+ * @property {Record<string, Cost>} costs
+ * @property {number} epoch
+ * @property {number} latency
+ * @property {{ cells: number, clock: number, mailbox: number, rings: Record<string, RingPlan> }}
+ *   layout
+ * @property {number} NO_SITE
+ */
+
+module.exports = /** @type {Settings & Enums} */ ({});

@@ -1,0 +1,82 @@
+"""The words that Python and the JavaScript runtime exchange."""
+
+from enum import IntEnum, auto
+
+from evtui.trace.schema import TABLES, Column, Table
+
+
+class Slot(IntEnum):
+    """The 32-bit cells at the start of the shared memory."""
+
+    TURN = 0
+    """1 while JavaScript runs, 0 while Python does. They never both run the program's logic."""
+    SIGNAL = auto()
+    ARGUMENT = auto()
+    MESSAGE_LENGTH = auto()
+    TICKS = auto()
+    MICROTASKS = auto()
+    REJECTIONS = auto()
+    CALLBACKS_STARTED = auto()
+    STATEMENTS = auto()
+    HAS_MORE = auto()
+    """1 while the running task may have further callbacks."""
+
+
+class Signal(IntEnum):
+    # From Python.
+    RUN_JOB = auto()
+    RUN_MORE = auto()
+    RUN_TICKS = auto()
+    RUN_MICROTASKS = auto()
+    CALL = auto()
+    LEAVE = auto()
+    ANSWER = auto()
+    # From JavaScript.
+    RETURNED = auto()
+    THREW = auto()
+    FULL = auto()
+    ASK = auto()
+
+
+class Request(IntEnum):
+    """What a program can ask of its event loop."""
+
+    SET_TIMEOUT = auto()
+    SET_INTERVAL = auto()
+    SET_IMMEDIATE = auto()
+    QUEUE_TASK = auto()
+    SET_PRIORITY = auto()
+    HOLD_TASK = auto()
+    AWAIT_RESPONSE = auto()
+    AWAIT_BODY = auto()
+    AWAIT_KEY_UP = auto()
+    REQUEST_FRAME = auto()
+    REQUEST_PAINT = auto()
+    REQUEST_IDLE = auto()
+    WITHDRAW = auto()
+    """Like CLEAR, for a job whose work is done in another way."""
+    QUEUE_SOCKET = auto()
+    QUEUE_SOCKET_NOW = auto()
+    QUEUE_MESSAGE = auto()
+    QUEUE_PENDING = auto()
+    QUEUE_CLOSE = auto()
+    OPEN_HANDLE = auto()
+    NOTE_FILE = auto()
+    SPUN = auto()
+    """Only under a schedule: the program has waited for the clock, for so long."""
+    CLEAR = auto()
+    REF = auto()
+    UNREF = auto()
+
+
+SHARED_TABLES = {
+    **TABLES,
+    "requests": Table(
+        "Request",
+        Column("time", is_time=True),
+        Column("delay", is_time=True),
+        Column("step", is_next_step=True),
+        Column("request", Request),
+        Column("job", "jobs"),
+    ),
+}

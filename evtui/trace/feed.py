@@ -1,0 +1,77 @@
+"""Where a trace's chunks come from: the model, real Node, or a file."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from evtui.errors import Ended
+from evtui.launch import Launch
+from evtui.trace.kinds import entry_code
+from evtui.trace.schema import TABLES, Chunk, step_outside_code
+
+
+class Feed:
+    launch: Launch
+
+    def read(self) -> Chunk:
+        """The last chunk always has an ending."""
+        raise NotImplementedError
+
+    def wait(self) -> int | None:
+        """The exit code of a program that has outlived its recording."""
+        return None
+
+    def send_signal(self, number: int) -> None:
+        """A recording in a file has no program to get it."""
+
+    def close(self) -> None:
+        """Also frees a thread that is waiting in `read`."""
+
+    def __iter__(self) -> Iterator[Chunk]:
+        while not (chunk := self.read()).ending:
+            yield chunk
+        yield chunk
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class HeadStart(Feed):
+    """Gives the source and the first step, which are known, while a long file gets its probes."""
+
+    def __init__(self, feed: Feed) -> None:
+        self.launch, self._feed = feed.launch, feed
+        self._chunks = self._read_all()
+
+    def read(self) -> Chunk:
+        return next(self._chunks)
+
+    def _read_all(self) -> Iterator[Chunk]:
+        first_step = step_outside_code(0, entry_code(self.launch.host.first_stage, True), 0)
+        yield Chunk([self.launch.source], [], {"steps": first_step}, b"")
+        chunks = [self._feed.read()]
+        while not chunks[-1].rows.get("steps"):
+            if ending := chunks[-1].ending:
+                raise Ended(*ending)
+            chunks.append(self._feed.read())
+        rows = {name: b"".join(chunk.rows[name] for chunk in chunks) for name in TABLES}
+        yield chunks[-1]._replace(
+            sources=[source for chunk in chunks for source in chunk.sources][1:],
+            sites=[site for chunk in chunks for site in chunk.sites],
+            rows=rows | {"steps": rows["steps"][len(first_step) :]},
+            text=b"".join(chunk.text for chunk in chunks),
+        )
+        yield from self._feed
+
+    def close(self) -> None:
+        self._feed.close()
+
+
+class Stored(Feed):
+    def __init__(self, launch: Launch, whole: Chunk) -> None:
+        self.launch, self._whole = launch, [whole]
+
+    def read(self) -> Chunk:
+        return self._whole.pop()

@@ -1,0 +1,200 @@
+"""The tables of a trace. Their storage, their checks and the JavaScript writers come from here.
+
+A new table or column needs only its entry. A column goes at the end of its table, with a default,
+which is also what it holds in a recording from before it existed.
+"""
+
+from array import array
+from collections.abc import Mapping
+from enum import IntEnum
+from struct import Struct
+from typing import Any, NamedTuple
+
+from evtui.errors import Ending
+from evtui.trace.kinds import (
+    DEFAULT_THREADS,
+    NO_SITE,
+    NONE,
+    STDIN,
+    Field,
+    JobKind,
+    Maker,
+    Mark,
+    Move,
+    Omission,
+    Queue,
+    Stream,
+)
+
+MAIN_SCRIPT = "main script"
+ANONYMOUS = "ƒ"
+"""Begins the name of a function that has none. The start of its code follows."""
+
+
+class Column(NamedTuple):
+    name: str
+    holds: str | type[IntEnum] | None = None
+    """The table whose row it refers to, or the enum that it has a member of."""
+    default: int | None = None
+    may_be_none: bool = False
+    is_time: bool = False
+    """A 64-bit float, in milliseconds. Any other column is a 32-bit integer."""
+    is_next_step: bool = False
+    """The writer fills in the first step that will show the row."""
+    is_sorted: bool = False
+
+    @property
+    def typecode(self) -> str:
+        return "d" if self.is_time else "i"
+
+
+class Table:
+    def __init__(self, row_name: str, *columns: Column, is_stored: bool = True) -> None:
+        self.row_name, self.columns, self.is_stored = row_name, columns, is_stored
+        codes = "".join(column.typecode for column in columns)
+        # Native alignment, with padding at the end, lets typed arrays reach each field.
+        self.row = Struct(f"@{codes}0d" if "d" in codes else f"@{codes}")
+        self.offsets = [Struct(f"@{codes[:index]}0{code}").size for index, code in enumerate(codes)]
+        self.defaults = tuple(column.default for column in columns)
+
+    def pack(self, *leading: float) -> bytes:
+        return self.row.pack(*leading, *self.defaults[len(leading) :])
+
+
+def _link(name: str, table: str) -> Column:
+    return Column(name, table, may_be_none=True)
+
+
+_NEXT_STEP = Column("step", "steps", is_next_step=True, is_sorted=True)
+_SITE = _link("site", "sites")
+
+TABLES = {
+    "steps": Table(
+        "Step",
+        Column("time", is_time=True),
+        Column("kind"),  # A StepKind, or an `entry_code`.
+        Column("site"),  # Or NO_SITE.
+        _link("frame", "frames"),
+        Column("depth"),
+        _link("job", "jobs"),
+        Column("detail", default=NONE),  # An entry's iteration, or a wait's timeout.
+    ),
+    "frames": Table(
+        "Frame", Column("function", "sites"), _link("parent", "frames"), _link("call_site", "sites")
+    ),
+    "jobs": Table(
+        "Job",
+        Column("kind", JobKind),
+        _link("name", "strings"),
+        _SITE,
+        _link("origin_frame", "frames"),
+        _link("origin_site", "sites"),
+        _link("origin_job", "jobs"),
+        _link("note", "strings"),
+    ),
+    "moves": Table(
+        "Move",
+        _NEXT_STEP._replace(is_sorted=False),
+        Column("queue", Queue),
+        Column("job", "jobs"),
+        Column("move", Move),
+        Column("due", is_time=True, default=0),
+        Column("start", is_time=True, default=NONE),  # When a thread of the pool takes the job.
+    ),
+    "writes": Table(
+        "Write",
+        _NEXT_STEP,
+        Column("stream", Stream),
+        Column("string", "strings"),
+        _link("job", "jobs"),
+    ),
+    # Node 0 is the document. `value` is a node or a string.
+    "page": Table("PageRow", _NEXT_STEP, Column("node"), Column("field", Field), Column("value")),
+    "marks": Table(
+        "Mark", _link("step", "steps"), Column("kind", Mark), _SITE, _link("string", "strings")
+    ),
+    "promises": Table(
+        "Promise", _NEXT_STEP, Column("maker", Maker), _SITE, _link("function", "sites")
+    ),
+    "settlements": Table("Settlement", _NEXT_STEP, _link("promise", "promises")),
+    # `kind` is that of the job that will run. `owner` is the promise that depends on it.
+    "waits": Table(
+        "Wait",
+        _NEXT_STEP,
+        _link("promise", "promises"),
+        Column("kind", JobKind),
+        _SITE,
+        _link("owner", "promises"),
+    ),
+    # On real Node: the function that a job turned out to run, and a step's variables as JSON.
+    "amendments": Table(
+        "Amendment", Column("job", "jobs"), Column("kind", JobKind), _SITE, is_stored=False
+    ),
+    "values": Table("Values", _NEXT_STEP, Column("string", "strings")),
+    # Where each string ends in the trace's UTF-16 text.
+    "strings": Table("StringEnd", Column("end", is_sorted=True)),
+}
+
+
+def step_outside_code(time: float, kind: int, detail: int = NONE) -> bytes:
+    return TABLES["steps"].pack(time, kind, NO_SITE, NONE, 0, NONE, detail)
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
+
+    @property
+    def is_page(self) -> bool:
+        if self.name == STDIN:
+            return self.text.lstrip().startswith("<")
+        return self.name.lower().endswith((".html", ".htm"))
+
+
+class Site(NamedTuple):
+    """A statement or a function. Lines count from 1; columns count characters from 0."""
+
+    source: int
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    function: int
+    """The site of the enclosing function; a function's or script's own site for itself."""
+    name: str = ""
+    """Only a function or a script has one."""
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.name.startswith(ANONYMOUS)
+
+    @property
+    def is_main(self) -> bool:
+        return self.name == MAIN_SCRIPT
+
+
+class Unrecorded(NamedTuple):
+    """A whole file, or with a line, what that line began. The file is empty if it is not known."""
+
+    reason: Omission
+    file: str
+    line: int = 0
+
+
+class Chunk(NamedTuple):
+    """Everything recorded since the last chunk."""
+
+    sources: list[Source]
+    sites: list[Site]
+    rows: dict[str, bytes]
+    text: bytes
+    ending: Ending | None = None
+    end_time: float | None = None
+    threads: int = DEFAULT_THREADS
+    runtime: str = ""
+    """The real Node that ran it, if one did."""
+    columns: "Mapping[str, array[Any]] | None" = None
+    """From a file, in place of rows."""
+    unrecorded: tuple[Unrecorded, ...] = ()
+    exit_report: str = ""
+    """What real Node printed after the program's last code had run, such as a crash."""

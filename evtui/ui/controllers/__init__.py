@@ -1,0 +1,1 @@
+"""What each action does to the session, and which dialogs it opens."""

@@ -1,0 +1,240 @@
+"""The edit loop: opening, editing and saving a program, and recording it again."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from evtui.debugger.document import Document
+from evtui.debugger.drafts import Draft
+from evtui.errors import Ended
+from evtui.hosts import HOSTS, NODE, Host
+from evtui.launch import Live
+from evtui.trace.kinds import RECORDING_SUFFIX
+from evtui.ui.controllers.controller import Controller
+from evtui.ui.shell import Shell
+from evtui.wording.endings import ending_message
+from evtui.wording.phrases import sentence
+
+CHECK_FILES_EVERY_S = 0.2
+
+
+class Editing(Controller):
+    def __init__(self, shell: Shell, starts_in_picker: bool, saves_values: bool) -> None:
+        super().__init__(shell)
+        self._starts_in_picker, self._saves_values = starts_in_picker, saves_values
+        self._editor: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        self.shell.set_interval(CHECK_FILES_EVERY_S, self._reload_if_saved)
+        if self._starts_in_picker:
+            self.open()
+
+    def _reload_if_saved(self) -> None:
+        if not self.session.has_a_file_changed():
+            return
+        if self.session.launch.live:
+            self.show("A file has changed. r runs the program again, with real effects.")
+        else:
+            self.reload()
+
+    def run_live(self) -> None:
+        if self.session.offers_live:
+            self.session.document.live, self.session.document.host = Live(), NODE
+            self.reload()
+        else:
+            self.show("L is for a saved file that the model refuses. Any other needs --live.")
+
+    def reload(self) -> None:
+        if self.session.launch.is_stored and self.shell.refuses("Running it again"):
+            return
+
+        async def reload() -> None:
+            objection = await self._load(self.session.document)
+            kept = f"{objection} The last good run is still on screen."
+            self.show(kept if objection else "Recorded again.")
+
+        self.shell.run_worker(reload(), group="load", exclusive=True)
+
+    async def _load(self, document: Document) -> str:
+        """Returns what is wrong, if it cannot run."""
+        is_same = document is self.session.document
+        try:
+            await self.session.load(document)
+        except Ended as ended:
+            lines = [
+                line.strip() for line in ending_message(ended.ending).splitlines() if line.strip()
+            ]
+            return f"{': '.join(dict.fromkeys([lines[0], lines[-1]])).rstrip('.')}."
+        await self.shell.show_new_run(keeps_place=is_same)
+        return ""
+
+    def choose_host(self) -> None:
+        from evtui.ui.screens.dialogs import Chooser
+
+        if self.shell.refuses("Switching hosts"):
+            return
+
+        async def switch(host: Host) -> None:
+            before, self.session.document.host = self.session.document.host, host
+            if objection := await self._load(self.session.document):
+                self.session.document.host = before
+            self.show(objection or f"Recorded on {host.title}.")
+
+        def take(host: Host | None) -> None:
+            if host:
+                self.shell.run_worker(switch(host), group="load", exclusive=True)
+
+        others = [(host.title, host) for host in HOSTS.values() if host != self.session.launch.host]
+        self.shell.push_screen(Chooser("Run it on", others), take)
+
+    # Editing.
+
+    def edit(self) -> None:
+        if self.session.launch.is_stored and self.shell.refuses("Editing"):
+            return
+        editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+        if editor:
+            self._run_editor(editor)
+        elif self.session.document.is_users_file:
+            self.show("$EDITOR is not set. Save the file in any editor, and it is recorded again.")
+        else:
+            self._open_buffer(self.session.document)
+
+    def _run_editor(self, editor: str) -> None:
+        trace, (index, _) = self.session.trace, self.shell.board.source.cursor_line
+        failure: Exception | None = None
+        try:
+            path = self.session.document.file_to_edit(trace.sources[index] if index else None)
+            with self.shell.suspend():
+                try:  # Textual would not take the terminal back after an error.
+                    self._editor = subprocess.Popen([*shlex.split(editor), str(path)])
+                    self._editor.wait()
+                except (OSError, ValueError) as error:
+                    failure = error
+        except (OSError, SuspendNotSupported) as error:
+            failure = error
+        self.show(f"Cannot run the editor ‘{editor}’: {failure}" if failure else "")
+        self._reload_if_saved()
+
+    def close_editor(self) -> None:
+        """From a signal handler."""
+        if self._editor:
+            self._editor.terminate()
+
+    def _open_buffer(self, document: Document, recovered: Draft | None = None) -> None:
+        from evtui.ui.screens.buffer import BufferScreen
+
+        async def run(text: str) -> str:
+            before = document.text, document.is_unsaved
+            document.set_text(text)
+            if objection := await self._load(document):
+                document.text, document.is_unsaved = before
+                return objection
+            self.show(document.keep_draft() if document.is_unsaved else "")
+            return ""
+
+        try:
+            text = recovered.read() if recovered else document.text
+        except OSError as error:
+            self.show(f"Cannot read that text: {error.strerror}.")
+            return
+        self.shell.push_screen(
+            BufferScreen(text, run, recovered), lambda _: self.show(self.view.notice)
+        )
+
+    # Opening and leaving.
+
+    def open(self) -> None:
+        from evtui.ui.screens.picker import PickerScreen
+
+        async def take(name: str | Draft | None) -> None:
+            if isinstance(name, Draft):
+                self._open_buffer(self.session.document.successor(None), name)
+            elif name == "":
+                self._open_buffer(self.session.document.successor(None))
+            elif name:
+                self.show(await self._load(self.session.document.successor(name)))
+
+        async def pick() -> None:
+            self.shell.push_screen(PickerScreen(self.session.document.draft), take)
+
+        self._unless_text_is_lost(pick)
+
+    def quit(self) -> None:
+        from evtui.ui.screens.buffer import BufferScreen
+
+        buffer = self.shell.screen
+        if isinstance(buffer, BufferScreen) and buffer.unsaved_text is not None:
+            self.session.document.close()
+            self.session.document = self.session.document.successor(None)
+            self.session.document.set_text(buffer.unsaved_text)
+            self.session.document.draft = buffer.draft
+
+        async def leave() -> None:
+            self.shell.exit()
+
+        self._unless_text_is_lost(leave)
+
+    def _unless_text_is_lost(self, go_on: Callable[[], Awaitable[None]]) -> None:
+        if not self.session.document.is_unsaved:
+            self.shell.call_next(go_on)
+            return
+        from evtui.ui.screens.dialogs import Chooser
+
+        async def take(answer: str | None) -> None:
+            if answer == "save":
+                self.save(go_on)
+            elif answer == "discard":
+                self.session.document.discard_draft()
+                await go_on()
+
+        answers = [("Save it as a file…", "save"), ("Discard it", "discard"), ("Go back", "")]
+        self.shell.push_screen(Chooser("This program is not saved", answers), take)
+
+    def save(self, go_on: Callable[[], Awaitable[None]] | None = None) -> None:
+        from evtui.ui.screens.dialogs import Prompt
+
+        def save(name: str) -> str:
+            try:
+                self.session.document.save_as(Path(name).expanduser())
+            except (OSError, RuntimeError, ValueError) as error:
+                return f"Cannot save it: {getattr(error, 'strerror', error)}."
+            return ""
+
+        async def saved(name: str | None) -> None:
+            if name and go_on:
+                await go_on()
+            elif name:
+                self.reload()
+
+        if self.session.launch.live and not go_on:
+            self._save_trace()
+        elif self.session.document.is_users_file:
+            self.show("This program is a file already.")
+        else:
+            self.shell.push_screen(
+                Prompt("Save as a new file", "", self.session.document.name, save), saved
+            )
+
+    def _save_trace(self) -> None:
+        from evtui.trace.saving import check_output, free_name, save
+        from evtui.ui.screens.dialogs import Prompt
+        from evtui.wording.saving import saved_sentence
+
+        def accept(name: str) -> str:
+            replay, output = self.cursor.replay, Path(os.path.expanduser(name))  # noqa: PTH111
+            try:
+                check_output(output)
+                output = save(replay, output, self._saves_values)
+            except (Ended, OSError, ValueError) as error:
+                return sentence(f"cannot save it: {error}")
+            self.show(sentence(saved_sentence(replay.trace, output, self._saves_values)))
+            return ""
+
+        name = free_name(Path(self.session.document.name).with_suffix(RECORDING_SUFFIX))
+        title = f"Save the trace, {'with' if self._saves_values else 'without'} its values"
+        self.shell.push_screen(Prompt(title, "", str(name), accept))

@@ -1,0 +1,72 @@
+"""What is probably wrong with the run."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+
+from evtui.analysis.finding_kinds import Finding
+from evtui.analysis.findings import findings
+from evtui.text import one_row
+from evtui.trace.replay import Replay
+from evtui.ui.panes.drawer import Tab
+from evtui.ui.rows import Jump, Row, fit, linked, wrap
+from evtui.wording.findings import finding_words
+from evtui.wording.omissions import omissions
+from evtui.wording.phrases import sentence
+
+RESTS_PER_CHECK = 20
+
+
+class FindingsPane(Tab):
+    _checked: Replay | None = None
+    _found: list[Finding] | None = None
+    _so_far: tuple[int, list[Finding] | None] = 0, None
+    _next_check = 0.0
+
+    async def _check(self) -> None:
+        self.view.session.cursor.replay.promises()  # Here, since the other thread may only read.
+        self._found = await asyncio.to_thread(lambda: findings(self.view.session.history()))
+        self.redraw()
+
+    def _check_so_far(self) -> None:
+        """A live run may never end. It grows on this thread, so it is checked here, and seldom."""
+        length, began = len(self.view.session.cursor.replay), time.monotonic()
+        if length != self._so_far[0] and began >= self._next_check:
+            self._so_far = length, findings(self.view.session.history())
+            self._next_check = began + RESTS_PER_CHECK * (time.monotonic() - began)
+        elif length != self._so_far[0]:
+            self.set_timer(self._next_check - began + 0.01, self.redraw)
+        self._found = self._so_far[1]
+
+    def step_changed(self) -> None:
+        """The findings are the same at every step."""
+
+    def content(self, width: int) -> Iterator[Row]:
+        cursor = self.view.session.cursor
+        trace, cursor.wants_all = cursor.replay.trace, True
+        if self._checked is not cursor.replay:
+            self._found = None
+            if trace.ending:
+                self._checked = cursor.replay
+                self.run_worker(self._check(), exclusive=True)
+        if self.view.session.launch.live and not trace.ending:
+            self._check_so_far()
+        races = self.view.session.races
+        found = [*(self._found or ()), *(races.findings if races else ())]
+        omitted = omissions(trace)
+        for omission in omitted:
+            yield fit([(" ? not recorded", "alarm")], width)
+            for text in wrap(f"{omission}.", width - 4):
+                yield fit([(f"   {text}", "")], width)
+        if not found:
+            is_done = self._found == [] and (races or not trace.ending)
+            verdict = "nothing found in the rest" if omitted else "no findings"
+            state = verdict if is_done else "checking the whole run…"
+            state += " so far" if is_done and not trace.ending else ""
+            yield fit([(f" {state}", "dim aside")], width)
+        for finding in found:
+            (kind, evidence), site, step = finding_words(trace, finding), finding.site, finding.step
+            place = f" {one_row(trace.place(site, width // 3))} " if site else ""
+            yield linked(fit([(f" ! {kind}", "alarm")], width, ((place, "dim"),)), Jump(step))
+            for text in wrap(sentence(evidence), width - 4):
+                yield linked(fit([(f"   {text}", "")], width), Jump(step))

@@ -1,0 +1,60 @@
+"""Says how a run ended, and what kept it going if it met a limit."""
+
+from evtui.analysis.interactions import interactions
+from evtui.analysis.liveness import Holdup, holdup_at
+from evtui.errors import Ending, Reason
+from evtui.trace.jobs import Job
+from evtui.trace.kinds import JobKind
+from evtui.trace.replay import Moment
+from evtui.wording.jobs import words_for
+
+
+def ending_sentence(end: Moment) -> str:
+    ending = end.trace.ending
+    assert ending
+    status = f"with exit code {ending.exit_code}"
+    match ending.reason:
+        case Reason.FINISHED if end.trace.host.has_page:
+            hint = " Press i to click or type." if interactions(end) else ""
+            return f"No task, microtask or timer is left, so the page is idle.{hint}"
+        case Reason.FINISHED:
+            return f"The process has ended, {status}."
+        case Reason.EXIT_CALLED:
+            return f"process.exit() ended the process {status}; what is still queued never runs."
+        case Reason.UNCAUGHT:
+            return f"An uncaught error ended the process {status}; nothing queued runs."
+        case Reason.UNHANDLED_REJECTION:
+            return f"A promise was rejected with no handler, which ended the process {status}."
+        case Reason.SIGNAL:
+            return f"The signal {ending.message} ended the run."
+        case Reason.STILL_RUNNING:
+            return "The program was still running when this recording was saved."
+        case Reason.LIMIT:
+            return f"The recording {ending.message}: {holdup_text(holdup_at(end))}."
+        case _:
+            what = "run" if end.trace.runtime else "model"
+            return f"The {what} stops here: {ending_message(ending)}."
+
+
+def ending_message(ending: Ending) -> str:
+    hint = "; --live runs it on your own Node"
+    return ending.message + hint if ending.is_unmodelled else ending.message
+
+
+def holdup_text(holdup: Holdup) -> str:
+    running, site, keepers, is_endless_drain = holdup
+    if running and is_endless_drain:
+        return f"{_describe(running)} was running, in a drain that never let the loop go on"
+    causes = []
+    if running:
+        causes.append(f"{_describe(running)} was running{f' at line {site.line}' if site else ''}")
+    if keepers:
+        causes.append(f"kept alive by {', '.join(map(_describe, keepers))}")
+    return "; ".join(causes) or "the loop was still turning"
+
+
+def _describe(job: Job) -> str:
+    site = job.site
+    is_placed = site and job.kind is not JobKind.SCRIPT
+    place = f" ({job.trace.sources[site.source].name}:{site.line})" if site and is_placed else ""
+    return f"{words_for(job).call} {job.label}{place}".lstrip()

@@ -1,0 +1,69 @@
+"""A name and a sentence of evidence for each finding."""
+
+from evtui.analysis.finding_kinds import (
+    BlockedLoop,
+    CalledAtOnce,
+    Delay,
+    Finding,
+    FullPool,
+    LateExit,
+    NeverExits,
+    NeverReturns,
+    RacingOutput,
+    Starvation,
+    StuckAwait,
+    UnhandledRejection,
+)
+from evtui.text import counted, duration
+from evtui.trace.kinds import Queue
+from evtui.trace.store import Trace
+from evtui.wording.endings import holdup_text
+from evtui.wording.jobs import line_of, title_of
+from evtui.wording.orders import condition
+
+
+def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
+    match finding:
+        case BlockedLoop(_, _, job, took, delays):
+            return "blocked loop", f"{title_of(job)} ran for {duration(took)}, {_made_late(delays)}"
+        case Starvation(_, _, job, count, delays, is_endless):
+            what = "ticks" if job.queue is Queue.TICKS else "microtasks"
+            outcome = "and never let the loop go on" if is_endless else _made_late(delays)
+            return "starvation", f"{count:,} {what} such as {title_of(job)} ran in a row, {outcome}"
+        case StuckAwait(_, _, waiter, promise):
+            made = f"the promise from {line_of(trace, promise.site)}"
+            return (
+                "await never resumes",
+                f"the {waiter.label} waits for {made}, which nothing ever settles",
+            )
+        case UnhandledRejection(_, _, reason):
+            rejected = f"rejected with {reason}" if reason else "rejected"
+            return "unhandled rejection", f"a promise was {rejected}, and had no handler in time"
+        case CalledAtOnce(_, _, timer, callee):
+            return "callback called at once", (
+                f"{callee}(…) is called at once, and {timer} gets its result;"
+                f" pass a function: () => {callee}(…)"
+            )
+        case FullPool(_, _, count, (job, waited)):
+            return "full thread pool", (
+                f"all {counted(trace.threads, 'thread')} were busy, so {counted(count, 'job')} had"
+                f" to wait: {title_of(job)} for {duration(waited)}"
+            )
+        case NeverReturns(_, _, holdup):
+            return "never returns", f"{holdup_text(holdup)} when the limit came"
+        case NeverExits(_, _, holdup):
+            return "never exits", f"the process did not end: {holdup_text(holdup)}"
+        case LateExit(_, _, job, stayed):
+            return "late exit", (
+                f"the process stayed for {duration(stayed)} after its last output, only for the"
+                f" timer {title_of(job)}; clear it, or unref() it"
+            )
+        case RacingOutput(_, _, orders, other):
+            possible = counted(orders, "possible order")
+            return "race", f"the output has {possible}, and changes here {condition(other)}"
+    raise TypeError(f"no words for {type(finding).__name__}")
+
+
+def _made_late(delays: list[Delay]) -> str:
+    late = (f"{title_of(job)} {duration(milliseconds)} late" for job, milliseconds in delays)
+    return f"which made {' and '.join(late)}"

@@ -1,0 +1,40 @@
+"""Names the user's code that a live run did not record, each part with the reason."""
+
+from evtui.errors import Reason
+from evtui.trace.kinds import Omission
+from evtui.trace.schema import Unrecorded
+from evtui.trace.store import Trace
+
+_SENTENCES = {
+    Omission.TOO_LARGE: "{}: it is too large (see --limit source=MB)",
+    Omission.TOO_DEEP: "{}: its code is nested too deeply",
+    Omission.UNREADABLE: "{}: evtui's parser cannot read its syntax",
+    Omission.NOT_ERASABLE: "{}: it has TypeScript that must be compiled, such as an enum",
+    Omission.TRANSPILED: "{}: another tool loads or compiles it",
+    Omission.WITH_STATEMENT: "{}: probes would change what its `with` statement does",
+    Omission.PRELOADED: "{}: NODE_OPTIONS loaded it before the recorder",
+    Omission.IN_A_PACKAGE: "{}: it is inside node_modules",
+}
+_STARTED = {
+    Omission.LOADER: "ES modules that come through a loader{}: they are read on another thread",
+    Omission.GENERATED: "code made from text{}: eval, Function and vm get no probes",
+    Omission.WORKER: "a worker thread{}: only the main thread is followed",
+    Omission.CHILD_PROCESS: "a child process{}: only the first process is followed",
+}
+
+
+def omissions(trace: Trace) -> list[str]:
+    lines = [_describe(each) for each in trace.unrecorded]
+    ending = trace.ending
+    if trace.runtime and ending and ending.reason is Reason.LIMIT:
+        lines.append(f"the rest of the run: the recording {ending.message}")
+    if ending and ending.reason is Reason.STILL_RUNNING:
+        lines.append("the rest of the run: it was saved while the program was still running")
+    return lines
+
+
+def _describe(unrecorded: Unrecorded) -> str:
+    reason, file, line = unrecorded
+    if reason in _STARTED:
+        return _STARTED[reason].format(f", from {file}:{line}" if file else "")
+    return _SENTENCES[reason].format(file)

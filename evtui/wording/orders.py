@@ -1,0 +1,116 @@
+"""What a search for other orders has found, and what it has not covered."""
+
+from evtui.analysis.differences import Deviation, deviations_of
+from evtui.analysis.exploration import Exploration, Outcome
+from evtui.analysis.races import Certainty, Verdict, reads_the_clock
+from evtui.hosts import Host
+from evtui.model.racing.choices import MOST_UNKNOWNS, Event, Gap
+from evtui.text import counted
+from evtui.wording.endings import ending_message
+from evtui.wording.jobs import title_of
+from evtui.wording.phrases import needs_the_model
+
+MOST_DEVIATIONS_TOLD = 3
+
+_EVENTS = {
+    Event.TIMER_DUE: "{} was already due when the timers phase looked",
+    Event.TIMER_NOT_DUE: "{} was not yet due when the timers phase looked",
+    Event.TIMER_FIRST: "{} fell due ahead of what else was waiting",
+    Event.WORK_DONE: "the pool finished the work for {} sooner",
+    Event.WORK_NOT_DONE: "the pool had not finished the work for {} when poll looked",
+    Event.WORK_BEFORE_SOCKETS: "the pool finished the work for {} before a socket was ready",
+    Event.WORK_AFTER_SOCKETS: "the pool finished the work for {} after a socket was ready",
+    Event.ARRIVED: "{} was ready sooner",
+    Event.NOT_ARRIVED: "{} was not ready until a turn later",
+    Event.AHEAD: "{} came in ahead of a task that had just been queued",
+    Event.BEHIND: "{} came in behind a task that had just been queued",
+    Event.PARSER_PAUSED: "the parser paused after a script",
+    Event.PARSER_WENT_ON: "the parser went on after a script",
+}
+_AT_LOOP_START = {
+    Event.TIMER_DUE: "{passed} ms passed before the loop started, so {} was due",
+    Event.TIMER_NOT_DUE: "the loop started before {} was due",
+}
+_GAPS = {
+    Gap.TOO_MANY_UNKNOWNS: (
+        f"about {MOST_UNKNOWNS} timers and jobs wait at once, too many to search"
+    ),
+    Gap.SYNCHRONOUS_FILE_CALL: "a synchronous file call overlaps work on the pool, and one writes",
+    Gap.RANDOM_NUMBERS: "the program uses random numbers, which the search does not vary",
+    Gap.RUN_DOES_NOT_FINISH: "the run does not finish",
+    Gap.A_RUN_DID_NOT_FINISH: "a run did not finish: {failure}",
+    Gap.A_RUN_FAILED: "a run failed: {failure}",
+    Gap.CANNOT_RERUN: "it {needs_the_model}",
+    Gap.TIED_INPUT: "an input that is tied to a step has no place in other orders",
+    Gap.STOPPED: "it was stopped",
+    Gap.QUICK_LIMIT: "it stopped after {seconds} s, and `evtui explore` goes on for longer",
+    Gap.LIMIT: "it {limit}",
+}
+
+
+def deciding_choice(outcome: Outcome) -> str:
+    if not outcome.deviations:
+        return "timing close to the usual" if outcome.launch.schedule else "the usual timing"
+    host = outcome.launch.host
+    told = list(dict.fromkeys(_deviation_text(host, each) for each in deviations_of(outcome)))
+    if len(told) > MOST_DEVIATIONS_TOLD:
+        told[MOST_DEVIATIONS_TOLD:] = ["…"]
+    return "; ".join(told)
+
+
+def _deviation_text(host: Host, deviation: Deviation) -> str:
+    event, job, is_at_loop_start, passed = deviation
+    if job is None:
+        return _EVENTS[event].format("the frame" if host.has_page else "a timer")
+    pattern = _AT_LOOP_START.get(event) if is_at_loop_start else None
+    return (pattern or _EVENTS[event]).format(title_of(job), passed=passed)
+
+
+def condition(outcome: Outcome) -> str:
+    return f"{'if' if outcome.deviations else 'with'} {deciding_choice(outcome)}"
+
+
+def gap_text(exploration: Exploration) -> str:
+    launch, failure = exploration.launch, exploration.failure
+    assert exploration.gap
+    return _GAPS[exploration.gap].format(
+        failure=ending_message(failure) if failure else "",
+        needs_the_model=needs_the_model(launch),
+        seconds=launch.limits.search,
+        limit=launch.limits.reached("search"),
+    )
+
+
+def _bounds(exploration: Exploration) -> str:
+    return f"while timing varies by up to {exploration.launch.jitter} ms"
+
+
+def search_summary(exploration: Exploration) -> str:
+    outcomes = exploration.outcomes
+    orders = counted(len(outcomes), "order")
+    if exploration.gap:
+        incomplete = f"The search is not complete: {gap_text(exploration)}."
+        return f"At least {orders}. {incomplete}" if outcomes else incomplete
+    if len(outcomes) > 1:
+        return f"{orders}, {_bounds(exploration)}."
+    guaranteed = f"1 order: it is guaranteed, {_bounds(exploration)}."
+    if reads_the_clock(outcomes[0]):
+        return f"{guaranteed} What the program reads from the clock can still vary."
+    return guaranteed
+
+
+def verdict_sentence(exploration: Exploration, verdict: Verdict | None) -> str:
+    match verdict:
+        case Verdict(Certainty.SAME_CALLBACK):
+            return "This order is guaranteed."
+        case Verdict(Certainty.GUARANTEED):
+            return f"This order is guaranteed, {_bounds(exploration)}."
+        case Verdict(Certainty.ONLY_THIS_RUN, Outcome() as other):
+            replay = f"--schedule {other.launch.schedule_id}"
+            return f"This order is only this run's: it changes {condition(other)} ({replay})."
+        case Verdict(Certainty.NOT_PRINTED):
+            return "The search for other orders compares only what is printed."
+        case Verdict(Certainty.SEARCH_INCOMPLETE):
+            gap = gap_text(exploration)
+            return f"Not known to be guaranteed, since the search is not complete: {gap}."
+    return ""

@@ -1,0 +1,29 @@
+"""The pieces that every sentence is made of."""
+
+from evtui.launch import Launch
+
+LONGEST_QUOTE = 26
+
+# Rules that both a step's sentence and an answer to "why" state.
+TICKS_GO_FIRST = "drains before microtasks"
+MODULE_IN_MICROTASK = (
+    "an ES module runs inside a microtask, so that drain goes on ahead of the ticks"
+)
+
+
+def quoted(name: str) -> str:
+    return f"‘{shortened(name)}’"
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def needs_the_model(launch: Launch) -> str:
+    """Why a run that `can_rerun` rules out is not possible."""
+    kind = "live" if launch.live else "a recording, which runs no code"
+    return f"needs the model, and this run is {kind}"

@@ -1,0 +1,36 @@
+"""The answer to "why"."""
+
+from collections.abc import Iterator
+
+from evtui.analysis.history import History
+from evtui.analysis.why import Ordering, Subject, causes
+from evtui.trace.kinds import NONE
+from evtui.wording.causes import link_text
+from evtui.wording.jobs import line_of, title_of
+from evtui.wording.phrases import sentence, shortened
+from evtui.wording.rules import clause_text
+
+
+def subject_title(history: History, subject: Subject) -> str:
+    if subject.write == NONE:
+        return title_of(subject.job)
+    text, line = (
+        f"“{shortened(subject.printed)}”",
+        line_of(history.trace, history.site_at(subject.step)),
+    )
+    return f"{text} ({line})" if line else text
+
+
+def ordering_sentences(history: History, ordering: Ordering) -> tuple[str, str]:
+    """Which came first, and why."""
+    first, second = (subject_title(history, each) for each in (ordering.first, ordering.second))
+    have_run = ordering.first.run and ordering.second.run
+    opening = f"{first} comes before {second}" if have_run else f"{second} ran no code"
+    reasons = (sentence(clause_text(history, clause)) for clause in ordering.clauses)
+    return sentence(opening), " ".join(reasons)
+
+
+def cause_texts(history: History, subject: Subject) -> Iterator[tuple[int, str]]:
+    """Each with its step, lazily."""
+    title = subject_title(history, subject)
+    return ((link.step, link_text(link, title)) for link in causes(history, subject))
