@@ -28,7 +28,12 @@ class Host(NamedTuple):
     pending_passes_after_poll: int = 8
     drains_between_callbacks: bool = True
     """Otherwise only after a whole list of timers, or a whole batch of immediates."""
+    drains_before_check: bool = True
+    """It matters only for what an uncaught error has left in the queues."""
     intervals_survive_errors: bool = True
+    loop_start_ms: float = 0.1
+    """From the end of the main script. This and the next decide who usually wins a race."""
+    pool_start_ms: float = 0.4
 
     # Its promises.
     await_wraps_promises: bool = False
@@ -55,6 +60,8 @@ class Host(NamedTuple):
     """`Temporal`, and base64 and hex for `Uint8Array`."""
     has_early_streams: bool = False
     """Streams and sockets as they were before Node 14 reordered their events."""
+    has_late_streams: bool = False
+    """`read()` gives one chunk of bytes at a time, and a destroyed stream ignores `pause()`."""
     stream_buffer: int = 64 * KIB
     read_file_chunk: int = 512 * KIB
     promised_read_file_chunk: int = 512 * KIB
@@ -76,7 +83,10 @@ NODE_10 = Host(
     timers_come_first=True,
     pending_passes_after_poll=0,
     drains_between_callbacks=False,
+    drains_before_check=False,
     intervals_survive_errors=False,
+    loop_start_ms=0.6,
+    pool_start_ms=0.9,
     await_wraps_promises=True,
     has_early_async_generators=True,
     rejections_are_fatal=False,
@@ -92,6 +102,8 @@ NODE_26 = Host(
     "node26",
     "Node 26",
     "26.15.1",
+    drains_before_check=False,
+    pool_start_ms=0,
     runs_modules_at_once=True,
     import_turns=1,
     import_turns_per_level=0,
@@ -99,6 +111,7 @@ NODE_26 = Host(
     cached_import_turns=5,
     main_failure_turns=3,
     has_newest_built_ins=True,
+    has_late_streams=True,
     has_one_trip_files=True,
 )
 BROWSER = Host(

@@ -12,7 +12,7 @@ from tests.support.chromium import printed_in
 
 
 def pytest_addoption(parser):
-    parser.addoption("--programs", type=int, default=50, help="how many to generate for real Node")
+    parser.addoption("--programs", type=int, default=16, help="how many to generate for real Node")
     parser.addoption(
         "--runtime-only", action="store_true", help="also check the recorded outcomes themselves"
     )

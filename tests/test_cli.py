@@ -175,7 +175,7 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path):
 
 @pytest.mark.parametrize("command", ["run", "trace"])
 def test_headless_commands_load_neither_textual_nor_v8(command):
-    command = [sys.executable, "-X", "importtime", "-m", "evtui", command, "classic"]
-    imports = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "evtui.cli.run" in imports
+    words = [sys.executable, "-X", "importtime", "-m", "evtui", command, "classic"]
+    imports = subprocess.run(words, capture_output=True, text=True).stderr
+    assert f"evtui.cli.{command}" in imports
     assert "textual" not in imports and "py_mini_racer" not in imports

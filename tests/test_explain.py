@@ -94,7 +94,7 @@ HOLDS = {
     Rule.OLDEST_IN_DRAIN: lambda a, b: a.wait.joined <= b.wait.joined,
     Rule.IMMEDIATES_IN_ORDER: lambda a, b: a.wait.joined <= b.wait.joined,
     Rule.TICKS_FIRST: lambda a, b: (a.job.queue, b.job.queue) == (Queue.TICKS, Queue.MICROTASKS),
-    Rule.QUEUED_BY_FIRST: lambda a, b: a.start < b.wait.scheduled <= a.end + 1,
+    Rule.QUEUED_BY_FIRST: lambda a, b: a.start < b.wait.scheduled < b.start,
     Rule.QUEUED_FIRST: lambda a, b: a.wait.joined <= b.wait.joined,
 }
 """What the trace must show wherever a rule is given."""

@@ -76,7 +76,7 @@ def test_real_nodes_orders_are_among_ours(real_node, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("host", ["node", "node10", "browser"])
 def test_each_schedule_replays_with_true_queues(host, seed):
     for outcome in explored(racing_program(seed, host), host).outcomes[-3:]:

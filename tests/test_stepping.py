@@ -5,6 +5,7 @@ import pytest
 from evtui.debugger.breakpoints import When
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
+from evtui.hosts import NODE
 from evtui.model.recorder import ModelRecorder
 from evtui.trace.kinds import Stage, StepKind
 from evtui.trace.replay import Replay
@@ -129,7 +130,7 @@ def test_running_to_a_line_that_never_comes_stays_put(cursor):
 
 def test_a_move_goes_on_as_more_is_recorded():
     code = "let n = 0\nsetInterval(() => {\n  if (++n === 20000)\n    console.log(n)\n}, 1)"
-    replay = Replay("node")
+    replay = Replay(NODE)
     with ModelRecorder(launch(code)) as recorder:
         while not replay:
             replay.add(recorder.read())

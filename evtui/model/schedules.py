@@ -5,6 +5,8 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 DEFAULT_JITTER_MS = 3
+NUMBERING = 2
+"""Raise it when choices or options are numbered anew, so that an older id is refused."""
 _ID = re.compile(r"[0-9a-f]{6}(?:-(\d{1,9})((?:-\d{1,9}\.\d{1,9})*))?")
 
 
@@ -20,7 +22,7 @@ def digest(*values: object) -> int:
 
 def schedule_id(program: object, schedule: Schedule | None) -> str:
     """It starts with a checksum of the program and the schedule, so a stale id is refused."""
-    check = f"{digest(program, schedule and tuple(schedule)) >> 40:06x}"
+    check = f"{digest(program, schedule and (NUMBERING, *schedule)) >> 40:06x}"
     if schedule is None:
         return check
     options = (f"{choice}.{option}" for choice, option in schedule.deviations)

@@ -45,10 +45,8 @@ FILE_LOADING = 0.4
 
 
 class Timing:
-    LOOP_START = 0.1
     LOOP_TURN = 0.001
     WAKE_UP = 0.01
-    POOL_START = 0.4
     POOL_REQUEST = 0.005
     THREAD_WAKE_UP = 0.05
     # The browser's.
@@ -73,6 +71,7 @@ class Timing:
 
     def __init__(self, host: Host) -> None:
         self.costs = _BROWSER_COSTS if host.has_page else _NODE_COSTS
+        self.loop_start, self.pool_start = host.loop_start_ms, host.pool_start_ms
 
     def for_runtime(self) -> dict[str, object]:
         costs = {name: cost._asdict() for name, cost in self.costs.items()}

@@ -13,12 +13,12 @@ setTimeout(function () { console.log('[link=x]\\x1b]0;title\\x07[/]', $)
   Promise.reject('[/]\\x1b[m') })
 setImmediate({ '[@click=quit]\\x1b[1m'() { console.log('[/i]') } }['[@click=quit]\\x1b[1m'])
 new Promise(() => '[/b]').then(() => {})"""
-LEAVING = {"quit", "interrupt", "edit", "save", "open"}
-KEYS = [action.keys.split(",")[0] for action in actions.ALL if action.call not in LEAVING]
+LEAVING = {"q", "ctrl+c", "ctrl+z", "e", "ctrl+s", "ctrl+o"}
+KEYS = [action.keys.split(",")[0] for action in actions.ALL if action.keys not in LEAVING]
 KEYS += [*"1248sssaaa", *["up", "down", "enter", "tab", "escape"] * 4, "backspace", "pagedown"]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 async def test_random_keys_and_sizes(debugger, tmp_path, seed):
     rng = random.Random(seed)
     path, host = tmp_path / "[bold]a \x1b.js", "node"

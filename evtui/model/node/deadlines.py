@@ -37,6 +37,9 @@ class TimerList:
 class Deadlines:
     """By the usual timing: a heap of the lists, and one libuv timer that serves them all."""
 
+    fires_for_nothing = True
+    """Whether a pass that finds no timer due has happened all the same, and so ends in a drain."""
+
     def __init__(self) -> None:
         self.lists: dict[int, TimerList] = {}
         self.armed_for: float = math.inf

@@ -52,6 +52,11 @@ class Io:
         return bool(self._ready or self._messages)
 
     @property
+    def ready_since(self) -> list[float]:
+        """Of the sockets whose place in the next batch goes by time."""
+        return [time for time, socket in self._ready.values() if socket not in self._polled_last]
+
+    @property
     def next_ready(self) -> float:
         if self._ready or self._messages:
             return -math.inf

@@ -85,7 +85,7 @@ class NodeLoop:
         if is_in_microtask:  # As an ES module usually is, so that drain goes on.
             self._drain_microtasks()
         self._drain()
-        self._machine.now += self._timing.LOOP_START
+        self._machine.now += self._timing.loop_start
 
     def _begin_iteration(self) -> None:
         if self._iteration == self._machine.limits.iterations:
@@ -148,8 +148,8 @@ class NodeLoop:
 
     def _check(self) -> None:
         self._enter(Stage.CHECK, bool(self.immediates.waiting))
-        if self._host.drains_between_callbacks:
-            self._drain()  # Whatever an error left behind.
+        if self._host.drains_before_check:
+            self._drain()
         if self.immediates.waiting:
             self.immediates.run_waiting(self._uncaught, self._drain)
 

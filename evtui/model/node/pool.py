@@ -45,7 +45,7 @@ class ThreadPool:
         if not self._free_at:
             machine.threads = max(1, min(threads or machine.threads, MOST_THREADS))
             self._free_at = [machine.now] * machine.threads
-            self._last_start = machine.now + self._timing.POOL_START
+            self._last_start = machine.now + self._timing.pool_start
         start = max(machine.now, self._free_at[0])
         # Threads take jobs in order, however long each takes to wake.
         self._last_start = max(self._last_start, start + self._timing.THREAD_WAKE_UP)

@@ -61,8 +61,9 @@ class Timers:
         now = int(self._machine.now)
         if not self._deadlines.begin_pass(now):
             return False
-        self._pass_began = self._loop_time = now
-        return self._ready_list(now) is not None
+        self._loop_time, has_work = now, self._ready_list(now) is not None
+        self._pass_began = now if has_work or self._deadlines.fires_for_nothing else None
+        return has_work
 
     def finish_pass(self, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
         now, self._pass_began = self._pass_began, None

@@ -91,7 +91,8 @@ class RacingBrowser:
         for waiting in self._expected:
             if allows(now.plus(1), waiting.time):
                 self._bounds.require(now.plus(1), waiting.time)
-            waiting.postpone(self._machine.now + self._timing.BODY_LATENCY)
+            if waiting.shown <= self._machine.now:
+                waiting.postpone(self._machine.now + self._timing.BODY_LATENCY)
         self._turn_began = self._machine.now
 
     def _choose_arrival(self, now: Time, clock: float) -> Arrival | None:

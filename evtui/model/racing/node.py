@@ -64,10 +64,17 @@ class RacingNode:
         done = [
             w for w in pool.possible_firsts(pool.in_flight) if race.bounds.allows(w.finish, now)
         ]
-        if work := pool.choose_first(done, now, pool.may_all_be_after(now), "look"):
+        if work := pool.choose_first(
+            done, now, self._machine.now, pool.may_all_be_after(now), "look"
+        ):
             race.stall_until(work.shown)
             if self.loop.io.has_ready:
-                pool.choose_place_among_sockets()
+                pool.choose_place_among_sockets(self.loop.io.ready_since)
+
+    def _timeout_for(self, timer_list: TimerList) -> float:
+        """When poll gives up. It waits for whole milliseconds."""
+        now = self._machine.now
+        return now + max(0, timer_list.expiry - int(now))
 
     def _block(self) -> None:
         race, pool, timers, allows = (
@@ -84,7 +91,7 @@ class RacingNode:
             if allows(work.finish, now) or all(allows(work.finish, due) for due in dues)
         ]
         timed += [
-            (max(each.expiry, self._machine.now), each, option_for(Event.TIMER_FIRST, each))
+            (self._timeout_for(each), each, option_for(Event.TIMER_FIRST, each))
             for each in timers.possible_firsts()
             if not timed
             or (pool.may_all_be_after(now) and pool.may_all_be_after(timers.expiry_of(each)))
@@ -99,6 +106,6 @@ class RacingNode:
             timers.put_first(first)
             timers.armed_for = first.expiry
             woken = race.wait_for(timers.expiry_of(first), first.expiry)
-            pool.hold_back(woken, max(first.expiry + 1, self._machine.now))
+            pool.hold_back(woken, self._timeout_for(first))
         else:
             pool.hold_back(now, self._machine.now)

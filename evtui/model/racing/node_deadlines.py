@@ -17,6 +17,8 @@ def option_for(event: Event, timer_list: TimerList) -> Option:
 class RacingDeadlines(Deadlines):
     """A timer's own times are those on the screen. The unknowns behind them are kept here."""
 
+    fires_for_nothing = False
+
     def __init__(self, machine: Machine, race: Race) -> None:
         super().__init__()
         self._machine, self._race, self._bounds = machine, race, race.bounds

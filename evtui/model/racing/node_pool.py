@@ -74,7 +74,8 @@ class RacingPool(ThreadPool):
         self._first = None
         for work in self.in_flight:
             self._bounds.require(time, work.finish)
-            self._postpone(work, shown + self._timing.THREAD_WAKE_UP)
+            if work.shown <= shown:
+                self._postpone(work, shown + self._timing.THREAD_WAKE_UP)
 
     def put_first(self, first: Work, polled: Time) -> None:
         self._first, self._polled, self._signal = first, polled, first.shown
@@ -82,19 +83,25 @@ class RacingPool(ThreadPool):
         for other in self.in_flight:
             if other is not first:
                 self._bounds.require(first.finish, other.finish)
-                self._postpone(other, first.shown + self._timing.POOL_REQUEST)
+                if other.shown < first.shown:
+                    self._postpone(other, first.shown + self._timing.POOL_REQUEST)
 
     def _postpone(self, work: Work, shown: float) -> None:
-        if work.shown < shown:
-            work.shown, step = shown, self._machine.next_step
-            self._machine.move(Queue.POLL, work.job, Move.POSTPONE, step, shown)
+        work.shown, step = shown, self._machine.next_step
+        self._machine.move(Queue.POLL, work.job, Move.POSTPONE, step, shown)
 
-    def choose_place_among_sockets(self) -> None:
-        if work := self._first:
-            before, after = (
-                Option(e, work.job) for e in (Event.WORK_BEFORE_SOCKETS, Event.WORK_AFTER_SOCKETS)
-            )
-            self._signal = self._race.choose([(math.inf, after), (-math.inf, before)])
+    def choose_place_among_sockets(self, ready_since: list[float]) -> None:
+        """Ahead of them all, behind them all, or between them if that is where it usually is."""
+        if (work := self._first) is None:
+            return
+        before = -math.inf, Option(Event.WORK_BEFORE_SOCKETS, work.job)
+        after = math.inf, Option(Event.WORK_AFTER_SOCKETS, work.job)
+        options = [after, before]
+        if work.shown < min(ready_since, default=-math.inf):
+            options = [before, after]
+        elif work.shown < max(ready_since, default=-math.inf):
+            options.insert(0, (work.shown, Option(Event.WORK_DONE, work.job)))
+        self._signal = self._race.choose(options)
 
     @property
     def is_busy(self) -> bool:
@@ -108,15 +115,15 @@ class RacingPool(ThreadPool):
         return self._signal if self._first else None
 
     def take_finished(self) -> Iterator[int]:
-        old = list(self.in_flight)
+        old, began = list(self.in_flight), self._machine.now
         while work := self._first:
             self._race.stall_until(work.shown)
             self.in_flight.remove(work)
             self.take(work.job)
             yield work.job
-            self._choose_next([each for each in old if each in self.in_flight])
+            self._choose_next([each for each in old if each in self.in_flight], began)
 
-    def _choose_next(self, old: list[Work]) -> None:
+    def _choose_next(self, old: list[Work], began: float) -> None:
         """If nothing can come between, the next poll stands for the rest of this one."""
         polled = self._polled
         done = [w for w in self.possible_firsts(old) if self._bounds.allows(w.finish, polled)]
@@ -124,13 +131,12 @@ class RacingPool(ThreadPool):
         if not done or (may_end and not self.has_rivals()):
             self._first = None
             return
-        self.choose_first(done, polled, may_end, ("batch", len(old)))
+        self.choose_first(done, polled, began, may_end, ("batch", len(old)))
 
     def choose_first(
-        self, done: list[Work], polled: Time, may_be_none: bool, place: object
+        self, done: list[Work], polled: Time, now: float, may_be_none: bool, place: object
     ) -> Work | None:
         """Which of these a poll at that time finds first, if it finds any."""
-        now = self._machine.now
         work = self._race.first_or_none(
             [(each, Option(Event.WORK_DONE, each.job)) for each in done],
             Event.WORK_NOT_DONE,

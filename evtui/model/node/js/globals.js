@@ -91,9 +91,10 @@ install(Object.getPrototypeOf(performance), {
   },
 });
 
-if (host.hasNewestBuiltIns)
+if (host.hasNewestBuiltIns) {
   unmodelled(global, '', 'ErrorEvent QuotaExceededError Storage localStorage sessionStorage');
-else {
+  Object.defineProperty(global, 'sessionStorage', { enumerable: true });
+} else {
   delete global.Temporal;
   delete global.Date.prototype.toTemporalInstant;
   for (const name of ['fromBase64', 'fromHex']) delete global.Uint8Array[name];
@@ -107,12 +108,13 @@ unmodelled(
   '',
   `
   AbortController AbortSignal Blob BroadcastChannel Buffer ByteLengthQueuingStrategy CloseEvent
-  CompressionStream CountQueuingStrategy Crypto CryptoKey CustomEvent DOMException DecompressionStream Event
-  EventTarget File FormData Headers MessageChannel MessageEvent MessagePort Navigator Performance
-  PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver PerformanceObserverEntryList
-  PerformanceResourceTiming ReadableByteStreamController ReadableStream ReadableStreamBYOBReader
-  ReadableStreamBYOBRequest ReadableStreamDefaultController ReadableStreamDefaultReader Request Response
-  SubtleCrypto TextDecoder TextDecoderStream TextEncoder TextEncoderStream TransformStream
+  CompressionStream CountQueuingStrategy Crypto CryptoKey CustomEvent DOMException
+  DecompressionStream Event EventTarget File FormData Headers MessageChannel MessageEvent
+  MessagePort Navigator Performance PerformanceEntry PerformanceMark PerformanceMeasure
+  PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming
+  ReadableByteStreamController ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
+  ReadableStreamDefaultController ReadableStreamDefaultReader Request Response SubtleCrypto
+  TextDecoder TextDecoderStream TextEncoder TextEncoderStream TransformStream
   TransformStreamDefaultController URL URLPattern URLSearchParams WebSocket WritableStream
   WritableStreamDefaultController WritableStreamDefaultWriter`,
 );

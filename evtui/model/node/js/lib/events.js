@@ -161,7 +161,7 @@ function watch(source, listeners, fail, signal) {
 }
 
 /** @type {Fn} */
-  // eslint-disable-next-line require-yield
+function once(source, event, { signal } = {}) {
   return asyncBuiltin(
     'events.once',
     // eslint-disable-next-line require-yield

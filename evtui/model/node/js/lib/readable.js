@@ -12,6 +12,9 @@ const { lifeOf, notImplemented } = require('./stream-life.js');
 
 const emitter = EventEmitter.prototype;
 
+/** @param {object} stream */
+const ignoresFlowControl = (stream) => host.hasLateStreams && lifeOf(stream).isDestroyed;
+
 class Reading {
   /** @type {any[]} */
   chunks = [];
@@ -153,8 +156,9 @@ class Reading {
   available(asked) {
     if (asked <= 0 || (this.length === 0 && this.hasEnded)) return 0;
     if (this.isObjectMode) return 1;
+    const isChunkwise = this.isFlowing || (host.hasLateStreams && !this.decoder);
     if (Number.isNaN(asked))
-      return this.isFlowing && this.length > 0 ? this.chunks[0].length : this.length;
+      return isChunkwise && this.length > 0 ? this.chunks[0].length : this.length;
     return asked <= this.length ? asked : this.hasEnded ? this.length : 0;
   }
 
@@ -315,10 +319,11 @@ const readableMethods = {
     return this;
   },
   resume() {
-    lifeOf(this).reading.resume();
+    if (!ignoresFlowControl(this)) lifeOf(this).reading.resume();
     return this;
   },
   pause() {
+    if (ignoresFlowControl(this)) return this;
     const { reading } = lifeOf(this);
     const wasPaused = reading.isFlowing === false;
     reading.isFlowing = false;
