@@ -10,18 +10,30 @@ import pytest
 
 from tests.support.chromium import printed_in
 
+OPT_IN = {
+    "thorough": "also the long sweeps over scenarios, seeds and versions of Node, as CI does",
+    "runtime_only": "also check the recorded outcomes themselves, which runs nothing of evtui's",
+}
+
+
+def thorough(*values):
+    return [pytest.param(value, marks=pytest.mark.thorough) for value in values]
+
 
 def pytest_addoption(parser):
     parser.addoption("--programs", type=int, default=16, help="how many to generate for real Node")
-    parser.addoption(
-        "--runtime-only", action="store_true", help="also check the recorded outcomes themselves"
-    )
+    for marker, help in OPT_IN.items():
+        parser.addoption(f"--{marker.replace('_', '-')}", action="store_true", help=help)
+
+
+def pytest_configure(config):
+    for marker, help in OPT_IN.items():
+        config.addinivalue_line("markers", f"{marker}: {help}")
 
 
 def pytest_collection_modifyitems(config, items):
-    """Those tests run nothing of evtui's, so they matter only when a runtime has changed."""
-    if not config.getoption("runtime_only"):
-        items[:] = [item for item in items if not item.get_closest_marker("runtime_only")]
+    left_out = [marker for marker in OPT_IN if not config.getoption(marker)]
+    items[:] = [item for item in items if not any(map(item.get_closest_marker, left_out))]
 
 
 def missing(reason):

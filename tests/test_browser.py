@@ -74,6 +74,7 @@ def test_clicks_come_in_order_even_if_the_page_never_goes_quiet():
     assert evtui("run", "-", "--click", "#a", "--click", "#b", code=page).stdout == "a\nb\n"
 
 
+@pytest.mark.thorough
 def test_a_click_at_any_step_leaves_the_past_alone():
     page = """<p id=a>a<script>a.onclick = () => console.log('click')
     for (const n of [1, 2]) setTimeout(() => { console.log(n); console.log(n) })</script>"""

@@ -7,9 +7,11 @@ from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.analysis.rules import Rule
 from evtui.source.files import scenarios
+from evtui.trace.console import lines_holding
 from evtui.trace.kinds import JobKind, Queue
 from evtui.wording.rules import SENTENCES
 from evtui.wording.why import ordering_sentences, subject_title
+from tests.conftest import thorough
 from tests.support.generator import generate
 from tests.support.model import evtui, record
 
@@ -17,58 +19,68 @@ A, B = "() => console.log('A')", "() => console.log('B')"
 BLOCK = "for (const t = Date.now(); Date.now() - t < 80; );"
 
 
-@pytest.mark.parametrize(
-    ("host", "code", "rule"),
-    [
-        (
-            "node",
-            f"queueMicrotask({B})\nprocess.nextTick({A})",
-            "Both were queued by the main script; the nextTick queue drains before microtasks.",
-        ),
-        ("node", f"queueMicrotask({A})\nqueueMicrotask({B})", "at line 1 and then line 2"),
-        (
-            "node",
-            f"setTimeout({B}, 30)\nsetTimeout({A}, 10)",
-            "in the order in which they fall due",
-        ),
-        (
-            "node",
-            f"require('fs').stat('.', () => {{ setTimeout({B}); setImmediate({A}) }})",
-            "from the poll phase, the loop comes to check first",
-        ),
-        (
-            "node",
-            f"queueMicrotask(() => {{ process.nextTick({B}); queueMicrotask({A}) }})",
-            "only when no microtask is left",
-        ),
-        ("node", f"import 'fs'; process.nextTick({B}); queueMicrotask({A})", "an ES module runs"),
-        ("node", f"process.on('exit', {B}); setTimeout({A})", "hears 'exit'"),
-        (
-            "node10",
-            f"setImmediate(() => process.nextTick({B})); setImmediate({A})",
-            "Node 10 drains it only after a whole batch",
-        ),
-        ("browser", f"requestIdleCallback({B}); setTimeout({A})", "waits for idle time"),
-        (
-            "browser",
-            f"setTimeout({A}); scheduler.postTask(() => {{}}).then({B})",
-            "had to wait for the posted task",
-        ),
-        (
-            "browser",
-            f"onmessage = () => setTimeout({B}); addEventListener('message', {A}); postMessage(1)",
-            "was queued during the turn that the listener at line 1 is a part of",
-        ),
-        (
-            "browser",
-            f"setTimeout({B}); scheduler.postTask({A}, {{ priority: 'user-blocking' }})",
-            "the more urgent task goes first",
-        ),
-    ],
-)
+RULES = [
+    (
+        "node",
+        f"queueMicrotask({B})\nprocess.nextTick({A})",
+        "Both were queued by the main script; the nextTick queue drains before microtasks.",
+    ),
+    ("node", f"queueMicrotask({A})\nqueueMicrotask({B})", "at line 1 and then line 2"),
+    (
+        "node",
+        f"setTimeout({B}, 30)\nsetTimeout({A}, 10)",
+        "in the order in which they fall due",
+    ),
+    (
+        "node",
+        f"require('fs').stat('.', () => {{ setTimeout({B}); setImmediate({A}) }})",
+        "from the poll phase, the loop comes to check first",
+    ),
+    (
+        "node",
+        f"queueMicrotask(() => {{ process.nextTick({B}); queueMicrotask({A}) }})",
+        "only when no microtask is left",
+    ),
+    ("node", f"import 'fs'; process.nextTick({B}); queueMicrotask({A})", "an ES module runs"),
+    ("node", f"process.on('exit', {B}); setTimeout({A})", "hears 'exit'"),
+    (
+        "node10",
+        f"setImmediate(() => process.nextTick({B})); setImmediate({A})",
+        "Node 10 drains it only after a whole batch",
+    ),
+    ("browser", f"requestIdleCallback({B}); setTimeout({A})", "waits for idle time"),
+    (
+        "browser",
+        f"setTimeout({A}); scheduler.postTask(() => {{}}).then({B})",
+        "had to wait for the posted task",
+    ),
+    (
+        "browser",
+        f"onmessage = () => setTimeout({B}); addEventListener('message', {A}); postMessage(1)",
+        "was queued during the turn that the listener at line 1 is a part of",
+    ),
+    (
+        "browser",
+        f"setTimeout({B}); scheduler.postTask({A}, {{ priority: 'user-blocking' }})",
+        "the more urgent task goes first",
+    ),
+]
+
+
+@pytest.mark.parametrize(("host", "code", "rule"), RULES)
 def test_the_rule_that_ordered_two_lines(host, code, rule):
+    history = History(record(code, host))
+    lines = (next(lines_holding(history.trace, text)) for text in "BA")
+    ordering = why.compare(*(why.of_write(history, *line) for line in lines))
+    opening, reasons = ordering_sentences(history, ordering)
+    assert opening.startswith("“A” (line ") and "comes before “B” (line " in opening
+    assert rule in reasons
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(("host", "code", "rule"), RULES)
+def test_why_gives_that_rule_and_calls_it_guaranteed(host, code, rule):
     said = evtui("why", "-", "B", "A", "--host", host, code=code).stdout.splitlines()
-    assert said[0].startswith("“A” (line ") and "comes before “B” (line " in said[0]
     assert rule in said[1] and "is guaranteed" in said[2]
 
 
@@ -104,7 +116,7 @@ def test_every_rule_has_a_sentence():
     assert set(SENTENCES) == set(Rule)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(3), *thorough(*range(3, 8))])
 @pytest.mark.parametrize("host", ["node", "node10", "browser"])
 def test_any_two_callbacks_have_a_rule_and_every_chain_ends_at_the_script(host, seed):
     history = History(record(generate(seed, host, timed=True), host))
@@ -170,6 +182,7 @@ def test_a_healthy_program_has_none():
     assert (done.returncode, done.stdout) == (0, "")
 
 
+@pytest.mark.thorough
 def test_only_the_scenarios_about_a_fault_have_findings():
     faulty = {name for name, path in scenarios().items() if findings(History(record(path, None)))}
     assert faulty == {

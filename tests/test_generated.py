@@ -52,6 +52,7 @@ def test_node10(seed, real_node10):
     assert printed(record(code, "node10")) == real_node10(code)["stdout"]
 
 
+@pytest.mark.thorough
 def test_browser(seed, real_browser):
     code = generate(seed, "browser")
     assert printed(record(code, "browser")) == real_browser(code)["stdout"]

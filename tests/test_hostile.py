@@ -25,6 +25,7 @@ LIMITS = ["seconds=3", "memory=150", "callbacks=50000", "promises=100000"]
 
 
 @pytest.mark.parametrize("name", RUNAWAYS)
+@pytest.mark.thorough
 def test_a_runaway_is_stopped_and_its_trace_kept(tmp_path, name):
     code, status, said = RUNAWAYS[name]
     limits = (f"--limit={each}" for each in LIMITS)
@@ -88,6 +89,7 @@ def test_the_model_reaches_no_real_file_or_process(tmp_path):
     assert (done.stdout, done.returncode, target.exists()) == ("undefined undefined\n", 125, False)
 
 
+@pytest.mark.thorough
 def test_the_memory_limit_governs_the_heap():
     code = (
         "const a = []; while (a.length < 215) a.push(new Array(1e6).fill(1.5)); console.log('ok')"

@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -71,7 +70,9 @@ def phases_of_output(replay):
     return [(trace.string(string), replay.phase_at(step - 1).stage) for step, string in kept]
 
 
-@pytest.mark.parametrize(("path", "version"), [*zip(SAMPLE, cycle([20, 26]))])
+@pytest.mark.parametrize("version", [20, 24, 26])
+@pytest.mark.parametrize("path", SAMPLE, ids=lambda path: path.stem)
+@pytest.mark.thorough
 def test_recording_changes_neither_output_nor_exit_code(path, version):
     node = node_command(version)
     plain = subprocess.run([node, path], capture_output=True, encoding="utf-8")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import needs_express, node_command
+from tests.conftest import needs_express, node_command, thorough
 from tests.support.model import EVTUI, evtui
 from tests.support.terminal import Terminal
 
@@ -28,7 +28,7 @@ def both_ways(node, path):
     return visible(evtui("run", "--live", "--node", node, path)), visible(plain)
 
 
-@pytest.mark.parametrize("version", [20, 24, 26])
+@pytest.mark.parametrize("version", [24, *thorough(20, 26)])
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_both_streams_and_the_exit_code_are_nodes(path, version):
     recorded, plain = both_ways(node_command(version), path)
@@ -44,7 +44,7 @@ def test_noting_values_changes_nothing_either(tmp_path, name):
     assert evtui("run", tmp_path / "a.evtrace").stdout == plain.stdout
 
 
-@pytest.mark.parametrize("version", [20, 24, 26])
+@pytest.mark.parametrize("version", [24, *thorough(20, 26)])
 def test_source_maps_still_apply(monkeypatch, version):
     monkeypatch.setenv("NODE_OPTIONS", "--enable-source-maps")
     recorded, plain = both_ways(node_command(version), FOLDER / "source-mapped.js")

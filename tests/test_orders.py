@@ -10,14 +10,21 @@ from evtui.model.schedules import Schedule
 from evtui.source.files import scenarios
 from evtui.trace.kinds import Queue, StepKind
 from evtui.wording.steps import narrate
+from tests.conftest import thorough
 from tests.support.generator import generate
 from tests.support.model import evtui, explored, launch, moments, printed, replay_of
 from tests.support.race_generator import racing_program
 
 RACE = "setTimeout(() => console.log('timer'))\nsetImmediate(() => console.log('check'))"
 STATS = "for (let i = 0; i < %d; i++) require('fs').stat('.', () => console.log(i))"
+
+
+def _marks(host):
+    return () if host in ("node", "browser") else pytest.mark.thorough
+
+
 RECORDED = [
-    pytest.param(host, path, outcomes, id=f"{host}-{path.stem}")
+    pytest.param(host, path, outcomes, id=f"{host}-{path.stem}", marks=_marks(host))
     for path in sorted(Path(__file__).with_name("programs").glob("*-race.*"))
     if path.suffix != ".json"
     for host, outcomes in json.loads(path.with_suffix(".json").read_text("utf-8")).items()
@@ -62,12 +69,14 @@ def test_the_jitter_bounds_what_can_swap():
     assert orders(code, jitter=15) == {"1 2", "2 1"}
 
 
+@pytest.mark.thorough
 def test_a_job_cannot_finish_before_it_has_a_thread():
     possible = {" ".join(map(str, order)) for order in permutations(range(5)) if order[0] != 4}
     assert orders(STATS % 5) == possible
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.thorough
 def test_real_nodes_orders_are_among_ours(real_node, seed):
     """With the jitter of a busy machine."""
     code = racing_program(seed)
@@ -76,7 +85,7 @@ def test_real_nodes_orders_are_among_ours(real_node, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *thorough(1, 2, 3, 4, 5)])
 @pytest.mark.parametrize("host", ["node", "node10", "browser"])
 def test_each_schedule_replays_with_true_queues(host, seed):
     for outcome in explored(racing_program(seed, host), host).outcomes[-3:]:
@@ -131,6 +140,7 @@ def test_a_race_is_a_finding():
     assert done.returncode == 1 and done.stdout.startswith("[stdin]:2: race: the output has 2")
 
 
+@pytest.mark.thorough
 def test_no_scenario_races_but_the_one_about_races():
     short = {name: path for name, path in scenarios().items() if path.suffix == ".js"}
     assert [name for name, path in short.items() if len(orders(path, None)) > 1] == ["race"]
@@ -151,7 +161,7 @@ def test_compare_takes_any_hosts(tmp_path):
     assert "Node 10" not in done.stdout
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(4), *thorough(*range(4, 12))])
 @pytest.mark.parametrize("host", ["node", "node10", "browser"])
 def test_the_default_schedule_is_the_plain_run(host, seed):
     for code in racing_program(seed, host), generate(seed, host, timed=True):

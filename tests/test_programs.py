@@ -22,12 +22,16 @@ def hosts_of(scenario):
     return ["node"] if "(Node only.)" in scenario.read_text("utf-8") else ["node", "browser"]
 
 
-RECORDED = [
-    pytest.param(host, path, outcomes, id=f"{host}-{path.stem}")
-    for path in sorted(Path(__file__).with_name("programs").glob("*.*"))
-    if path.suffix != ".json"
-    for host, outcomes in json.loads(path.with_suffix(".json").read_text("utf-8")).items()
-]
+def cases_of(path):
+    recorded = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    for host, outcomes in recorded.items():
+        repeats_node = host != "node" and outcomes == recorded.get("node")
+        marks = pytest.mark.thorough if repeats_node else ()
+        yield pytest.param(host, path, outcomes, id=f"{host}-{path.stem}", marks=marks)
+
+
+PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.*"))
+RECORDED = [case for path in PROGRAMS if path.suffix != ".json" for case in cases_of(path)]
 SCENARIOS = [
     pytest.param(host, path, id=f"{host}-{name}")
     for name, path in scenarios().items()
@@ -60,5 +64,6 @@ def test_real_runtime_still_gives_a_recorded_outcome(request, host, path, outcom
 
 
 @pytest.mark.parametrize(("host", "path"), SCENARIOS)
+@pytest.mark.thorough
 def test_scenario_prints_what_the_real_runtime_prints(request, host, path):
     assert really_happens(request, host, path, [on_model(path, host)])

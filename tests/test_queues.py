@@ -2,17 +2,19 @@
 
 import random
 import shutil
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 
 import pytest
 
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
+from evtui.hosts import HOSTS
 from evtui.runtime.bundle import PACKAGE
 from evtui.trace.console import newest_first
 from evtui.trace.kinds import JobKind, Move, Queue, StepKind
 from evtui.trace.replay import Replay
 from evtui.wording.steps import narrate
+from tests.conftest import thorough
 from tests.support.generator import generate
 from tests.support.model import labels, moments, printed, record
 
@@ -116,12 +118,12 @@ def test_a_long_queue_keeps_its_order():
 
 @pytest.fixture(
     scope="module",
-    params=[(h, s) for h in ("node", "node10", "browser") for s in range(20)],
+    params=[*product(HOSTS, range(5)), *thorough(*product(HOSTS, range(5, 20)))],
     ids=str,
 )
 def generated(request) -> Replay:
     host, seed = request.param
-    return record(generate(seed, host, timed=True), host)
+    return record(generate(seed, host.removesuffix("26"), timed=True), host)
 
 
 def overtakers(replay):

@@ -21,6 +21,7 @@ from evtui.trace.replay import Replay
 from evtui.trace.schema import TABLES, Column, Table
 from evtui.wording.findings import finding_words
 from evtui.wording.steps import narrate
+from tests.conftest import thorough
 from tests.support.model import evtui, moments
 
 STORED = sorted(Path(__file__).with_name("recordings").glob("*.evtrace"))
@@ -67,7 +68,7 @@ def test_the_current_version_has_a_stored_recording():
     assert f"v{VERSION}" in {path.stem.partition("-")[0] for path in STORED}
 
 
-@pytest.mark.parametrize("name", ["sockets", "clicks", "rejection"])
+@pytest.mark.parametrize("name", ["rejection", *thorough("sockets", "clicks")])
 def test_a_recording_answers_as_its_program_does(tmp_path, name):
     output = tmp_path / "a.evtrace"
     recorded = evtui("record", name, "-o", output)

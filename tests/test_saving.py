@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from tests.conftest import node_command
+from tests.conftest import node_command, thorough
 from tests.support.model import EVTUI, evtui
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX modes and signals")
@@ -76,7 +76,7 @@ def test_a_file_that_the_program_makes_under_that_name_stays(tmp_path):
 
 
 @pytest.mark.parametrize("send", [os.kill, os.killpg])
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGTERM", *thorough("SIGINT", "SIGHUP")])
 @pytest.mark.parametrize("options", [[], ["--live"]], ids=["model", "live"])
 def test_a_signal_saves_what_there_is(tmp_path, options, name, send):
     if options:

@@ -82,6 +82,7 @@ def test_ctrl_c_restores_the_terminal_even_a_tiny_one():
 
 @pytest.mark.parametrize("delay", [0, 0.02, 0.05, 0.1])
 @pytest.mark.parametrize("hangs_up", [False, True], ids=["SIGTERM", "closed"])
+@pytest.mark.thorough
 def test_it_ends_when_told_to_even_while_a_screen_is_opening(delay, hangs_up):
     with Terminal([*EVTUI, "classic"]) as terminal:
         terminal.wait_for("step 1/")

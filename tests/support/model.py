@@ -53,14 +53,14 @@ def explored(code, host="node", **changes):
 
 def replay_of(launch):
     replay = Replay(launch.host)
-    for chunk in _chunks(launch):
+    for chunk in chunks_of(launch):
         replay.add(chunk)
     ending = replay.trace.ending
     assert ending.exit_code != EXIT_FAULT or ending.reason is not Reason.CANNOT_RUN, ending.message
     return replay
 
 
-def _chunks(launch):
+def chunks_of(launch):
     """A worker takes longer to start than most programs take, so plain runs share one."""
     if launch.live or launch.limits != Limits():
         with start_recorder(launch) as recorder:

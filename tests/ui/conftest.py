@@ -4,9 +4,20 @@ import pytest
 
 from evtui.debugger.document import Document
 from evtui.debugger.session import Session
-from evtui.model.recorder import ModelRecorder
+from evtui.recorders import start_recorder
+from evtui.trace.feed import Feed
 from evtui.ui.app import Debugger
-from tests.support.model import launch
+from tests.support.model import chunks_of, launch
+
+NEVER_S = 3600
+
+
+class Finished(Feed):
+    def __init__(self, launch):
+        self.launch, self._chunks = launch, iter(chunks_of(launch))
+
+    def read(self):
+        return next(self._chunks)
 
 
 @pytest.fixture
@@ -14,13 +25,16 @@ def debugger(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
     @asynccontextmanager
-    async def opened(code, host="node", size=(80, 24), whole=True, **limits):
-        with ModelRecorder(launch(code, host, **limits)) as recorder:
-            session = Session(recorder, Document(recorder.launch))
+    async def opened(code, host="node", size=(80, 24), whole=True, works_ahead=False, **limits):
+        """Working ahead, on values and on other orders, starts two more processes."""
+        if not works_ahead:
+            monkeypatch.setattr("evtui.ui.shell.WARM_UP_EVERY_S", NEVER_S)
+            monkeypatch.setattr("evtui.ui.controllers.exploring.CHECK_EVERY_S", NEVER_S)
+        with (Finished if whole else start_recorder)(launch(code, host, **limits)) as feed:
+            session = Session(feed, Document(feed.launch))
             while whole and not session.trace.ending:
-                session.cursor.replay.add(recorder.read())
-            app = Debugger(session)
-            async with app.run_test(size=size) as pilot:
+                session.cursor.replay.add(feed.read())
+            async with Debugger(session).run_test(size=size) as pilot:
                 yield pilot
 
     return opened

@@ -126,7 +126,7 @@ async def test_search_finds_source_and_output_yet_to_come(debugger):
 
 
 async def test_a_race_is_marked_and_x_switches_where_the_orders_part(debugger):
-    async with debugger(scenarios()["race"]) as pilot:
+    async with debugger(scenarios()["race"], works_ahead=True) as pilot:
         await pilot.press("a", "a")
         await sees(pilot, "Sentence", "⇅ Timing decides this")
         assert shown(pilot, "#stack").startswith("Call stack immediate")

@@ -18,14 +18,15 @@ KEYS = [action.keys.split(",")[0] for action in actions.ALL if action.keys not i
 KEYS += [*"1248sssaaa", *["up", "down", "enter", "tab", "escape"] * 4, "backspace", "pagedown"]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.thorough
 async def test_random_keys_and_sizes(debugger, tmp_path, seed):
     rng = random.Random(seed)
     path, host = tmp_path / "[bold]a \x1b.js", "node"
     path.write_text(NASTY)
     if seed % 2:
         path, host = scenarios()[rng.choice(["clicks", "frames", "requests"])], "browser"
-    async with debugger(path, host) as pilot:
+    async with debugger(path, host, works_ahead=True) as pilot:
         for _ in range(100):
             key = rng.choice(KEYS)
             if rng.random() < 0.04:

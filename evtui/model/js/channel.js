@@ -1,4 +1,4 @@
-// Takes turns with Python. `baton.py` is the other half, and says why.
+// Takes turns with Python. `model/vm/channel.py` is the other half, and says why.
 
 const {
   apply,
@@ -31,7 +31,7 @@ const LONGEST_NAP_MS = 10;
 let spins = MOST_SPINS;
 let failures = 0;
 
-/** Wait for the baton, and return Python's signal. */
+/** Wait for our turn, and return Python's signal. */
 function take() {
   for (let i = 0; i < spins; i++) {
     if (load(cells, TURN) === 1) {

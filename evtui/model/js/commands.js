@@ -1,6 +1,6 @@
 // Carries out the event loop's commands.
 
-const baton = require('./channel.js');
+const channel = require('./channel.js');
 const clock = require('./clock.js');
 const { lastThrown } = require('./errors.js');
 const { Function, Object, apply, string } = require('../../runtime/js/intrinsics.js');
@@ -41,12 +41,12 @@ const callable = Object.assign(Object.create(null), {
 });
 
 function call() {
-  const message = baton.read();
+  const message = channel.read();
   try {
-    baton.write(apply(callable[message[0]], undefined, message[1]));
+    channel.write(apply(callable[message[0]], undefined, message[1]));
     return false;
   } catch (error) {
-    baton.write(`${error}`);
+    channel.write(`${error}`);
     return true;
   }
 }
@@ -60,9 +60,9 @@ probes.serve = async (scriptHasThrown) => {
   if (scriptHasThrown !== null) {
     if (scriptHasThrown) jobs.fail(lastThrown.value);
     jobs.end(scriptHasThrown);
-    baton.give(scriptHasThrown ? Signal.THREW : Signal.RETURNED);
+    channel.give(scriptHasThrown ? Signal.THREW : Signal.RETURNED);
   }
-  for (let signal = baton.take(); signal !== Signal.LEAVE; signal = baton.take()) {
+  for (let signal = channel.take(); signal !== Signal.LEAVE; signal = channel.take()) {
     let hasThrown = false;
     if (signal === Signal.RUN_JOB) {
       chargeForTask();
@@ -84,9 +84,9 @@ probes.serve = async (scriptHasThrown) => {
       }
     }
     unrecorded.write?.();
-    baton.give(hasThrown ? Signal.THREW : Signal.RETURNED);
+    channel.give(hasThrown ? Signal.THREW : Signal.RETURNED);
   }
-  baton.give(Signal.RETURNED);
+  channel.give(Signal.RETURNED);
 };
 
 module.exports = { callable, scriptJob };

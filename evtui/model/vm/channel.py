@@ -3,7 +3,7 @@
 One `eval` takes about 75 µs, too long to spend on every callback, and JavaScript cannot call
 Python from inside one. So the runtime stays in a single long `eval`, and the two sides take
 turns through shared memory. Python cannot wake a thread that sleeps in `Atomics.wait`, so each
-side spins briefly and then polls. `js/baton.js` is the other half.
+side spins briefly and then polls. `model/js/channel.js` is the other half.
 """
 
 import json
@@ -41,7 +41,7 @@ class Channel:
         cells[_TURN] = 1
 
     def take(self) -> int:
-        """Wait for JavaScript to give the baton back, and return its signal."""
+        """Wait for JavaScript to end its turn, and return its signal."""
         cells, fence = self._cells, self._fence
         for _ in SPINS:
             if not cells[_TURN]:

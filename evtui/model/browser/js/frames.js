@@ -1,4 +1,4 @@
-// Frame callbacks and idle callbacks. When they run is decided in `loop/`.
+// Frame callbacks and idle callbacks. When they run is decided in Python.
 
 const clock = require('../../js/clock.js');
 const { Map, Math } = require('../../../runtime/js/intrinsics.js');

@@ -1,4 +1,4 @@
-// The program's side of loading a page. `loop/browser_page.py` says what happens when.
+// The program's side of loading a page. `model/browser/page.py` says what happens when.
 
 const { callable } = require('../../js/commands.js');
 const { Function, global, globalEval } = require('../../../runtime/js/intrinsics.js');

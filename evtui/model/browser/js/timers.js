@@ -1,4 +1,4 @@
-// The browser's timer functions. When they run is decided in `loop/browser.py`.
+// The browser's timer functions. When they run is decided in `model/browser/loop.py`.
 
 const clock = require('../../js/clock.js');
 const { indirectEval } = require('../../js/dynamic-code.js');

@@ -1,4 +1,4 @@
-// The events that Node's loop emits, and the values that go with them. `loop/node.py` decides when.
+// The events that Node's loop emits, and the values that go with them. `loop.py` says when.
 
 const { ask } = require('../../js/channel.js');
 const { brief } = require('../../js/brief.js');

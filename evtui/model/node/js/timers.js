@@ -1,4 +1,4 @@
-// Node's Timeout and Immediate objects. When they run is decided in `loop/node_timers.py`.
+// Node's Timeout and Immediate objects. When they run is decided in `model/node/timers.py`.
 
 const { ask } = require('../../js/channel.js');
 const clock = require('../../js/clock.js');

@@ -1,4 +1,4 @@
-// CommonJS modules. `loop/node_modules.py` finds and compiles their files.
+// CommonJS modules. `model/node/modules.py` finds and compiles their files.
 
 const { ask } = require('../../../js/channel.js');
 const { apply, globalEval } = require('../../../../runtime/js/intrinsics.js');
