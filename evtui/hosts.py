@@ -61,7 +61,7 @@ class Host(NamedTuple):
     has_early_streams: bool = False
     """Streams and sockets as they were before Node 14 reordered their events."""
     has_late_streams: bool = False
-    """`read()` gives one chunk of bytes at a time, and a destroyed stream ignores `pause()`."""
+    """Bytes are read a chunk at a time and flow a chunk ahead. `pause()` skips the destroyed."""
     stream_buffer: int = 64 * KIB
     read_file_chunk: int = 512 * KIB
     promised_read_file_chunk: int = 512 * KIB

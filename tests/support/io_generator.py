@@ -54,7 +54,8 @@ def stream_program(seed):
         return f"highWaterMark: {rng.choice([1, 3, 100])}"
 
     final = rng.choice(["", f"final(done) {{ log('final'); {when()}(done); }}"])
-    push = f"log('_read'); {when()}(() => this.push(n < 3 ? `c${{n++}}` : null));"
+    chunk = "`c${n++}`" if seed % 2 else "Buffer.from(`c${n++}`)"
+    push = f"log('_read'); {when()}(() => this.push(n < 3 ? {chunk} : null));"
     lines = [
         f"const source = new Readable({{ {limit()}, read() {{ {push} }} }});",
         f"const middle = new Transform({{ {limit()},"

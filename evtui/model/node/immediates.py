@@ -42,14 +42,14 @@ class Immediates:
             if job not in self.waiting:
                 continue
             self._remove(job, Move.RUN, machine.next_step)
-            if machine.run(job):
-                if self._host.drains_between_callbacks:
-                    drain()
-                continue
+            has_returned = machine.run(job)
             was_last = not any(later in self.waiting for later in batch)
-            on_error()
-            if was_last:  # Node starts again to finish the batch, and finds the next one instead.
-                batch = deque(self.waiting)
+            if not has_returned:
+                on_error()
+                if was_last:  # Node starts again to finish the batch, and finds the next instead.
+                    batch = deque(self.waiting)
+            elif self._host.drains_between_callbacks and not was_last:
+                drain()
         drain()
 
     def _remove(self, job: int, move: Move, step: int) -> None:

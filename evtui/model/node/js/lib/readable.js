@@ -33,6 +33,10 @@ class Reading {
   hasReadableListener = false;
   isToppingUp = false;
   isResuming = false;
+  /** Inside a `_read` of `flowAhead`, whose first Buffer is kept without a word to anyone. */
+  isFetchingAhead = false;
+  /** That Buffer is all there is, and the program has not touched the stream since. */
+  hasChunkAhead = false;
   /** @type {Decoder | undefined} */
   decoder;
 
@@ -50,12 +54,32 @@ class Reading {
   }
 
   built() {
-    if (this.wantsReadable) this.topUp();
+    if (!this.wantsReadable) return;
+    if (host.hasLateStreams && this.limit === 0)
+      tick('stream: first read', () => this.stream.read(0));
+    else this.topUp();
+  }
+
+  /** @type {(chunk: any, encoding: unknown) => boolean} */
+  push(chunk, encoding) {
+    if (this.isFetchingAhead) {
+      const isPlain = Buffer.isBuffer(chunk) && chunk.length > 0 && encoding == null;
+      if (isPlain && !this.hasChunkAhead) {
+        this.chunks.push(chunk);
+        this.length = chunk.length;
+        this.isReading = false;
+        this.hasChunkAhead = true;
+        return this.length < this.limit;
+      }
+      if (this.hasChunkAhead) this.add(this.take(this.length), undefined, false);
+    }
+    return this.add(chunk, encoding, false);
   }
 
   /** @type {(chunk: any, encoding: unknown, goesFirst: boolean) => boolean} */
   add(chunk, encoding, goesFirst) {
     const { life } = this;
+    this.stopFetchingAhead();
     if (!goesFirst || chunk === null) this.isReading = false;
     if (chunk === null) {
       this.reachEnd();
@@ -134,7 +158,35 @@ class Reading {
   }
 
   flow() {
+    if (host.hasLateStreams && this.chunks.length === 1) this.flowAhead();
     while (this.isFlowing && this.stream.read() !== null);
+  }
+
+  /** Hand over a lone chunk of bytes without `read()`, so that nothing notices the end yet. */
+  flowAhead() {
+    const { life, stream } = this;
+    if (this.isObjectMode || !(this.limit > 0) || this.hasChunkAhead) return;
+    if (!life.isConstructed || stream.listenerCount('data') === 0) return;
+    this.hasChunkAhead = true;
+    while (this.hasChunkAhead && this.isFlowingFreely()) {
+      const chunk = this.take(this.length);
+      this.hasChunkAhead = false;
+      this.isFetchingAhead = true;
+      const hasReturned = this.askSource();
+      this.isFetchingAhead = false;
+      if (hasReturned && !life.hasEmittedError && !life.hasEmittedClose) stream.emit('data', chunk);
+    }
+    this.stopFetchingAhead();
+  }
+
+  isFlowingFreely() {
+    const isOver = this.hasEnded || this.life.isDestroyed || this.life.error;
+    const isBusy = this.isReading || this.isInsideCall;
+    return this.isFlowing && !this.isPaused && !this.decoder && !isOver && !isBusy;
+  }
+
+  stopFetchingAhead() {
+    this.isFetchingAhead = this.hasChunkAhead = false;
   }
 
   /** Read ahead, up to the high-water mark. */
@@ -165,6 +217,7 @@ class Reading {
   /** @param {number} asked */
   read(asked) {
     const { life } = this;
+    if (this.hasChunkAhead) this.stopFetchingAhead();
     if (asked > this.limit) this.limit = 2 ** Math.ceil(Math.log2(asked));
     if (asked !== 0) this.hasAnnounced = false;
     if (
@@ -190,6 +243,7 @@ class Reading {
       !life.error &&
       life.isConstructed
     ) {
+      this.wantsReadable ||= this.length === 0;
       this.askSource();
       if (!this.isReading) size = this.available(asked);
     }
@@ -204,15 +258,18 @@ class Reading {
     return chunk;
   }
 
+  /** @returns {boolean} False if it threw. */
   askSource() {
     this.isReading = this.isInsideCall = true;
-    this.wantsReadable ||= this.length === 0;
     try {
       this.stream._read(this.limit);
+      return true;
     } catch (error) {
       this.life.fail(error);
+      return false;
+    } finally {
+      this.isInsideCall = false;
     }
-    this.isInsideCall = false;
   }
 
   /** @param {number} size */
@@ -283,7 +340,7 @@ class Reading {
 /** @type {Methods} */
 const readableMethods = {
   push(chunk, encoding) {
-    return lifeOf(this).reading.add(chunk, encoding, false);
+    return lifeOf(this).reading.push(chunk, encoding);
   },
   unshift(chunk, encoding) {
     return lifeOf(this).reading.add(chunk, encoding, true);
@@ -296,6 +353,7 @@ const readableMethods = {
   },
   setEncoding(encoding) {
     const { reading } = lifeOf(this);
+    reading.stopFetchingAhead();
     const decoder = (reading.decoder = new Decoder(encoding));
     const text = reading.chunks
       .splice(0)
