@@ -57,7 +57,7 @@ class Host(NamedTuple):
     # Its library.
     has_web_globals: bool = True
     has_newest_built_ins: bool = False
-    """`Temporal`, and base64 and hex for `Uint8Array`."""
+    """`Temporal`, base64 and hex for `Uint8Array`, and what `newest-built-ins.js` refuses."""
     has_early_streams: bool = False
     """Streams and sockets as they were before Node 14 reordered their events."""
     has_late_streams: bool = False
@@ -67,6 +67,7 @@ class Host(NamedTuple):
     promised_read_file_chunk: int = 512 * KIB
     promised_read_file_stats: bool = True
     """Otherwise it does not use the file's size, and reads until nothing comes."""
+    can_flush_writes: bool = True
     has_one_trip_files: bool = False
     """`readFile` of up to one chunk, and `writeFile`, are each one job for the thread pool."""
 
@@ -97,6 +98,7 @@ NODE_10 = Host(
     read_file_chunk=8 * KIB,
     promised_read_file_chunk=16 * KIB,
     promised_read_file_stats=False,
+    can_flush_writes=False,
 )
 NODE_26 = Host(
     "node26",

@@ -68,6 +68,7 @@ def test_trace_as_a_table():
         ),
         ("require('fs')\nfetch('x')", 125, ["[stdin]:2", "fetch is not in"]),
         ("\nimport 'express'", 125, ["[stdin]:2", "import('express') is not in"]),
+        ("\nrequire('fs').promises.writeFile('a', ['b'])", 125, ["[stdin]:2", "an iterable"]),
         ("\nrequire('fs').watch", 125, ["[stdin]:2", "fs.watch is not in"]),
         ("\nrequire('net').connect(80, 'example.com')", 125, ["[stdin]:2", "example.com"]),
         ("import 'fs'\nlet a = ;", 1, ["[stdin]:2", "SyntaxError: Unexpected token ';'"]),
@@ -179,3 +180,8 @@ def test_headless_commands_load_neither_textual_nor_v8(command):
     imports = subprocess.run(words, capture_output=True, text=True).stderr
     assert f"evtui.cli.{command}" in imports
     assert "textual" not in imports and "py_mini_racer" not in imports
+
+
+@pytest.mark.parametrize("code", ["Temporal.Now", "Iterator.concat", "new Map().getOrInsert"])
+def test_what_node_26_has_and_the_model_lacks_is_refused(code):
+    assert evtui("run", "--host", "node26", "-", code=code).returncode == 125

@@ -153,6 +153,19 @@ def test_compare_merges_the_hosts_that_agree_and_gives_both_rules():
     assert lines[-1].startswith("Node 10:") and "only after a whole batch" in lines[-1]
 
 
+def test_hosts_that_agree_for_different_reasons_each_give_their_own():
+    code = """
+    process.on('uncaughtException', () => {});
+    require('fs').stat('.', () => {
+      process.nextTick(() => console.log('tick'));
+      setImmediate(() => console.log('immediate'));
+      throw 1;
+    });"""
+    *_, ten, twenty_six = evtui("compare", "-", code=code).stdout.splitlines()
+    assert ten.startswith("Node 10:")
+    assert twenty_six.startswith("Node 26:") and "cut its drain short" in twenty_six
+
+
 def test_compare_takes_any_hosts(tmp_path):
     code = "process.nextTick(console.log, 'tick'); queueMicrotask(() => console.log('job'))"
     (tmp_path / "a.mjs").write_text(code)

@@ -30,6 +30,8 @@ class HostResult(NamedTuple):
     early_end: Ending | None = None
     missing: str = ""
     """What the program's own error says that the host lacks."""
+    other_runs: tuple[Replay, ...] = ()
+    """Hosts can print the same for different reasons."""
 
     @property
     def stops_early(self) -> bool:
@@ -41,7 +43,7 @@ class Difference(NamedTuple):
 
     results: tuple[HostResult, HostResult]
     lines: tuple[Line | None, Line | None]
-    orderings: list[tuple[HostResult, History, Ordering]]
+    orderings: list[tuple[History, Ordering]]
     """For each host that prints both lines."""
 
 
@@ -62,8 +64,10 @@ class Comparison:
         for host, recorder in self._started.items():
             result = _result(host, recorder)
             key = tuple(result.lines), result.early_end, result.missing, bool(result.replay)
-            same = merged.get(key)
-            merged[key] = same._replace(hosts=(*same.hosts, host)) if same else result
+            if same := merged.get(key):
+                runs = (*same.other_runs, result.replay)
+                result = same._replace(hosts=(*same.hosts, host), other_runs=runs)
+            merged[key] = result
         return list(merged.values())
 
     def close(self) -> None:
@@ -97,9 +101,9 @@ def differences(results: list[HostResult]) -> Iterator[Difference]:
 
 def _orderings(
     results: list[HostResult], ours: Line | None, theirs: Line | None
-) -> Iterator[tuple[HostResult, History, Ordering]]:
-    for result in results:
-        writes, history = lines_of(result.replay.trace), History(result.replay)
+) -> Iterator[tuple[History, Ordering]]:
+    for replay in (run for result in results for run in (result.replay, *result.other_runs)):
+        writes, history = lines_of(replay.trace), History(replay)
         if ours in writes and theirs in writes:
             one, other = (why.of_write(history, writes[line]) for line in (ours, theirs))
-            yield result, history, why.compare(one, other)
+            yield history, why.compare(one, other)

@@ -6,7 +6,7 @@ from evtui.wording.jobs import line_of, title_has_line, title_of, words_for
 
 _ACTS = {
     Act.SENT_EVENT: "began what {} heard",
-    Act.ADDED_LISTENER: "added the listener {}",
+    Act.ADDED_LISTENER: "added {}",
     Act.SETTLED: "settled the promise that {} waited for",
     Act.SETTLED_BY_RETURNING: "returned, which settled the promise that {} waited for",
     Act.BEGAN_AWAITED_WORK: "began what {} waited for",

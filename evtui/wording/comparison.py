@@ -1,5 +1,6 @@
 """The hosts side by side."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -37,8 +38,11 @@ def comparison_sentences(results: list[HostResult]) -> list[str]:
         ours, theirs = (f"“{shortened(line[0])}”" if line else "nothing more" for line in lines)
         first = f"{_does(base, 'print')} {ours}, and {_does(other, 'print')} {theirs}"
         said.append(f"The first difference: {first}.")
-        for result, history, ordering in orderings:
-            said.append(f"{result.hosts[0].title}: {ordering_sentences(history, ordering)[1]}")
+        hosts_by_reason = defaultdict(list)
+        for history, ordering in orderings:
+            reason = ordering_sentences(history, ordering)[1]
+            hosts_by_reason[reason].append(history.trace.host.title)
+        said += (f"{', '.join(titles)}: {reason}" for reason, titles in hosts_by_reason.items())
     count = sum(len(each.hosts) for each in results)
     return said or [f"{_ALL.get(count, 'All')} print the same."]
 

@@ -1,6 +1,7 @@
 """A sentence for each rule of order. `{a}` is the first run of the clause, and `{b}` the second."""
 
 import math
+from collections.abc import Iterable, Iterator
 
 from evtui.analysis.causes import link_to
 from evtui.analysis.history import History, Run
@@ -165,8 +166,12 @@ SENTENCES = {
 }
 
 
-def clause_text(history: History, clause: Clause) -> str:
-    return SENTENCES[clause.rule].format_map(_Blanks(history, clause))
+def clause_texts(history: History, clauses: Iterable[Clause]) -> Iterator[str]:
+    for index, clause in enumerate(clauses):
+        pattern = SENTENCES[clause.rule]
+        if index and pattern.startswith("both"):  # A later clause is about another pair.
+            pattern = "as for {a} and {b}, " + pattern
+        yield pattern.format_map(_Blanks(history, clause))
 
 
 class _RunWords:

@@ -8,7 +8,7 @@ from evtui.trace.kinds import NONE
 from evtui.wording.causes import link_text
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.phrases import sentence, shortened
-from evtui.wording.rules import clause_text
+from evtui.wording.rules import clause_texts
 
 
 def subject_title(history: History, subject: Subject) -> str:
@@ -26,7 +26,7 @@ def ordering_sentences(history: History, ordering: Ordering) -> tuple[str, str]:
     first, second = (subject_title(history, each) for each in (ordering.first, ordering.second))
     have_run = ordering.first.run and ordering.second.run
     opening = f"{first} comes before {second}" if have_run else f"{second} ran no code"
-    reasons = (sentence(clause_text(history, clause)) for clause in ordering.clauses)
+    reasons = map(sentence, clause_texts(history, ordering.clauses))
     return sentence(opening), " ".join(reasons)
 
 

@@ -6,6 +6,7 @@ const { callbackJob, microtasks, request } = require('../../../runtime/js/jobs.j
 const probes = require('../../../runtime/js/probes.js');
 const { JobKind, Request, Stream } = require('../../../runtime/js/settings.js');
 const { performance } = require('../../js/time.js');
+const { refuseNewestBuiltIns } = require('../../js/newest-built-ins.js');
 const { lazily, refuse, unmodelled } = require('../../js/unmodelled.js');
 const events = require('../../js/web/events.js');
 const { checkCall, failed, requireCallback } = require('./checks.js');
@@ -171,15 +172,12 @@ lazily(
 
 // Only a cross-origin isolated page has it, and a page's main thread may not wait.
 delete global.SharedArrayBuffer;
-delete global.Temporal.Now;
-unmodelled(global.Temporal, 'Temporal.', 'Now');
+refuseNewestBuiltIns();
 
-// Chromium's V8 is newer than the embedded one.
+// Chromium's V8 is newer still.
 unmodelled(global.Math, 'Math.', 'sumPrecise');
-unmodelled(global.Iterator, 'Iterator.', 'concat zip zipKeyed');
+unmodelled(global.Iterator, 'Iterator.', 'zip zipKeyed');
 unmodelled(global.Iterator.prototype, 'Iterator.prototype.', 'includes join');
-unmodelled(global.Map.prototype, 'Map.prototype.', 'getOrInsert getOrInsertComputed');
-unmodelled(global.WeakMap.prototype, 'WeakMap.prototype.', 'getOrInsert getOrInsertComputed');
 
 unmodelled(
   Object.getPrototypeOf(performance),

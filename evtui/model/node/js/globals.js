@@ -5,6 +5,7 @@ const { Symbol, define, global, install } = require('../../../runtime/js/intrins
 const { callbackJob, microtasks } = require('../../../runtime/js/jobs.js');
 const { JobKind, host } = require('../../../runtime/js/settings.js');
 const { allowSleeping, performance } = require('../../js/time.js');
+const { refuseNewestBuiltIns } = require('../../js/newest-built-ins.js');
 const { lazily, refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction } = require('./arguments.js');
 const { process } = require('./process.js');
@@ -92,6 +93,7 @@ install(Object.getPrototypeOf(performance), {
 });
 
 if (host.hasNewestBuiltIns) {
+  refuseNewestBuiltIns();
   unmodelled(global, '', 'ErrorEvent QuotaExceededError Storage localStorage sessionStorage');
   Object.defineProperty(global, 'sessionStorage', { enumerable: true });
 } else {

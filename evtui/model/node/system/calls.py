@@ -76,8 +76,6 @@ def milliseconds(name: str, arguments: list[Any]) -> float:
             return FILE_CALL_MS + len(data) * MS_PER_BYTE
         case ("read", [_, int(length), _]) | ("randomBytes", [int(length)]):
             return FILE_CALL_MS + length * MS_PER_BYTE
-        case "read_small_file" | "write_file", _:
-            return 3 * FILE_CALL_MS
         case "lookup", _:
             return LOOKUP_MS
     return FILE_CALL_MS if name in _DISK_CALLS else 0

@@ -4,6 +4,7 @@
 
 const { codedError } = require('../../../js/errors.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { host } = require('../../../../runtime/js/settings.js');
 const { wrongType } = require('../arguments.js');
 const { charactersOf, fromCharacters, presented } = require('./buffer.js');
 const { AbortError } = require('./failures.js');
@@ -12,7 +13,7 @@ const paths = require('./path.js');
 
 /**
  * @typedef {[name: string, ...given: any[]]} Ask
- * @typedef {(this: { chunk: number, readsToEnd?: boolean, writesInChunks?: boolean,
+ * @typedef {(this: { chunk: number, readsToEnd?: boolean, isPromised?: boolean,
  *   takesOneTrip?: boolean }, ...given: any[]) => Generator<Ask, any, any>} Plan
  */
 
@@ -37,6 +38,12 @@ const positionOf = (position) => (typeof position === 'number' && position >= 0 
 
 /** @param {any} file */
 const isOpen = (file) => typeof file === 'number' || file?.fd !== undefined;
+
+/** @param {any} data */
+const isSequence = (data) =>
+  typeof data === 'object' &&
+  !ArrayBuffer.isView(data) &&
+  Boolean(data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator]);
 
 /** @type {(fd: number, work: Generator<Ask, any, any>) => Generator<Ask, any, any>} */
 function* thenClose(fd, work) {
@@ -166,10 +173,12 @@ const plans = {
     return presented(data, encoding);
   },
   *writeFile(file, content, options, defaultFlag = 'w') {
-    const { encoding, flag = defaultFlag, signal } = optionsOf(options);
+    const { encoding, flag = defaultFlag, signal, flush } = optionsOf(options);
+    if (this.isPromised && isSequence(content)) refuse('writing an iterable or a stream to a file');
     const data = charactersOf(content, encoding);
-    const piece = this.writesInChunks ? this.chunk : Infinity;
-    if (this.takesOneTrip && !isOpen(file) && data.length <= piece && flag !== 'r') {
+    const flushes = flush && host.canFlushWrites && !(this.isPromised && isOpen(file));
+    const piece = this.isPromised ? this.chunk : Infinity;
+    if (this.takesOneTrip && !isOpen(file) && data.length <= piece && flag !== 'r' && !flushes) {
       if (signal?.aborted) throw new AbortError(signal);
       yield ['write_file', pathOf(file), flagsOf(flag), data];
       if (signal?.aborted) throw new AbortError(signal);
@@ -184,6 +193,7 @@ const plans = {
         if (signal?.aborted) throw new AbortError(signal);
         yield ['write', fd, data.slice(start, start + piece), null];
       }
+      if (flushes) yield ['fsync', fd];
     });
   },
   *appendFile(file, content, options) {

@@ -88,7 +88,7 @@ function runOnPool(name, given, label, done) {
     {
       chunk,
       readsToEnd: isPromised && !host.promisedReadFileStats,
-      writesInChunks: isPromised,
+      isPromised,
       takesOneTrip: host.hasOneTripFiles,
     },
     given,

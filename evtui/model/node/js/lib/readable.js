@@ -63,7 +63,7 @@ class Reading {
   /** @type {(chunk: any, encoding: unknown) => boolean} */
   push(chunk, encoding) {
     if (this.isFetchingAhead) {
-      const isPlain = Buffer.isBuffer(chunk) && chunk.length > 0 && encoding == null;
+      const isPlain = Buffer.isBuffer(chunk) && chunk.length > 0 && (encoding ?? null) === null;
       if (isPlain && !this.hasChunkAhead) {
         this.chunks.push(chunk);
         this.length = chunk.length;

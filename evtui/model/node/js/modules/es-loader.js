@@ -62,8 +62,13 @@ module.exports = {
   linkFile: (path, compiled) =>
     modules.get(path) ?? linked(loader, (fresh) => create(loader, path, compiled, fresh)),
   /**
-   * @type {(specifier: string, from: string, type: string | null) => InstanceType<typeof Module>}
+   * @type {(specifier: string, from: string, type: string | null,
+   *   onLoaded: (module: InstanceType<typeof Module>) => void) => InstanceType<typeof Module>}
    */
-  linkImport: (specifier, from, type) =>
-    linked(loader, (fresh) => find(specifier, from, type, fresh)),
+  linkImport: (specifier, from, type, onLoaded) =>
+    linked(loader, (fresh) => {
+      const module = find(specifier, from, type, fresh);
+      onLoaded(module);
+      return module;
+    }),
 };

@@ -56,16 +56,21 @@ function importModule(source, specifier, options) {
         hasFailed ? result.reject(error) : result.resolve(module.namespace),
       ),
     );
+  let turnsToRun = 0;
   try {
-    const module = linkImport(`${specifier}`, pathOf(ask('pathOf', source)), options?.with?.type);
-    const turnsToRun = host.importTurns + host.importTurnsPerLevel * module.height;
+    const from = pathOf(ask('pathOf', source));
+    const module = linkImport(`${specifier}`, from, options?.with?.type, (loaded) => {
+      turnsToRun = host.importTurns + host.importTurnsPerLevel * loaded.height;
+    });
     const turnsToResolve = hasAwait(module)
       ? host.asyncImportResolveTurns
       : host.importResolveTurns;
     if (module.status === 'new') after(turnsToRun, name, () => run(module, turnsToResolve));
-    else run(module, host.cachedImportTurns);
+    else if (module.status !== 'running') run(module, host.cachedImportTurns);
+    else after(1, name, () => run(module, host.cachedImportTurns - 1));
   } catch (error) {
-    after(TURNS_TO_FAIL, name, () => result.reject(error));
+    // A missing export comes to light only once every file has been loaded.
+    after(turnsToRun + TURNS_TO_FAIL, name, () => result.reject(error));
   }
   return result.promise;
 }
