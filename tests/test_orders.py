@@ -155,13 +155,14 @@ def test_compare_merges_the_hosts_that_agree_and_gives_both_rules():
 
 def test_hosts_that_agree_for_different_reasons_each_give_their_own():
     code = """
-    process.on('uncaughtException', () => {});
+    process.on('uncaughtException', () => console.log('caught'));
     require('fs').stat('.', () => {
       process.nextTick(() => console.log('tick'));
       setImmediate(() => console.log('immediate'));
       throw 1;
     });"""
-    *_, ten, twenty_six = evtui("compare", "-", code=code).stdout.splitlines()
+    *rows, ten, twenty_six = evtui("compare", "-", code=code).stdout.splitlines()
+    assert [row.split() for row in rows if row.startswith(">")] == [[">", "tick", "immediate"]]
     assert ten.startswith("Node 10:")
     assert twenty_six.startswith("Node 26:") and "cut its drain short" in twenty_six
 

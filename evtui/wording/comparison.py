@@ -58,13 +58,18 @@ def _trouble(result: HostResult) -> str:
     return ending_message(ending)
 
 
+def _differ_at(results: list[HostResult], row: int) -> bool:
+    """A host that has stopped early is no longer compared."""
+    going = (each for each in results if row < len(each.lines) or not each.stops_early)
+    return len({tuple(each.lines[row : row + 1]) for each in going}) > 1
+
+
 def comparison_table(
     results: list[HostResult], width: int, most_rows: int | None = None
 ) -> list[TableRow]:
     titles = tuple(map(_title, results))
     rows: list[Sequence[str]] = list(zip_longest(*(each.lines for each in results), fillvalue=""))
-    ran = [index for index, each in enumerate(results) if each.replay]
-    first = next((n for n, row in enumerate(rows) if len({row[i] for i in ran}) > 1), None)
+    first = next((n for n in range(len(rows)) if _differ_at(results, n)), None)
     shown = [(row, number == first) for number, row in enumerate(rows)]
     if most_rows and len(rows) > most_rows:
         start, gap = max(0, (first or 0) - most_rows // 2), (["…"] * len(results), False)
