@@ -55,6 +55,10 @@ def cannot_run(message: str) -> Ended:
     return Ended(Reason.CANNOT_RUN, EXIT_CANNOT_RUN, message)
 
 
+def endless(what_node_would_do: str) -> Ended:
+    return Ended(Reason.LIMIT, EXIT_LIMIT, f"stopped where Node would {what_node_would_do}")
+
+
 def fault(cause: BaseException | str) -> Ended:
     """A fault in evtui itself, from its exception or from what a process said as it died.
 

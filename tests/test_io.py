@@ -120,3 +120,10 @@ def test_a_real_server_is_out_of_reach():
         port = server.getsockname()[1]
         code = f"require('net').connect({port}).on('error', (e) => console.log(e.code))"
         assert printed(record(code)) == "ECONNREFUSED\n"
+
+
+def test_a_run_stops_where_node_would_loop_for_ever_after_an_error():
+    code = """process.on('uncaughtException', () => clearImmediate(next))
+    setImmediate(() => { throw 1 })
+    const next = setImmediate(() => {})"""
+    assert "would loop for ever" in record(code).trace.ending.message

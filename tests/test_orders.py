@@ -153,7 +153,7 @@ def test_compare_merges_the_hosts_that_agree_and_gives_both_rules():
     assert lines[-1].startswith("Node 10:") and "only after a whole batch" in lines[-1]
 
 
-def test_hosts_that_agree_for_different_reasons_each_give_their_own():
+def test_a_tick_that_an_error_left_behind_is_put_down_to_the_error():
     code = """
     process.on('uncaughtException', () => console.log('caught'));
     require('fs').stat('.', () => {
@@ -161,17 +161,17 @@ def test_hosts_that_agree_for_different_reasons_each_give_their_own():
       setImmediate(() => console.log('immediate'));
       throw 1;
     });"""
-    *rows, ten, twenty_six = evtui("compare", "-", code=code).stdout.splitlines()
+    *rows, usual, others = evtui("compare", "-", code=code).stdout.splitlines()
     assert [row.split() for row in rows if row.startswith(">")] == [[">", "tick", "immediate"]]
-    assert ten.startswith("Node 10:")
-    assert twenty_six.startswith("Node 26:") and "cut its drain short" in twenty_six
+    assert others.startswith("Node 10, Node 26:") and "cut its drain short" in others
+    assert usual.startswith("Node 24:")
 
 
 def test_compare_takes_any_hosts(tmp_path):
     code = "process.nextTick(console.log, 'tick'); queueMicrotask(() => console.log('job'))"
     (tmp_path / "a.mjs").write_text(code)
     done = evtui("compare", tmp_path / "a.mjs", "--host", "node26", "--host", "node")
-    assert "Node 26 prints “tick”, and Node 24 prints “job”." in done.stdout
+    assert "Where Node 26 prints “tick”, Node 24 prints “job”." in done.stdout
     assert "Node 10" not in done.stdout
 
 

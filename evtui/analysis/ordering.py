@@ -59,7 +59,8 @@ def _ahead_of_a_drain(first: Run, second: Run) -> Rule:
         return Rule.MODULE_IN_MICROTASK
     if first.job.kind is JobKind.LISTENER:
         return Rule.EMITTED_AT_ONCE
-    if not first.job.trace.host.drains_between_callbacks:
+    is_one_batch = second.cause and second.cause.run.phase == first.phase
+    if is_one_batch and not first.job.trace.host.drains_between_callbacks:
         return Rule.DRAINED_AFTER_BATCH
     return Rule.DRAIN_CUT_SHORT
 

@@ -36,8 +36,7 @@ def comparison_sentences(results: list[HostResult]) -> list[str]:
     ]
     for (base, other), lines, orderings in differences(results):
         ours, theirs = (f"“{shortened(line[0])}”" if line else "nothing more" for line in lines)
-        first = f"{_does(base, 'print')} {ours}, and {_does(other, 'print')} {theirs}"
-        said.append(f"The first difference: {first}.")
+        said.append(f"Where {_does(base, 'print')} {ours}, {_does(other, 'print')} {theirs}.")
         hosts_by_reason = defaultdict(list)
         for history, ordering in orderings:
             reason = ordering_sentences(history, ordering)[1]

@@ -16,7 +16,7 @@ _EVENTS = {
     Event.TIMER_DUE: "{} was already due when the timers phase looked",
     Event.TIMER_NOT_DUE: "{} was not yet due when the timers phase looked",
     Event.TIMER_FIRST: "{} fell due ahead of what else was waiting",
-    Event.WORK_DONE: "the pool finished the work for {} sooner",
+    Event.WORK_DONE: "the pool finished the work for {} ahead of what else was waiting",
     Event.WORK_NOT_DONE: "the pool had not finished the work for {} when poll looked",
     Event.WORK_BEFORE_SOCKETS: "the pool finished the work for {} before a socket was ready",
     Event.WORK_AFTER_SOCKETS: "the pool finished the work for {} after a socket was ready",

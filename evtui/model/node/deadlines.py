@@ -65,7 +65,7 @@ class Deadlines:
         return first if first and first.expiry <= now else None
 
     def is_due(self, timer: Timer, now: int) -> bool:
-        return timer.due <= now
+        return timer.start + timer.duration <= now
 
     def end_pass(self, loop_time: int) -> None:
         first = self._first_list()

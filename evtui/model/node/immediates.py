@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 
+from evtui.errors import endless
 from evtui.hosts import Host
 from evtui.model.vm.machine import Machine
 from evtui.runtime.protocol import Request
@@ -34,7 +35,7 @@ class Immediates:
             move = Move.REF if is_referenced else Move.UNREF
             self._machine.move(Queue.IMMEDIATES, job, move, step)
 
-    def run_waiting(self, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
+    def run_waiting(self, on_error: Callable[[], None], drain: Callable[[], bool]) -> None:
         """Run those that are here now. Any that they add wait for the next iteration."""
         machine, batch = self._machine, deque(self.waiting)
         while batch:
@@ -43,14 +44,21 @@ class Immediates:
                 continue
             self._remove(job, Move.RUN, machine.next_step)
             has_returned = machine.run(job)
-            was_last = not any(later in self.waiting for later in batch)
+            following = next((later for later in batch if later in self.waiting), None)
             if not has_returned:
                 on_error()
-                if was_last:  # Node starts again to finish the batch, and finds the next instead.
+                if following is None:  # Node starts again to finish the batch, and finds the next.
                     batch = deque(self.waiting)
-            elif self._host.drains_between_callbacks and not was_last:
-                drain()
+                else:
+                    self._resume_at(following)
+            elif self._host.drains_between_callbacks and following is not None and not drain():
+                self._resume_at(following)
         drain()
+
+    def _resume_at(self, job: int) -> None:
+        """After an error Node goes on from this one, and fails again each time if it has gone."""
+        if job not in self.waiting and self._host.drains_between_callbacks:
+            raise endless("loop for ever, as the immediate after an uncaught error was cleared")
 
     def _remove(self, job: int, move: Move, step: int) -> None:
         self.referenced -= self.waiting.pop(job)

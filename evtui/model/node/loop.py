@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NoReturn
 
-from evtui.errors import EXIT_LIMIT, Ended, Ending, Reason
+from evtui.errors import Ended, Ending, Reason, endless
 from evtui.hosts import Host
 from evtui.model.node.deadlines import Deadlines
 from evtui.model.node.immediates import Immediates
@@ -124,8 +124,7 @@ class NodeLoop:
             return
         self.io.skip_poll()
         if timeout == math.inf:
-            message = "stopped where Node would wait for ever, as no connection or message can come"
-            raise Ended(Reason.LIMIT, EXIT_LIMIT, message)
+            raise endless("wait for ever, as no connection or message can come")
         if timeout > 0:
             machine.step(StepKind.WAIT, int(timeout))
             machine.now = self._timing.wake_up(machine.now, int(timeout))
@@ -166,21 +165,24 @@ class NodeLoop:
         self._drain()
         return Ending(Reason.FINISHED, (machine.call("exitCode") or 0) & 0xFF)
 
-    def _drain(self) -> None:
-        """Ticks, then microtasks, until both are empty; then rejections that nothing handled."""
+    def _drain(self) -> bool:
+        """Ticks, then microtasks, until both are empty; then rejections that nothing handled.
+
+        Returns False if a tick threw, which leaves the rest for the next drain.
+        """
         machine = self._machine
         while True:
             if machine.ticks:
                 self._enter(Stage.TICKS, has_work=True)
                 if not machine.run_ticks():
                     self._uncaught()
-                    return  # The rest waits for the next drain.
+                    return False
             if machine.microtasks:
                 self._drain_microtasks()
             elif machine.has_rejections:
                 self._report_rejections()
             else:
-                return
+                return True
 
     def _drain_microtasks(self) -> None:
         if self._machine.microtasks:

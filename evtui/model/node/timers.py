@@ -9,6 +9,9 @@ from evtui.model.vm.machine import Machine
 from evtui.runtime.protocol import Request
 from evtui.trace.kinds import Move, Queue
 
+# Enum members are slow to look up, and these are used for every timer.
+_TIMERS, _JOIN, _RUN = Queue.TIMERS, Move.JOIN, Move.RUN
+
 
 class Timers:
     def __init__(self, machine: Machine, host: Host, deadlines: Deadlines) -> None:
@@ -61,40 +64,39 @@ class Timers:
         now = int(self._machine.now)
         if not self._deadlines.begin_pass(now):
             return False
-        self._loop_time, has_work = now, self._ready_list(now) is not None
+        self._loop_time, has_work = now, self._first_due(now) is not None
         self._pass_began = now if has_work or self._deadlines.fires_for_nothing else None
         return has_work
 
-    def finish_pass(self, on_error: Callable[[], None], drain: Callable[[], None]) -> None:
+    def finish_pass(self, on_error: Callable[[], None], drain: Callable[[], object]) -> None:
         now, self._pass_began = self._pass_began, None
         if now is None:
             return
         owes_drain, served = False, None
-        while (timer_list := self._ready_list(now)) and (timer := timer_list.first):
-            if owes_drain and (self._host.drains_between_callbacks or timer_list is not served):
+        while timer := self._first_due(now):
+            if owes_drain and (self._host.drains_between_callbacks or timer.duration != served):
                 owes_drain = False
                 drain()
             else:
                 # An error abandons the pass. Node starts it again, without the drain it owed.
-                owes_drain, served = self._run(timer, on_error), timer_list
+                owes_drain, served = self._run(timer, on_error), timer.duration
         self._deadlines.end_pass(self._loop_time)
         drain()
 
-    def _ready_list(self, now: int) -> TimerList | None:
-        """The first whose own first timer is due."""
+    def _first_due(self, now: int) -> Timer | None:
         while timer_list := self._deadlines.expired_list(now):
             timer = timer_list.first
             if timer is None:
                 self._discard(timer_list)
             elif self._deadlines.is_due(timer, now):
-                break
+                return timer
             else:
                 self._set_expiry(timer_list, timer)
-        return timer_list
+        return None
 
     def _run(self, timer: Timer, on_error: Callable[[], None]) -> bool:
         machine = self._machine
-        self._remove(timer, Move.RUN, machine.next_step)
+        self._remove(timer, _RUN, machine.next_step)
         reading = None
         if timer.repeats:
             self._loop_time, reading = int(machine.now), self._deadlines.read_clock(machine.now)
@@ -121,7 +123,7 @@ class Timers:
             self._deadlines.armed_for = min(self._deadlines.armed_for, due)
         timer_list.timers[timer.job] = timer
         self.referenced += timer.is_referenced
-        self._machine.move(Queue.TIMERS, timer.job, Move.JOIN, step, due)
+        self._machine.move(_TIMERS, timer.job, _JOIN, step, due)
         if not timer.is_referenced:
             self._machine.move(Queue.TIMERS, timer.job, Move.UNREF, step)
 
@@ -130,7 +132,7 @@ class Timers:
         del timer_list.timers[timer.job]
         timer.is_waiting = False
         self.referenced -= timer.is_referenced
-        self._machine.move(Queue.TIMERS, timer.job, move, step)
+        self._machine.move(_TIMERS, timer.job, move, step)
         return timer_list
 
     def _set_expiry(self, timer_list: TimerList, timer: Timer) -> None:

@@ -45,7 +45,7 @@ class ChunkSender:
         self._own_megabytes = max(OWN_MEGABYTES, _peak_megabytes())  # It starts at the parent's.
         # Not in the ring, which a running callback may be writing to. No queue has two writers.
         self._loop_moves = bytearray()
-        self._pack_move = TABLES["moves"].pack
+        self._pack_move = TABLES["moves"].row.pack
         self.seconds_blocked = 0.0
         """How long the reader has kept us waiting, as it does while the user is far behind."""
 

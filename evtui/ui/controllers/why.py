@@ -26,6 +26,8 @@ class Explaining(Controller):
         if isinstance(target, Queued):
             return why.of_entry(history, target.job, moment.step)
         run = history.run_at(moment.step)
+        while run and run.job.is_hidden and run.end < moment.step:
+            run = history.run_at(run.start - 1)
         if run and printed and moment.trace.writes["step"][printed - 1] > run.start:
             return why.of_write(history, printed - 1)
         return why.of_run(run) if run else None

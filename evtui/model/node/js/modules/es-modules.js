@@ -14,6 +14,9 @@ const { linkFile, linkImport } = require('./es-loader.js');
 /** @typedef {import('../../../js/modules/evaluation.js').Module} Module */
 
 const TURNS_TO_FAIL = 4;
+const TURNS_ONCE_REQUIRED = 5;
+/** Loaded by `require`, whose loader is synchronous, so an import of one has less to wait for. */
+const preloaded = new Set();
 
 /**
  * @type {(turns: number, name: string, run: () => void, from?: ReturnType<typeof origin>) => void}
@@ -60,14 +63,16 @@ function importModule(source, specifier, options) {
   try {
     const from = pathOf(ask('pathOf', source));
     const module = linkImport(`${specifier}`, from, options?.with?.type, (loaded) => {
-      turnsToRun = host.importTurns + host.importTurnsPerLevel * loaded.height;
+      const turnsToLoad = host.importTurns + host.importTurnsPerLevel * loaded.height;
+      turnsToRun = preloaded.has(loaded) ? 1 : turnsToLoad;
     });
     const turnsToResolve = hasAwait(module)
       ? host.asyncImportResolveTurns
       : host.importResolveTurns;
+    const cachedTurns = preloaded.has(module) ? TURNS_ONCE_REQUIRED : host.cachedImportTurns;
     if (module.status === 'new') after(turnsToRun, name, () => run(module, turnsToResolve));
-    else if (module.status !== 'running') run(module, host.cachedImportTurns);
-    else after(1, name, () => run(module, host.cachedImportTurns - 1));
+    else if (module.status !== 'running') run(module, cachedTurns);
+    else after(1, name, () => run(module, cachedTurns - 1));
   } catch (error) {
     // A missing export comes to light only once every file has been loaded.
     after(turnsToRun + TURNS_TO_FAIL, name, () => result.reject(error));
@@ -84,6 +89,9 @@ const hasAwait = (module, seen = new Set()) =>
 /** @type {(path: string, compiled: unknown) => unknown} */
 function requireModule(path, compiled) {
   const module = linkFile(path, compiled);
+  if (module.status === 'new') preloaded.add(module);
+  for (const { dependencies } of preloaded)
+    for (const each of dependencies.values()) if (each.status === 'new') preloaded.add(each);
   if (hasAwait(module)) {
     throw codedError(
       Error,
