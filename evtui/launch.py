@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evtui.errors import EXIT_LIMIT, Ended, Reason, misuse
 from evtui.hosts import NODE, Host
-from evtui.model.schedules import DEFAULT_JITTER_MS, Schedule, parse_id, schedule_id
+from evtui.model.schedules import DEFAULT_JITTER_MS, Measurements, Schedule, parse_id, schedule_id
 from evtui.trace.schema import Source
 
 
@@ -57,7 +57,6 @@ class Live(NamedTuple):
     """How to run it on real Node."""
 
     node: str = "node"
-    arguments: tuple[str, ...] = ()
     shows_internals: bool = False
     passes_through: bool = False
     """It writes to evtui's own output streams."""
@@ -84,6 +83,9 @@ class Launch(NamedTuple):
     schedule: Schedule | None = None
     """None for the usual timing."""
     jitter: int = DEFAULT_JITTER_MS
+    measurements: Measurements = Measurements()
+    arguments: tuple[str, ...] = ()
+    """The program's own."""
     is_explored: bool = False
     """The worker runs each further launch that it is sent, and answers with the whole attempt."""
     is_inspected: bool = False
@@ -99,14 +101,16 @@ class Launch(NamedTuple):
     @property
     def schedule_id(self) -> str:
         inputs = [each[:-1] for each in self.inputs]
-        return schedule_id((self.host.name, self.source.text, self.clicks, inputs), self.schedule)
+        program = self.host.name, self.source.text, self.clicks, inputs, *self.arguments
+        return schedule_id(program, self.schedule, self.measurements)
 
     def with_schedule(self, text: str) -> "Launch":
-        launch = self._replace(schedule=parse_id(text))
+        schedule, measurements = parse_id(text)
+        launch = self._replace(schedule=schedule, measurements=measurements)
         if launch.schedule_id != text:
             raise misuse(
-                f"--schedule {text!r} does not fit {self.source.name} as it is now, with this host"
-                " and these clicks; `evtui explore` lists the ids that do"
+                f"--schedule {text!r} does not fit {self.source.name} as it is now, with this host,"
+                " these arguments and these clicks; `evtui explore` lists the ids that do"
             )
         return launch
 

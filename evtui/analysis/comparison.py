@@ -55,6 +55,7 @@ class Comparison:
         for host in hosts:
             try:
                 own = launch_of(launch.source, Path(launch.path), host, launch.limits)
+                own = own._replace(arguments=launch.arguments)
                 self._started[host] = ModelRecorder(launch if host == launch.host else own)
             except Ended as ended:
                 self._started[host] = ended.ending
@@ -94,7 +95,7 @@ def differences(results: list[HostResult]) -> Iterator[Difference]:
     """Each is compared with the first that ran to its end."""
     ran = sorted((each for each in results if each.replay), key=lambda each: each.stops_early)
     for other in ran[1:]:
-        swap = first_swap(ran[0].replay.trace, other.replay.trace)
+        swap = first_swap(lines_of(ran[0].replay.trace), lines_of(other.replay.trace))
         if swap and (swap[1] or not other.stops_early):
             yield Difference((ran[0], other), swap, [*_orderings([ran[0], other], *swap)])
 

@@ -1,12 +1,13 @@
 """How two runs of a program differ: in what they print, where they part, and why."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import count, zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from evtui.analysis.exploration import Outcome
 from evtui.analysis.history import History
+from evtui.analysis.outcomes import Outcome, Piece, PrintedTimes, writes_of
 from evtui.model.racing.choices import Event
 from evtui.trace.jobs import Job, job_at
 from evtui.trace.kinds import Queue, StepKind, Stream
@@ -40,9 +41,24 @@ def deviations_of(outcome: Outcome) -> list[Deviation]:
     return found
 
 
-def moved_lines(usual: str, other: str) -> set[int]:
-    """The lines of the other that are not in their usual place."""
-    before, after = usual.splitlines(), other.splitlines()
+def marked_lines(usual: Outcome, other: Outcome, times: PrintedTimes) -> list[tuple[Piece, bool]]:
+    """The other's lines, each with whether it is new or has moved."""
+    before, after = (
+        [line[:2] for line in _lines(times.blanked(each.replay.trace, p) for p in each.pieces)]
+        for each in (usual, other)
+    )
+    moved = _moved(before, after)
+    return [(line, index in moved) for index, line in enumerate(_lines(other.pieces))]
+
+
+def _lines(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    for place, group in groupby(pieces, lambda each: each.place):
+        texts = [each.text for each in group]
+        lines = [None] if None in texts else "".join(filter(None, texts)).splitlines() or [""]
+        yield from (Piece(place, line) for line in lines)
+
+
+def _moved(before: Sequence[Hashable], after: Sequence[Hashable]) -> set[int]:
     if len(after) > LONGEST_DIFF:
         return {n for n, (one, two) in enumerate(zip_longest(before, after)) if one != two}
     edits = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
@@ -51,32 +67,37 @@ def moved_lines(usual: str, other: str) -> set[int]:
     }
 
 
-def lines_of(trace: Trace) -> dict[Line, int]:
-    """Standard output in order, each line with its write."""
+def lines_of(trace: Trace, times: PrintedTimes | None = None) -> dict[Line, int]:
+    """In order, each with its write. A search gives `times`; others want standard output only."""
     seen: Counter[str] = Counter()
     lines = {}
-    for write, stream, string in zip(count(), trace.writes["stream"], trace.writes["string"]):
-        for text in trace.string(string).splitlines() if stream == Stream.STDOUT else ():
-            lines[text, seen[text]] = write
+    for piece in writes_of(trace):
+        if times is not None:
+            piece = times.blanked(trace, piece)
+        elif piece.place is not Stream.STDOUT:
+            continue
+        for text in (piece.text or "").splitlines():
+            lines[text, seen[text]] = piece.write
             seen[text] += 1
     return lines
 
 
-def first_swap(ours: Trace, theirs: Trace) -> tuple[Line | None, Line | None] | None:
+def first_swap(
+    ours: Iterable[Line], theirs: Iterable[Line]
+) -> tuple[Line | None, Line | None] | None:
     """The first place where the outputs differ, as the line that each has there."""
-    pairs = zip_longest(lines_of(ours), lines_of(theirs))
-    return next((pair for pair in pairs if pair[0] != pair[1]), None)
+    return next((pair for pair in zip_longest(ours, theirs) if pair[0] != pair[1]), None)
 
 
-def divergence(our_history: History, theirs: Replay) -> tuple[int, int]:
+def divergence(our_history: History, theirs: Replay, times: PrintedTimes) -> tuple[int, int]:
     """In each run, the start of the first callback in which it does something else."""
     ours = our_history.replay
-    traces = ours.trace, theirs.trace
-    swap = first_swap(*traces)
+    outputs = lines_of(ours.trace, times), lines_of(theirs.trace, times)
+    swap = first_swap(*outputs)
     runs = []
-    for replay, line in zip((ours, theirs), swap or (None, None), strict=True):
+    for replay, lines, line in zip((ours, theirs), outputs, swap or (None, None), strict=True):
         kinds, sites = replay.trace.steps["kind"], replay.trace.steps["site"]
-        end = replay.trace.writes["step"][lines_of(replay.trace)[line]] if line else len(replay)
+        end = replay.trace.writes["step"][lines[line]] if line else len(replay)
         statements = [step for step in range(end) if kinds[step] == StepKind.STATEMENT]
         runs.append((statements, [sites[step] for step in statements], end))
     same = next(

@@ -1,32 +1,31 @@
-"""Searches a program's schedules for every output that timing allows."""
+"""Searches a program's schedules for every outcome that timing allows."""
 
 import os
-import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from threading import Timer
 from typing import NamedTuple
 
+from evtui.analysis.outcomes import Outcome, PrintedTimes
 from evtui.errors import Ended, Ending, Reason
 from evtui.launch import Launch
 from evtui.model.racing.choices import Attempt, Choice, Gap
 from evtui.model.recorder import ModelRecorder
-from evtui.model.schedules import Schedule
-from evtui.trace.console import printed
+from evtui.model.schedules import Measurements, Schedule, Skew, SkewKind, measurements_of
 from evtui.trace.replay import Replay
 
 QUEUED_PER_WORKER = 2
 QUICK_SEARCH_S = 3
-_RANDOM = re.compile(r"Math\.random|\brandom(?:Int|Bytes|UUID|Fill)|getRandomValues")
 
 
-class Outcome(NamedTuple):
-    launch: Launch
-    """With the schedule that gives it."""
-    stdout: str
-    exit_code: int
-    replay: Replay
-    deviations: list[Choice]
+class Trial(NamedTuple):
+    """A run to make."""
+
+    schedule: Schedule | None
+    measurements: Measurements = Measurements()
+    unskewed: Outcome | None = None
+    """The run whose readings of the clock this one varies."""
+    is_repeat: bool = False
 
 
 class Exploration:
@@ -37,10 +36,16 @@ class Exploration:
         seconds = min(launch.limits.search, QUICK_SEARCH_S) if is_quick else launch.limits.search
         self.launch = launch._replace(limits=launch.limits._replace(search=seconds))
         self.is_quick, self._known = is_quick, known
-        self._outcomes: dict[tuple[str, int], Outcome] = {}
-        self._states: set[int] = set()
-        self._untried: deque[Schedule | None] = deque([None, Schedule(launch.jitter)])
-        self._asked: deque[tuple[Schedule | None, ModelRecorder]] = deque()
+        self._outcomes: dict[Hashable, Outcome] = {}
+        self._skewed: list[Outcome] = []
+        self._states: set[tuple[Skew, int]] = set()
+        measured = measurements_of(known.trace) if known else Measurements()
+        usual = [Trial(None), Trial(Schedule(launch.jitter))]
+        self._untried = deque([Trial(launch.schedule, measured)] if known else [])
+        self._untried += usual[1:] if known and launch.schedule is None else usual
+        self._asked: deque[tuple[Trial, ModelRecorder]] = deque()
+        self.times = PrintedTimes()
+        self.has_heavy_work = self.reads_the_clock = self._was_measured = False
         self._workers: list[ModelRecorder] = []
         self._is_stopped = False
         self.runs = 0
@@ -51,6 +56,7 @@ class Exploration:
 
     @property
     def outcomes(self) -> list[Outcome]:
+        """The first is the known run's, or else the usual one."""
         return list(self._outcomes.values())
 
     def run(self, on_progress: Callable[[], None] = lambda: None) -> None:
@@ -91,12 +97,14 @@ class Exploration:
         asked = self._asked
         while (self._untried or asked) and not self._is_stopped:
             while self._untried and (worker := self._free_worker([each for _, each in asked])):
-                asked.append((self._untried.popleft(), worker))
-                worker.tell(self.launch._replace(schedule=asked[-1][0]))
-            schedule, worker = asked[0]
+                trial = self._untried.popleft()
+                asked.append((trial, worker))
+                launch = self.launch._replace(schedule=trial.schedule, is_explored=True)
+                worker.tell(launch._replace(measurements=trial.measurements))
+            trial, worker = asked[0]
             attempt = worker.hear()
             if isinstance(attempt, Attempt):
-                self._take(schedule, attempt)
+                self._take(trial, attempt)
                 on_progress()
             elif not self._is_stopped:
                 raise Ended(*attempt.ending)
@@ -111,38 +119,91 @@ class Exploration:
         worker = min(self._workers, key=busy.count)
         return worker if busy.count(worker) < QUEUED_PER_WORKER else None
 
-    def _take(self, schedule: Schedule | None, attempt: Attempt) -> None:
+    def _take(self, trial: Trial, attempt: Attempt) -> None:
         self.runs += 1
-        replay = Replay(self.launch.host)
-        for chunk in attempt.chunks:
-            replay.add(chunk)
-        trace, ending = replay.trace, replay.trace.ending
+        outcome, schedule = self._outcome(trial, attempt), trial.schedule
+        ending = outcome.replay.trace.ending
         assert ending
-        if schedule is None and (ending.reason is Reason.CANNOT_RUN or not replay):
+        if schedule is None and (ending.reason is Reason.CANNOT_RUN or not outcome.replay):
             raise Ended(*ending)
         if self._is_stopped:
             return
-        if any(_RANDOM.search(source.text) for source in trace.sources):
-            self.gap = Gap.RANDOM_NUMBERS
+        is_same_path = trial.unskewed is not None and trial.unskewed.path == outcome.path
+        if trial.unskewed and is_same_path:
+            self._learn_times(trial.unskewed, outcome)
+        if (schedule and schedule.skew.kind == SkewKind.DRIFT) or self._is_doubted(trial, outcome):
+            return
         self.gap = attempt.gap or self.gap
+        self.has_heavy_work |= attempt.has_worked
+        self.reads_the_clock |= bool(attempt.skews)
         if ending.reason in (Reason.CANNOT_RUN, Reason.LIMIT):
             self.gap, self.failure = attempt.gap or Gap.A_RUN_DID_NOT_FINISH, ending
             if schedule is not None:
                 return
             self._is_stopped = True
-        launch, stdout = self.launch._replace(schedule=schedule), printed(trace)
-        deviations = [choice for choice in attempt.choices if choice.taken]
-        outcome = Outcome(launch, stdout, ending.exit_code, replay, deviations)
-        self._outcomes.setdefault((stdout, ending.exit_code), outcome)
+        self._outcomes.setdefault(self.times.key(outcome), outcome)
         if schedule:
-            self._branch(schedule, attempt.choices)
+            self._skew(outcome, attempt.skews)
+            self._branch(trial, outcome, attempt.choices, is_same_path)
 
-    def _branch(self, schedule: Schedule, choices: list[Choice]) -> None:
-        first = schedule.deviations[-1][0] + 1 if schedule.deviations else 0
+    def _outcome(self, trial: Trial, attempt: Attempt) -> Outcome:
+        """Its launch holds what the run really chose and measured, so that it replays exactly."""
+        replay = Replay(self.launch.host)
+        for chunk in attempt.chunks:
+            replay.add(chunk)
+        taken = _deviations(attempt.choices)
+        schedule = trial.schedule and trial.schedule._replace(deviations=taken)
+        launch = self.launch._replace(schedule=schedule, measurements=measurements_of(replay.trace))
+        return Outcome(launch, replay, attempt.files, [c for c in attempt.choices if c.taken])
+
+    def _is_doubted(self, trial: Trial, outcome: Outcome) -> bool:
+        """In a program that has been light so far, heavy work counts only if it is seen twice."""
+        if not outcome.launch.measurements.known or self._was_measured:
+            return False
+        self._was_measured = trial.is_repeat or trial.schedule is None or self.runs == 1
+        if not self._was_measured:
+            self._untried.appendleft(trial._replace(is_repeat=True))
+        return not self._was_measured
+
+    def _learn_times(self, usual: Outcome, skewed: Outcome) -> None:
+        self.times.learn(usual, skewed)
+        found, self._outcomes = self.outcomes, {}
+        for outcome in found:
+            self._outcomes.setdefault(self.times.key(outcome), outcome)
+
+    def _skew(self, outcome: Outcome, skews: list[Skew]) -> None:
+        """Only once for each outcome, and ahead of other runs, which need to know the times."""
+        schedule, key = outcome.launch.schedule, self.times.key
+        if not (skews and schedule) or schedule.skew.kind:
+            return
+        if key(outcome) not in map(key, self._skewed):
+            self._skewed.append(outcome)
+            measured = outcome.launch.measurements
+            trials = [Trial(schedule._replace(skew=skew), measured, outcome) for skew in skews]
+            self._untried.extendleft(reversed(trials))
+
+    def _branch(
+        self, trial: Trial, outcome: Outcome, choices: list[Choice], is_same_path: bool
+    ) -> None:
+        """A skew that changed nothing shares the states of the runs that have none."""
+        schedule = trial.schedule
+        assert schedule
+        skew = Skew() if is_same_path else schedule.skew
+        has_parent = schedule.deviations and not trial.unskewed
+        first = schedule.deviations[-1][0] + 1 if has_parent else 0
         for number, choice in enumerate(choices[first:], first):
-            if choice.state in self._states:
+            if (skew, choice.state) in self._states:
+                if trial.unskewed:
+                    continue
                 return
-            self._states.add(choice.state)
-            for answer in range(1, choice.options):
-                deviations = (*schedule.deviations, (number, answer))
-                self._untried.append(schedule._replace(deviations=deviations))
+            self._states.add((skew, choice.state))
+            before = _deviations(choices[:number])
+            measured = outcome.launch.measurements.before(choice.step)
+            for answer in range(choice.options):
+                if answer != choice.taken:
+                    deviations = (*before, (number, answer))
+                    self._untried.append(Trial(schedule._replace(deviations=deviations), measured))
+
+
+def _deviations(choices: list[Choice]) -> tuple[tuple[int, int], ...]:
+    return tuple((number, each.taken) for number, each in enumerate(choices) if each.taken)

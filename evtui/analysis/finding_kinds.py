@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evtui.analysis.exploration import Outcome
+from evtui.analysis.exploration import Exploration
 from evtui.analysis.liveness import Holdup
+from evtui.analysis.outcomes import Outcome
 from evtui.trace.jobs import Job
 from evtui.trace.promises import Pending, Waiter
 from evtui.trace.schema import Site
@@ -79,5 +80,5 @@ class LateExit(Finding):
 
 @dataclass(frozen=True)
 class RacingOutput(Finding):
-    orders: int
+    search: Exploration
     other: Outcome

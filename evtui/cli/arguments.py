@@ -25,7 +25,7 @@ examples:
   evtui order.js --break poll            c stops at each entry to the poll phase
   evtui page.html --click '#buy'         a page, and a real click in it
   evtui why order.js tick then           the rule that ordered two console lines
-  evtui --live server.js -- --port 3000  a real program, on your own Node
+  evtui --live server.js -- --port 3000  on your own Node; its arguments follow --
   evtui record order.js -o bug.evtrace   save the run; `evtui bug.evtrace` opens it
 """
 _ALIASES = {
@@ -83,7 +83,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--live",
         action="store_true",
-        help="run it on your own Node, with real effects; its own arguments follow --",
+        help="run it on your own Node, with real effects",
     )
     parser.add_argument("--node", metavar="PATH", help="which Node --live uses")
     parser.add_argument(
@@ -93,7 +93,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     if command in (None, "record"):
         help = "keep the program's values, passwords included, in what is saved"
         parser.add_argument("--values", action="store_true", help=help)
-    end = words.index("--") if "--" in words and "--live" in words else len(words)
+    end = words.index("--") if "--" in words else len(words)
     args = parser.parse_args(words[bool(command) : end])
     args.command, args.limits = command, Limits(**dict(args.limit))
     args.arguments = tuple(words[end + 1 :])

@@ -4,14 +4,16 @@ import json
 import sys
 import time
 
-from evtui.analysis.differences import moved_lines
 from evtui.analysis.exploration import Exploration
+from evtui.analysis.outcomes import File, Outcome, Page
 from evtui.cli.reporting import highlighted
 from evtui.errors import EXIT_LIMIT
 from evtui.launch import Launch
 from evtui.text import counted, one_row
+from evtui.trace.console import printed
+from evtui.trace.kinds import Stream
 from evtui.trace.replay import Replay
-from evtui.wording.orders import deciding_choice, gap_text, search_summary
+from evtui.wording.orders import deciding_choice, gap_text, search_summary, shown_lines
 from evtui.wording.phrases import sentence
 
 EXIT_RACE = 1
@@ -36,28 +38,32 @@ def search(launch: Launch, known: Replay | None = None) -> Exploration:
     return exploration
 
 
+def _fields(outcome: Outcome) -> dict[str, object]:
+    pieces = outcome.pieces
+    return {
+        "stdout": outcome.stdout,
+        "stderr": printed(outcome.replay.trace, Stream.STDERR),
+        "exit": outcome.exit_code,
+        "files": {each.place.path: each.text for each in pieces if isinstance(each.place, File)},
+        "page": "".join(each.text or "" for each in pieces if isinstance(each.place, Page)),
+        "schedule": outcome.launch.schedule_id,
+        "choice": deciding_choice(outcome),
+    }
+
+
 def explore(launch: Launch, as_json: bool) -> int:
     exploration = search(launch)
     outcomes = exploration.outcomes
     if as_json:
-        fields = [
-            {
-                "stdout": each.stdout,
-                "exit": each.exit_code,
-                "schedule": each.launch.schedule_id,
-                "choice": deciding_choice(each),
-            }
-            for each in outcomes
-        ]
+        fields = [_fields(each) for each in outcomes]
         gap = {"reason": gap_text(exploration)} if exploration.gap else {}
         print(json.dumps({"complete": not gap, **gap, "outcomes": fields}))
     for number, outcome in enumerate(() if as_json else outcomes, 1):
         status = f", exit code {outcome.exit_code}" if outcome.exit_code else ""
         print(f"Order {number} (--schedule {outcome.launch.schedule_id}){status}")
         print(one_row(sentence(deciding_choice(outcome))))
-        moved = moved_lines(outcomes[0].stdout, outcome.stdout)
-        for index, line in enumerate(outcome.stdout.splitlines()):
-            print(highlighted(f"> {one_row(line)}") if index in moved else f"  {one_row(line)}")
+        for line, is_marked in shown_lines(exploration, outcome):
+            print(highlighted(f"> {one_row(line)}") if is_marked else f"  {one_row(line)}")
         print()
     if not as_json:
         print(one_row(search_summary(exploration)))

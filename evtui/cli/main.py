@@ -104,12 +104,14 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
 def _launch(args: argparse.Namespace) -> Launch:
     launch = read_program(args.file or str(scenarios()["classic"]), args.host, args.limits)
     launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
+    if args.arguments and launch.host.has_page:
+        raise misuse("a page takes no arguments; those after -- need a host that is Node")
+    launch = launch._replace(arguments=args.arguments)
     if args.schedule:
         launch = launch.with_schedule(args.schedule)
     if args.live:
         live = Live(
             args.node or "node",
-            args.arguments,
             args.internals,
             passes_through=args.command in ("run", "record"),
             is_headless=args.command is not None,

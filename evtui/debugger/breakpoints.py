@@ -99,6 +99,9 @@ class Breakpoints:
         self._tested, self._hits, self.horizon = wanted, {}, 0
         return wanted
 
+    def forget_tests(self) -> None:
+        self._tested = ()
+
     def take_hits(self, hits: Hits) -> None:
         """From another thread."""
         self._hits = self._hits | hits.steps if hits.steps else self._hits

@@ -49,7 +49,7 @@ class Document:
             launch = launch_of(Source(self.name, self.text), path, self.host, before.limits)
         launch = launch._replace(jitter=before.jitter, live=self.live)
         if not launch.host.has_page:
-            return launch
+            return launch._replace(arguments=before.arguments)
         return launch._replace(clicks=before.clicks, responses=before.responses)
 
     def set_text(self, text: str) -> None:

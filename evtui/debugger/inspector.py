@@ -6,6 +6,7 @@ from threading import Thread
 from evtui.errors import Reason
 from evtui.launch import Launch
 from evtui.model.recorder import ModelRecorder
+from evtui.model.schedules import measurements_of
 from evtui.model.value_queries import Hits, Value, ValueQuery, Values
 from evtui.trace.kinds import NONE
 from evtui.trace.schema import Chunk
@@ -93,7 +94,7 @@ class Inspector:
             outdated.kill()
         worker = self._workers[purpose] = self._spare or ModelRecorder(self._launch)
         self._spare = None
-        worker.tell(question)
+        worker.tell(question._replace(measurements=measurements_of(self._trace)))
 
         def listen() -> None:
             message = None

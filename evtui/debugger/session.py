@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.errors import Ended
-from evtui.launch import Launch
+from evtui.launch import Input, Launch
+from evtui.model.schedules import measurements_of
 from evtui.recorders import start_recorder
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
@@ -72,6 +73,9 @@ class Session:
             chunk = await asyncio.to_thread(feed.read)
             if feed is self._feed:
                 cursor.replay.add(chunk)
+                if chunk.rows.get("measurements"):  # The run that tests them did not know of it.
+                    cursor.breakpoints.forget_tests()
+                    self.test_conditions()
                 was_seeking = cursor.is_seeking
                 cursor.carry_on()
                 has_arrived = was_seeking and not cursor.is_seeking
@@ -98,6 +102,12 @@ class Session:
         self.cursor.switch_to(replay, keeps_breakpoints)
         self.cursor.jump(step)
         self.note_move()
+
+    async def send_input(self, sent: Input) -> None:
+        """The run is recorded again, and is the same up to the input."""
+        measured = measurements_of(self.trace).before(sent.step + 1)
+        launch = self.launch.with_input(sent)._replace(measurements=measured)
+        await self.replace_run(launch, sent.step + 1)
 
     async def load(self, document: Document) -> None:
         """The same one again, or another. Raises `Ended` if it cannot run."""

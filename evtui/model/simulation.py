@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 from evtui.errors import Ended, Ending
 from evtui.launch import Launch
+from evtui.model.racing import skews
 from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
 from evtui.trace.schema import Chunk
 
 if TYPE_CHECKING:
+    from evtui.model.racing.choices import Attempt
     from evtui.model.racing.race import Race
 
 
@@ -18,7 +20,10 @@ class Simulation:
 
     def __init__(self, launch: Launch, send: Callable[[Chunk], None]) -> None:
         self._launch, self._timing = launch, Timing(launch.host)
-        self.machine = Machine(launch, self._timing.for_runtime(), send)
+        settings = {**self._timing.for_runtime(), "skew": skews.for_runtime(launch.schedule)}
+        self.machine = Machine(launch, settings, send)
+        self._readings = skews.Readings(timers_fire_early=not launch.host.has_page)
+        self.machine.services["noteReading"] = self._readings.note
         self.race: Race | None = None
         self.is_idle = False
 
@@ -34,6 +39,17 @@ class Simulation:
         except Ended as ended:
             ending = ended.ending
         self.machine.finish(ending)
+
+    def attempt(self, chunks: list[Chunk]) -> "Attempt":
+        """Once it has run."""
+        from evtui.model.racing.choices import Attempt, Gap
+
+        machine, race = self.machine, self.race
+        gap = (race and race.gap) or (Gap.RANDOM_NUMBERS if machine.used_random else None)
+        has_worked = race is not None and race.has_worked
+        changes = machine.services.get("changedFiles", dict)()
+        choices, other_readings = race.choices if race else [], self._readings.skews(has_worked)
+        return Attempt(chunks, choices, gap, changes, other_readings, has_worked)
 
     def _loop(self) -> Callable[[], Ending]:
         machine, timing, launch = self.machine, self._timing, self._launch
@@ -55,7 +71,7 @@ class Simulation:
 
         machine, timing, launch = self.machine, self._timing, self._launch
         assert launch.schedule
-        race = self.race = Race(machine, launch.schedule, not launch.inputs)
+        race = self.race = Race(machine, launch.schedule, not (launch.inputs or launch.is_explored))
         if launch.host.has_page:
             from evtui.model.racing.browser import RacingBrowser
 

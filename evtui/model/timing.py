@@ -4,6 +4,7 @@ Times are in milliseconds. `docs/model.md` says how the costs were measured.
 """
 
 import math
+import re
 from typing import NamedTuple
 
 from evtui.hosts import Host
@@ -18,9 +19,15 @@ class Cost(NamedTuple):
     warm: float
     cold_uses: int = 20
 
+    def total(self, uses: int) -> float:
+        """If the first costs no more than the next."""
+        return min(uses, self.cold_uses) * (self.cold - self.warm) + uses * self.warm
+
 
 _SHARED_COSTS = {
     "work": Cost(6e-6, 6e-6, 6e-7, cold_uses=100_000),  # A call or a loop's lap; per callback.
+    "deep_call": Cost(3.5e-6, 3.5e-6, 3.5e-6),  # On top of that, since it is seldom inlined.
+    "built_in": Cost(2.5e-5, 2.5e-5, 2.5e-5),  # A hot statement that allocates or calls one.
     "clock_read": Cost(5e-5, 5e-5, 5e-5),
     "microtask": Cost(0.004, 0.002, 0.0002),
 }
@@ -42,6 +49,15 @@ _BROWSER_COSTS = {
 LOADING = {"crypto": 3.8, "net": 2.1, "worker_threads": 2.0, "stream": 1.4, "fs/promises": 1.4}
 """The built-in modules that take long enough to load to make a timer late."""
 FILE_LOADING = 0.4
+
+_USES_A_BUILT_IN = re.compile(
+    r"(?<!Math)\.[\w$]+\s*\(|\bnew\b|[`'\"]|\.\.\.|(?:[=(,:]|return)\s*[\[{]"
+)
+
+
+def uses_a_built_in(statement: str) -> bool:
+    """Whether it may allocate or call one. Each such use is too quick for the stopwatch."""
+    return _USES_A_BUILT_IN.search(statement) is not None
 
 
 class Timing:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from evtui.model.schedules import Measurements
+
 
 class ValueQuery(NamedTuple):
     first: int = 0
@@ -16,6 +18,7 @@ class ValueQuery(NamedTuple):
     """The watches may change things, so the run is of no use after its first answer."""
     conditions: tuple[tuple[int, str], ...] = ()
     """Sites, each with an expression to test whenever it is reached."""
+    measurements: Measurements = Measurements()
 
 
 class Value(NamedTuple):

@@ -32,13 +32,10 @@ def serve() -> object:
 
     launch = receive()
     while launch.is_explored:
-        from evtui.model.racing.choices import Attempt
-
         chunks: list[Any] = []
         simulation = Simulation(receive(), chunks.append)
         simulation.run()
-        race = simulation.race
-        send(Attempt(chunks, race.choices if race else [], race.gap if race else None))
+        send(simulation.attempt(chunks))
         simulation.machine.close(simulation.is_idle)
     if launch.is_inspected:
         from evtui.model.vm.inspection import Inspection

@@ -20,6 +20,7 @@ class Slot(IntEnum):
     STATEMENTS = auto()
     HAS_MORE = auto()
     """1 while the running task may have further callbacks."""
+    USED_RANDOM = auto()
 
 
 class Signal(IntEnum):
@@ -64,6 +65,12 @@ class Request(IntEnum):
     NOTE_FILE = auto()
     SPUN = auto()
     """Only under a schedule: the program has waited for the clock, for so long."""
+    STALLED = auto()
+    """Only under a schedule: its skew has let some of the jitter pass."""
+    WORKED = auto()
+    """Only under a schedule: so much of the time that has passed was work."""
+    MAY_HAVE_WORKED = auto()
+    """The same, for time that is only a guess."""
     CLEAR = auto()
     REF = auto()
     UNREF = auto()

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from evtui.trace.kinds import NONE, Field
@@ -62,7 +62,7 @@ class Page:
     def listeners_on(self, node: int) -> list[str]:
         return [name for name in self._string(node, Field.LISTENERS).split("\0") if name]
 
-    def nodes(self) -> Iterator[Node]:
+    def nodes(self, hidden: Container[str] = _UNSEEN) -> Iterator[Node]:
         """What a user could see, in order, lazily."""
         pending, seen = [(self._link(DOCUMENT, Field.FIRST_CHILD), -1)], {NONE}
         while pending:
@@ -72,7 +72,7 @@ class Page:
             seen.add(node)
             pending.append((self._link(node, Field.NEXT_SIBLING), depth))
             tag, *rest = self._string(node, Field.TAG).split("\0")
-            if tag in _UNSEEN:
+            if tag in hidden:
                 continue
             child, holder = self._link(node, Field.FIRST_CHILD), node
             is_leaf = child == NONE or (
@@ -88,6 +88,13 @@ class Page:
                 attributes = dict(zip(rest[::2], rest[1::2], strict=False))
                 is_painted = changed < self._painted
                 yield Node(node, depth, tag, attributes, text, self.listeners_on(node), is_painted)
+
+    def outline(self) -> Iterator[str]:
+        """All of it but the scripts, with a line for each element and each run of text."""
+        for node in self.nodes(hidden={"script"}):
+            attributes = "".join(f' {name}="{value}"' for name, value in node.attributes.items())
+            tag = f"<{node.tag}{attributes}>" if node.tag else ""
+            yield f"{' ' * (node.depth + 1)}{tag}{node.text}\n"
 
     def _row(self, node: int, field: Field) -> int:
         return self._history.last_row(node, field, self._row_count)

@@ -131,6 +131,10 @@ TABLES = {
         "Amendment", Column("job", "jobs"), Column("kind", JobKind), _SITE, is_stored=False
     ),
     "values": Table("Values", _NEXT_STEP, Column("string", "strings")),
+    # In the model: real time that heavy work took, and which checkpoint before the step found it.
+    "measurements": Table(
+        "Measurement", _NEXT_STEP, Column("checkpoint"), Column("milliseconds"), is_stored=False
+    ),
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table("StringEnd", Column("end", is_sorted=True)),
 }

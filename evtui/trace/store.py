@@ -53,7 +53,7 @@ class Trace:
         self.writes, self.page = self._tables["writes"], self._tables["page"]
         self.marks, self.promises = self._tables["marks"], self._tables["promises"]
         self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
-        self.values = self._tables["values"]
+        self.values, self.measurements = self._tables["values"], self._tables["measurements"]
         self.runtime = ""
         self.unrecorded: list[Unrecorded] = []
         self.times = self.steps.times("time")

@@ -58,9 +58,10 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
                 f"the process stayed for {duration(stayed)} after its last output, only for the"
                 f" timer {title_of(job)}; clear it, or unref() it"
             )
-        case RacingOutput(_, _, orders, other):
-            possible = counted(orders, "possible order")
-            return "race", f"the output has {possible}, and changes here {condition(other)}"
+        case RacingOutput(_, _, search, other):
+            possible = counted(len(search.outcomes), "possible outcome")
+            possible = f"at least {possible}" if search.gap else possible
+            return "race", f"the run has {possible}, and changes here {condition(other)}"
     raise TypeError(f"no words for {type(finding).__name__}")
 
 

@@ -1,11 +1,16 @@
 """What a search for other orders has found, and what it has not covered."""
 
-from evtui.analysis.differences import Deviation, deviations_of
-from evtui.analysis.exploration import Exploration, Outcome
-from evtui.analysis.races import Certainty, Verdict, reads_the_clock
+import os
+
+from evtui.analysis.differences import Deviation, deviations_of, marked_lines
+from evtui.analysis.exploration import Exploration
+from evtui.analysis.outcomes import File, Outcome, Piece
+from evtui.analysis.races import Certainty, Verdict
 from evtui.hosts import Host
 from evtui.model.racing.choices import MOST_UNKNOWNS, Event, Gap
+from evtui.model.schedules import WORK_FACTOR, SkewKind
 from evtui.text import counted
+from evtui.trace.kinds import Stream
 from evtui.wording.endings import ending_message
 from evtui.wording.jobs import title_of
 from evtui.wording.phrases import needs_the_model
@@ -31,6 +36,13 @@ _AT_LOOP_START = {
     Event.TIMER_DUE: "{passed} ms passed before the loop started, so {} was due",
     Event.TIMER_NOT_DUE: "the loop started before {} was due",
 }
+_SKEWS: dict[int, str] = {
+    SkewKind.OTHER_DATE: "the program ran at another time",
+    SkewKind.LATE: "{jitter} ms more passed before a reading of the clock",
+    SkewKind.EARLY: "a timer fired just under a millisecond early, by the program's clock",
+    SkewKind.SLOW_MACHINE: f"the machine was {WORK_FACTOR} times slower",
+    SkewKind.FAST_MACHINE: f"the machine was {WORK_FACTOR} times faster",
+}
 _GAPS = {
     Gap.TOO_MANY_UNKNOWNS: (
         f"about {MOST_UNKNOWNS} timers and jobs wait at once, too many to search"
@@ -48,11 +60,18 @@ _GAPS = {
 }
 
 
+def _is_unusual(outcome: Outcome) -> bool:
+    schedule = outcome.launch.schedule
+    return bool(schedule and (schedule.deviations or schedule.skew.kind))
+
+
 def deciding_choice(outcome: Outcome) -> str:
-    if not outcome.deviations:
-        return "timing close to the usual" if outcome.launch.schedule else "the usual timing"
-    host = outcome.launch.host
+    host, schedule = outcome.launch.host, outcome.launch.schedule
+    if not (schedule and _is_unusual(outcome)):
+        return "timing close to the usual" if schedule else "the usual timing"
     told = list(dict.fromkeys(_deviation_text(host, each) for each in deviations_of(outcome)))
+    if skew := _SKEWS.get(schedule.skew.kind):
+        told.insert(0, skew.format(jitter=schedule.jitter))
     if len(told) > MOST_DEVIATIONS_TOLD:
         told[MOST_DEVIATIONS_TOLD:] = ["…"]
     return "; ".join(told)
@@ -67,7 +86,7 @@ def _deviation_text(host: Host, deviation: Deviation) -> str:
 
 
 def condition(outcome: Outcome) -> str:
-    return f"{'if' if outcome.deviations else 'with'} {deciding_choice(outcome)}"
+    return f"{'if' if _is_unusual(outcome) else 'with'} {deciding_choice(outcome)}"
 
 
 def gap_text(exploration: Exploration) -> str:
@@ -82,7 +101,9 @@ def gap_text(exploration: Exploration) -> str:
 
 
 def _bounds(exploration: Exploration) -> str:
-    return f"while timing varies by up to {exploration.launch.jitter} ms"
+    work = f", and heavy work by a factor of {WORK_FACTOR}" if exploration.has_heavy_work else ""
+    clock = ", on each of the clocks that were tried" if exploration.reads_the_clock else ""
+    return f"while timing varies by up to {exploration.launch.jitter} ms{work}{clock}"
 
 
 def search_summary(exploration: Exploration) -> str:
@@ -91,18 +112,40 @@ def search_summary(exploration: Exploration) -> str:
     if exploration.gap:
         incomplete = f"The search is not complete: {gap_text(exploration)}."
         return f"At least {orders}. {incomplete}" if outcomes else incomplete
-    if len(outcomes) > 1:
-        return f"{orders}, {_bounds(exploration)}."
-    guaranteed = f"1 order: it is guaranteed, {_bounds(exploration)}."
-    if reads_the_clock(outcomes[0]):
-        return f"{guaranteed} What the program reads from the clock can still vary."
-    return guaranteed
+    count = orders + "," if len(outcomes) > 1 else "1 order: it is guaranteed,"
+    rest = "and the final page" if exploration.launch.host.has_page else "files and the exit code"
+    times = ", but not printed times" if exploration.times else ""
+    return f"{count} {_bounds(exploration)}. That covers both output streams, {rest}{times}."
+
+
+def line_text(line: Piece) -> str:
+    """A line of an outcome, after its place if that is not standard output."""
+    if isinstance(line.place, File):
+        name = os.path.relpath(line.place.path)
+        return f"[{name} is removed]" if line.text is None else f"[{name}] {line.text}".rstrip()
+    if line.place is Stream.STDOUT:
+        return line.text or ""
+    return f"[{'stderr' if line.place is Stream.STDERR else 'page'}] {line.text}"
+
+
+def shown_lines(exploration: Exploration, outcome: Outcome) -> list[tuple[str, bool]]:
+    """All its output, and of its files and page what differs between outcomes. Each is marked."""
+    usual, *others = exploration.outcomes
+    if outcome is usual and others:
+        lines = marked_lines(others[0], usual, exploration.times)
+    else:
+        lines = marked_lines(usual, outcome, exploration.times)
+    return [
+        (line_text(line), is_marked and outcome is not usual)
+        for line, is_marked in lines
+        if is_marked or isinstance(line.place, Stream)
+    ]
 
 
 def verdict_sentence(exploration: Exploration, verdict: Verdict | None) -> str:
     match verdict:
         case Verdict(Certainty.SAME_CALLBACK):
-            return "This order is guaranteed."
+            return "No other callback can come between the two."
         case Verdict(Certainty.GUARANTEED):
             return f"This order is guaranteed, {_bounds(exploration)}."
         case Verdict(Certainty.ONLY_THIS_RUN, Outcome() as other):

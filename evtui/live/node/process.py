@@ -88,7 +88,7 @@ def start_node(
     with (folder / "stderr").open("wb") as complaints:
         try:
             return subprocess.Popen(
-                [find_node(live), *options, launch.path, *live.arguments],
+                [find_node(live), *options, launch.path, *launch.arguments],
                 stdin=None if live.is_headless else subprocess.DEVNULL,
                 stdout=None if live.passes_through else subprocess.DEVNULL,
                 stderr=None if live.passes_through else complaints,

@@ -30,15 +30,20 @@ const LONGEST_NAP_MS = 10;
 // that both sleep keep each other late, so now and then it tries in full again.
 let spins = MOST_SPINS;
 let failures = 0;
+/** These take processor time that is not the program's. */
+const traffic = { turns: 0, spins: 0, naps: 0, characters: 0 };
 
 /** Wait for our turn, and return Python's signal. */
 function take() {
+  traffic.turns++;
   for (let i = 0; i < spins; i++) {
     if (load(cells, TURN) === 1) {
       spins = MOST_SPINS;
+      traffic.spins += i;
       return cells[SIGNAL];
     }
   }
+  traffic.spins += spins;
   spins = ++failures % RETRY_EVERY === 0 ? MOST_SPINS : Math.max(spins >> 2, FEWEST_SPINS);
   for (
     let nap = SHORTEST_NAP_MS;
@@ -46,6 +51,7 @@ function take() {
     nap = Math.min(nap * 1.25, LONGEST_NAP_MS)
   ) {
     wait(cells, TURN, 0, nap);
+    traffic.naps++;
   }
   return cells[SIGNAL];
 }
@@ -90,6 +96,7 @@ function write(message) {
   if (text.length > CAPACITY) text = encode(['refuse', 'a value this large', -1, []]);
   for (let i = 0; i < text.length; i++) units[MAILBOX + i] = charCodeAt(text, i);
   cells[MESSAGE_LENGTH] = text.length;
+  traffic.characters += text.length;
 }
 
 function read() {
@@ -100,6 +107,7 @@ function read() {
     for (let i = start; i < end && i < start + PIECE; i++) piece[i - start] = units[i];
     text += apply(fromCharCode, undefined, piece);
   }
+  traffic.characters += text.length;
   return JSON.parse(text);
 }
 
@@ -113,4 +121,4 @@ function ask(...question) {
   return read();
 }
 
-module.exports = { ask, give, makeRoom: () => interrupt(Signal.FULL), read, take, write };
+module.exports = { ask, give, makeRoom: () => interrupt(Signal.FULL), read, take, traffic, write };

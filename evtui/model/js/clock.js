@@ -1,22 +1,86 @@
 // The virtual clock, in milliseconds. Python sets the prices and moves it between callbacks.
 
+const { ask } = require('./channel.js');
 const { Math } = require('../../runtime/js/intrinsics.js');
 const { clock } = require('../../runtime/js/memory.js');
 const probes = require('../../runtime/js/probes.js');
-const { costs } = require('../../runtime/js/settings.js');
+const { NO_SITE, Request, costs, isRacing, skew } = require('../../runtime/js/settings.js');
+const { counted, unchargedTime } = require('./stopwatch.js');
+const { addRequest } = require('../../runtime/js/tables.js');
 
-const { work: workCost } = costs;
+const { work: workCost, deep_call: deepCallCost, built_in: builtInCost } = costs;
+const NO_STATEMENT = -1;
+/** Past these, a statement is hot, and even a look at the real clock is too slow for each visit. */
+const FIRST_VISITS = 200;
+const LATER_VISITS_MASK = 63;
+const SHORTEST_REPORT_MS = 0.25;
+const SHORTEST_SLEEP_MS = 0.3;
+
+const visits = new Uint8Array(NO_SITE);
+const usesBuiltIn = new Uint8Array(NO_SITE + 1);
+let hotVisits = 0;
+let lastSite = NO_SITE;
 let workInCallback = 0;
+let lastCheckpoint = 0;
+let sleeps = 0;
+/** The time of all the work so far, which differs from one machine to the next. */
+const spent = { known: 0, guessed: 0 };
+const reported = { known: 0, guessed: 0 };
 
-function now() {
-  const work = probes.work;
-  if (work > 0) {
-    const cold = Math.min(work, Math.max(workCost.cold_uses - workInCallback, 0));
-    clock[0] += cold * workCost.cold + (work - cold) * workCost.warm;
-    workInCallback += work;
-    probes.work = 0;
+/** @param {number} site The statement that is about to run, if that is why the time is wanted. */
+function now(site = NO_STATEMENT) {
+  if (probes.laps + probes.calls > 0) chargeForWork();
+  if (site === NO_STATEMENT) {
+    checkpoint();
+    return clock[0];
   }
+  if (usesBuiltIn[lastSite] === 1) {
+    clock[0] += builtInCost.warm * skew.pace;
+    spent.guessed += builtInCost.warm;
+  }
+  lastSite = site;
+  if (visits[site] < FIRST_VISITS) {
+    if (++visits[site] === FIRST_VISITS) usesBuiltIn[site] = ask('usesBuiltIn', site);
+    spend(unchargedTime());
+  } else if ((++hotVisits & LATER_VISITS_MASK) === 0) spend(unchargedTime());
   return clock[0];
+}
+
+function chargeForWork() {
+  const { laps, calls, deepCalls } = probes;
+  const work = laps + calls;
+  const cold = Math.min(work, Math.max(workCost.cold_uses - workInCallback, 0));
+  spend(cold * workCost.cold + (work - cold) * workCost.warm + deepCalls * deepCallCost.warm);
+  workInCallback += work;
+  counted.laps += laps;
+  counted.calls += calls;
+  // What the last statement called was the program's own function.
+  if (calls > 0) lastSite = NO_SITE;
+  probes.laps = probes.calls = probes.deepCalls = 0;
+}
+
+/** @param {number} milliseconds */
+function spend(milliseconds) {
+  clock[0] += milliseconds * skew.pace;
+  spent.known += milliseconds;
+}
+
+/** Here the time can decide an order, so the stopwatch and the search must be up to date. */
+function checkpoint() {
+  counted.readings++;
+  spend(unchargedTime());
+  lastCheckpoint = clock[0];
+  if (!isRacing || skew.pace !== 1) return;
+  report('known', Request.WORKED);
+  report('guessed', Request.MAY_HAVE_WORKED);
+}
+
+/** @type {(kind: keyof typeof spent, request: number) => void} */
+function report(kind, request) {
+  const milliseconds = spent[kind] - reported[kind];
+  if (milliseconds < SHORTEST_REPORT_MS) return;
+  reported[kind] = spent[kind];
+  addRequest(clock[0], milliseconds, request, NO_STATEMENT);
 }
 
 /** @param {number} milliseconds */
@@ -38,6 +102,7 @@ function meter(name) {
 }
 
 function beginCallback() {
+  if (clock[0] - lastCheckpoint > SHORTEST_SLEEP_MS) sleeps++;
   now();
   workInCallback = 0;
 }
@@ -45,4 +110,4 @@ function beginCallback() {
 /** The frame's time, or the idle deadline, for the callback that is starting. */
 const given = () => clock[1];
 
-module.exports = { advance, beginCallback, given, meter, now };
+module.exports = { advance, beginCallback, given, meter, now, sleeps: () => sleeps };

@@ -8,7 +8,8 @@ ports.internals = require('./inspection/internals.js');
 
 const { define, global, install } = require('../../runtime/js/intrinsics.js');
 const probes = require('../../runtime/js/probes.js');
-const { isInspected } = require('../../runtime/js/settings.js');
+const { cells } = require('../../runtime/js/memory.js');
+const { Slot, isInspected } = require('../../runtime/js/settings.js');
 const { refuse } = require('./unmodelled.js');
 
 require('./commands.js');
@@ -18,6 +19,14 @@ require('./promises/async-generator.js');
 require('./promises/from-async.js');
 require('./promises/disposal.js');
 require('./console/proxies.js');
+
+const { random } = Math;
+install(Math, {
+  random() {
+    cells[Slot.USED_RANDOM] = 1;
+    return random();
+  },
+});
 
 // These settle native promises from V8's own task queue.
 install(global.Atomics, { waitAsync: () => refuse('Atomics.waitAsync') });

@@ -12,12 +12,12 @@ const {
   global,
   install,
 } = require('../../runtime/js/intrinsics.js');
-const { noteSpin, readClock } = require('../../runtime/js/loops.js');
-const { epoch: EPOCH } = require('../../runtime/js/settings.js');
+const { noteSpin } = require('../../runtime/js/loops.js');
+const { elapsed, epoch: EPOCH } = require('./readings.js');
 const { refuse, unmodelled } = require('./unmodelled.js');
 
 const NativeDate = Date;
-const dateNow = () => EPOCH + Math.floor(readClock());
+const dateNow = () => EPOCH + Math.floor(elapsed());
 
 install(NativeDate, { now: () => dateNow() });
 global.Date = new Proxy(
@@ -46,7 +46,7 @@ install(formats, {
 
 class Performance {
   now() {
-    return Math.round(readClock() * 1e6) / 1e6;
+    return Math.round(elapsed() * 1e6) / 1e6;
   }
 
   get timeOrigin() {

@@ -18,7 +18,7 @@ class ThreadPool:
     def __init__(self, machine: Machine, timing: Timing) -> None:
         self._machine, self._timing = machine, timing
         self.disk = Disk(lambda: timing.EPOCH + machine.now)
-        self._calls = Calls(self.disk)
+        self._calls = Calls(self.disk, machine.note_random)
         self._free_at: list[float] = []
         self._last_start = 0.0
         self._unfinished: list[tuple[float, int, str, list[Any]]] = []
@@ -26,6 +26,7 @@ class ThreadPool:
         self._finished: list[tuple[float, int]] = []
         """Jobs that are done and that poll has not delivered, each with its time."""
         machine.services["perform"] = self.perform
+        machine.services["changedFiles"] = self.disk.changes
         machine.services["poolResult"] = self._results.pop
 
     @property

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from evtui.model.schedules import Skew
 from evtui.trace.schema import Chunk
 
 MOST_UNKNOWNS = 100
@@ -58,3 +59,9 @@ class Attempt(NamedTuple):
     chunks: list[Chunk]
     choices: list[Choice]
     gap: Gap | None
+    files: dict[str, bytes | None]
+    """Those that it has changed. None is one that is gone, and a folder's name ends in a slash."""
+    skews: list[Skew]
+    """Those that could change it, since it reads the clock."""
+    has_worked: bool
+    """For long enough that a machine's speed matters."""

@@ -6,18 +6,25 @@ from dataclasses import dataclass
 from typing import Any
 
 from evtui.model.node.pool import ThreadPool
-from evtui.model.node.system.calls import changes_disk, uses_disk
+from evtui.model.node.system.calls import changes_disk, milliseconds, uses_disk
 from evtui.model.racing.bounds import Time
 from evtui.model.racing.choices import Event, Gap
 from evtui.model.racing.race import Option, Race
+from evtui.model.schedules import WORK_FACTOR
 from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
 from evtui.trace.kinds import Move, Queue
+
+LONG_WORK_MS = 1.5
+"""The jitter alone covers anything shorter."""
+UNEVEN_THREADS = 2.5
+"""By this factor one thread can outrun another, as when there are more of them than cores."""
 
 
 @dataclass(slots=True)
 class Work:
     job: int
+    submitted: float
     finish: Time
     shown: float
     uses_disk: bool
@@ -44,9 +51,20 @@ class RacingPool(ThreadPool):
     ) -> tuple[float, float]:
         race, clock = self._race, self._machine.now
         now, (start, finish) = race.reading(), super().submit(job, name, arguments, threads)
-        soonest = now.plus(max(0, math.floor(finish - clock - race.jitter)))
-        time = race.window([soonest], [now.plus(math.ceil(finish - clock + race.jitter))])
-        work = Work(job, time, finish, uses_disk(name), changes_disk(name, arguments))
+        usual = finish - clock
+        heavy = usual if usual >= LONG_WORK_MS else 0
+        race.pool_has_worked |= heavy > 0
+        soonest = max(0, math.floor(usual - heavy + heavy / WORK_FACTOR - race.jitter))
+        latest = math.ceil(usual - heavy + heavy * WORK_FACTOR + race.jitter)
+        lows, highs = [now.plus(soonest)], [now.plus(latest)]
+        # Jobs that were given to the same machine at the same time differ less.
+        for other in (each for each in self.in_flight if heavy and each.submitted >= clock - 1):
+            if (other.shown - clock) * UNEVEN_THREADS + race.jitter < usual:
+                lows.append(other.finish.plus(1))
+            elif usual * UNEVEN_THREADS + race.jitter < other.shown - clock:
+                highs.append(other.finish.plus(-1))
+        time = race.window(lows, highs)
+        work = Work(job, clock, time, finish, uses_disk(name), changes_disk(name, arguments))
         self.in_flight.append(work)
         race.name(job)
         if not work.changes_disk:
@@ -59,6 +77,8 @@ class RacingPool(ThreadPool):
             w.changes_disk or (w.uses_disk and changes) for w in self.in_flight
         ):
             self._race.gap = Gap.SYNCHRONOUS_FILE_CALL
+        if (length := milliseconds(name, arguments)) >= LONG_WORK_MS:
+            self._race.add_work(length)
         return super().perform(name, arguments)
 
     def possible_firsts(self, among: list[Work]) -> list[Work]:

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from evtui.errors import Ended, cannot_run, misuse
 from evtui.model.racing.bounds import Bounds, Point, Time
 from evtui.model.racing.choices import MOST_UNKNOWNS, Choice, Event, Gap
-from evtui.model.schedules import Schedule, digest
+from evtui.model.schedules import WORK_FACTOR, Schedule, digest
 from evtui.model.vm.machine import Machine
 from evtui.runtime.protocol import Request
 from evtui.trace.kinds import NONE
@@ -28,6 +28,13 @@ class Option(NamedTuple):
     job: int = NONE
 
 
+class Pace(NamedTuple):
+    """A moment's time on the fastest machine and on the slowest, leaving out the jitter."""
+
+    fastest: float
+    slowest: float
+
+
 class Race:
     def __init__(self, machine: Machine, schedule: Schedule, is_strict: bool) -> None:
         """A strict one refuses a schedule that does not fit. A user's input can change the fit."""
@@ -36,13 +43,15 @@ class Race:
         self.bounds = Bounds()
         self.choices: list[Choice] = []
         self.gap: Gap | None = None
+        self.pool_has_worked = False
         self.describe: Callable[[], tuple[object, list[Time]]] = lambda: ((), [])
         """For the state's hash: the waiting work, and the unknowns that it depends on."""
         self._stalled = 0.0
-        self._stretch: WeakKeyDictionary[Point, float] = WeakKeyDictionary()
-        """The readings since the last real wait, each with its usual time."""
+        self._stretch: WeakKeyDictionary[Point, Pace] = WeakKeyDictionary()
+        """The readings since the last real wait."""
         self._anchor = self._last = self.bounds.between([], [])
-        self._stretch[self._anchor.point] = self._last_clock = 0.0
+        self._stretch[self._anchor.point] = Pace(0, 0)
+        self._last_clock = self._could_save = self._could_add = 0.0
         self._spun = 0
         self._leeway: WeakKeyDictionary[Point, int] = WeakKeyDictionary()
         # A job's number depends on the order, so hashes use a name that comes from its causes.
@@ -53,22 +62,47 @@ class Race:
         self._children = count()
         self._unjudged: tuple[int, int, int] | None = None
         machine.on_run = self.begin_callback
-        machine.handlers[Request.SPUN] = self._add_spin
+        machine.handlers |= {
+            Request.SPUN: self._add_spin,
+            Request.STALLED: self._add_stall,
+            Request.WORKED: lambda _job, _time, length, _step: self.add_work(length),
+            Request.MAY_HAVE_WORKED: self._add_guess,
+        }
 
     # Time.
 
     def reading(self, clock: float | None = None) -> Time:
         self._last_clock = self._machine.now if clock is None else clock
-        usual, jitter = self._last_clock - self._stalled, self.jitter
-        since = [(Time(point), max(0, usual - then)) for point, then in self._stretch.items()]
-        lows = [time.plus(math.floor(passed - jitter)) for time, passed in since]
-        highs = [
-            time.plus(math.ceil(passed + jitter) + self._leeway.get(time.point, 0))
-            for time, passed in since
-        ]
+        pace, jitter = self._pace(self._last_clock), self.jitter
+        lows, highs = [], []
+        for point, then in self._stretch.items():
+            least, most = max(0, pace.fastest - then.fastest), max(0, pace.slowest - then.slowest)
+            lows.append(Time(point, math.floor(least - jitter)))
+            highs.append(Time(point, math.ceil(most + jitter) + self._leeway.get(point, 0)))
         self._last = self.window([self._last.plus(self._spun), *lows], highs)
-        self._stretch[self._last.point], self._spun = usual, 0
+        self._stretch[self._last.point], self._spun = pace, 0
         return self._last
+
+    def _pace(self, clock: float) -> Pace:
+        usual = clock - self._stalled
+        return Pace(usual - self._could_save, usual + self._could_add)
+
+    @property
+    def has_worked(self) -> bool:
+        return self._could_add >= 1 or self.pool_has_worked
+
+    def add_work(self, milliseconds: float) -> None:
+        """So much of the time that has passed was work, whose length depends on the machine."""
+        self._could_save += milliseconds * (1 - 1 / WORK_FACTOR)
+        self._could_add += milliseconds * (WORK_FACTOR - 1)
+
+    def _add_guess(self, _job: int, _time: float, milliseconds: float, _step: int) -> None:
+        self._could_save += milliseconds
+        self._could_add += milliseconds * (WORK_FACTOR**2 - 1)
+
+    def _add_stall(self, _job: int, _time: float, milliseconds: float, _step: int) -> None:
+        self._stalled += milliseconds
+        self._spun += int(milliseconds)
 
     def window(self, lows: list[Time], highs: list[Time], takes_any: bool = False) -> Time:
         if len(self.bounds) > MOST_UNKNOWNS:
@@ -83,8 +117,8 @@ class Race:
             self.bounds.require(due, now)
             return now
         self._anchor = self._last = self.window([now, due], [now, due], takes_any=True)
-        usual = max(clock, self._machine.now) - self._stalled
-        self._stretch = WeakKeyDictionary({self._anchor.point: usual})
+        pace = self._pace(max(clock, self._machine.now))
+        self._stretch = WeakKeyDictionary({self._anchor.point: pace})
         return self._anchor
 
     def allow_delay(self, milliseconds: int) -> None:

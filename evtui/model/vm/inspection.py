@@ -29,7 +29,8 @@ class Inspection:
         machine.services["scopes"] = machine.program.viewpoints.scopes
         machine.services |= {"answer": answer, "finishLooking": finish}
         watches = [(code, only_reads(code)) for code in question.watches]
-        machine.call("look", {**question._asdict(), "watches": watches})
+        converted = {"watches": watches, "measurements": question.measurements.for_runtime()}
+        machine.call("look", question._asdict() | converted)
 
     def take(self, chunk: Chunk) -> None:
         """The asker has the trace already, so only the conditions' results go on."""

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from threading import Thread
+from threading import Thread, get_ident
 from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
@@ -26,6 +26,16 @@ class BareRacer(MiniRacer):
     def __init__(self) -> None:
         super().__init__()
         self._is_constructed = True
+        self.thread = 0
+        """The one that runs JavaScript, once it has. It shows itself only by calling back."""
+        context: Any = self._ctx
+        handle = context.handle_callback_from_v8
+
+        def note_thread(*arguments: object) -> None:
+            self.thread = get_ident()
+            handle(*arguments)
+
+        vars(context)["handle_callback_from_v8"] = note_thread
 
     def eval(self, code: str, *limits: Any, **named_limits: Any) -> Any:
         return super().eval(code, *limits, **named_limits) if self._is_constructed else None
@@ -42,6 +52,7 @@ class Isolate:
         self.failure: Exception | None = None
         self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
         self._racer.eval(runtime)
+        self.thread = self._racer.thread
 
     def serve(self, script: str | None = None) -> None:
         """Have the runtime wait for commands, after running a global script if one is given."""

@@ -11,6 +11,7 @@ from evtui.model.vm.channel import Channel
 from evtui.model.vm.chunks import ChunkSender
 from evtui.model.vm.isolate import Isolate
 from evtui.model.vm.services import services
+from evtui.model.vm.stopwatch import Stopwatch
 from evtui.runtime.bundle import bundle
 from evtui.runtime.generated import host_settings
 from evtui.runtime.memory import Memory
@@ -19,7 +20,6 @@ from evtui.source.probes import Program
 from evtui.trace.kinds import DEFAULT_THREADS, NONE, Stage, entry_code
 from evtui.trace.schema import Chunk, step_outside_code
 
-SHARED_VARIABLES = ["UV_THREADPOOL_SIZE"]
 STEPS_PER_CALLBACK = 2_000_000
 SHOW_PROGRESS_AFTER_S = 0.05
 SETTLE_S = 0.0005
@@ -53,9 +53,8 @@ class Machine:
         settings["isInspected"] = launch.is_inspected
         settings["isRacing"] = launch.schedule is not None
         settings["stepsPerCallback"] = STEPS_PER_CALLBACK
-        settings["env"] = {
-            name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ
-        }
+        settings["env"], settings["argv"] = dict(os.environ), launch.arguments
+        settings["measurements"] = launch.measurements.for_runtime()
         library = "model/browser/js" if launch.host.has_page else "model/node/js"
         self._isolate = Isolate(
             bundle(self.program.runtime, ("model/js", library), settings),
@@ -67,6 +66,8 @@ class Machine:
         self._cells, self._clock = memory.cells, memory.clock
         self._steps, self._requests = memory.rings["steps"], memory.rings["requests"]
         self._chunks = ChunkSender(memory.rings, self.program, self.limits, send)
+        stopwatch = Stopwatch(self._isolate.thread, lambda: self._chunks.counts() | {"sites": len(self.program.sites)})
+        self.services["measure"] = stopwatch.look
         self._channel = Channel(memory, self._while_waiting)
         self.move = self._chunks.add_move
         self._callback, self._callback_seen = NONE, 0.0
@@ -101,6 +102,13 @@ class Machine:
     @property
     def statements(self) -> int:
         return self._cells[Slot.STATEMENTS]
+
+    @property
+    def used_random(self) -> bool:
+        return self._cells[Slot.USED_RANDOM] > 0
+
+    def note_random(self) -> None:
+        self._cells[Slot.USED_RANDOM] = 1
 
     @property
     def next_step(self) -> int:

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from evtui.errors import EXIT_CANNOT_RUN, Ended, Reason
 from evtui.hosts import Host
+from evtui.model.timing import uses_a_built_in
 from evtui.model.vm import console_layout, formats, stacks
 from evtui.source.probes import Probed, Program
 from evtui.source.rewrite import Goal
@@ -41,6 +42,7 @@ def services(program: Program, host: Host) -> dict[str, Service]:
     return {
         "probeEval": probe_eval,
         "sourceText": program.text_of,
+        "usesBuiltIn": lambda site: uses_a_built_in(program.text_of(site)),
         "stackLines": lambda frames: stacks.stack_lines(program, frames),
         "crashExcerpt": lambda report, site: stacks.crash_excerpt(program, report, site),
         "errorPlace": lambda report, site: stacks.error_place(program, report, site),

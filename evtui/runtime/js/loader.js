@@ -6,6 +6,7 @@
  * @param {object} settings
  */
 module.exports = (bodies, main, settings) => {
+  const SETTINGS = '/runtime/js/settings.js';
   const compile = eval;
   const call = Reflect.apply;
   const { lastIndexOf, slice, startsWith } = String.prototype;
@@ -28,10 +29,11 @@ module.exports = (bodies, main, settings) => {
       const require = (name) => load(resolve(parent(path), name));
       compile(bodies[path])(require, module);
       loaded[path] = module;
+      loaded[SETTINGS].exports.loaded += bodies[path].length;
     }
     return loaded[path].exports;
   }
 
-  Object.assign(load('/runtime/js/settings.js'), settings);
+  Object.assign(load(SETTINGS), settings, { loaded: 0 });
   return load(main);
 };

@@ -53,7 +53,7 @@ function readClock() {
  * @param {number} laps
  */
 function lap(site, laps) {
-  probes.work += laps;
+  probes.laps += laps;
   if (probes.on) steps.at(site);
   return 0;
 }
@@ -64,7 +64,7 @@ function lap(site, laps) {
  */
 function closelyWatchedLap(site, laps) {
   lap(site, laps);
-  probes.work -= FULL_BATCH;
+  probes.laps -= FULL_BATCH;
   return FULL_BATCH;
 }
 
@@ -101,7 +101,7 @@ function waitingLap(site, laps) {
  * @param {number} isOutermost
  */
 function looped(site, laps, isOutermost) {
-  probes.work += laps;
+  probes.laps += laps;
   if (site === wait.site) {
     if (wait.laps > LAPS_SHOWN) noteSpin(clock.now() - wait.since);
     if (wait.hasFolded) probes.on = true;

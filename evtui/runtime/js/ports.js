@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Ports
  * @property {{ ask: (name: string, ...given: unknown[]) => any, makeRoom: () => void }} channel
- * @property {{ now(): number, advance(ms: number): void, beginCallback(): void,
+ * @property {{ now(site?: number): number, advance(ms: number): void, beginCallback(): void,
  *   meter(name: string): () => void }} clock
  * @property {{ isError: Fn, outcomeOf: Fn, specialText: Fn, unwrap: Fn }} internals What the
  *   language cannot see in a value.

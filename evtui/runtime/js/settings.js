@@ -11,6 +11,10 @@
  *   preload: string, exitReport: string, tables: string[] }} live
  * @property {boolean} isInspected
  * @property {boolean} isRacing
+ * @property {number} loaded How many characters of the runtime have been compiled.
+ * @property {{ known: number[][], goesOnFrom: number | null }} measurements
+ * @property {Record<'dateMs' | 'reading' | 'earlyMs' | 'stallMs' | 'driftMs' | 'pace', number>} skew
+ * @property {string[]} argv
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
  * @property {number} epoch

@@ -13,6 +13,7 @@ const { addFrame } = require('./tables.js');
 
 const NONE = -1;
 const MAX_DEPTH = 1 << 17;
+const DEEPEST_INLINED = 5;
 const functionAt = new Int32Array(MAX_DEPTH);
 const frameAt = new Int32Array(MAX_DEPTH).fill(NONE);
 const siteAt = new Int32Array(MAX_DEPTH).fill(NONE);
@@ -31,7 +32,8 @@ function enter(fn) {
   functionAt[depth] = siteAt[depth] = fn;
   frameAt[depth] = NONE;
   if (isInspected) sightAt[depth] = null;
-  probes.work++;
+  probes.calls++;
+  if (depth > DEEPEST_INLINED) probes.deepCalls++;
   return depth - 1;
 }
 

@@ -45,7 +45,7 @@ function record(kind, site) {
   unrecorded.write?.();
   observer.beforeStep?.(kind, site);
   siteAt[probes.depth] = site;
-  addStep(clock.now(), kind, site, currentFrame(), probes.depth, running.job);
+  addStep(clock.now(site), kind, site, currentFrame(), probes.depth, running.job);
 }
 
 /**

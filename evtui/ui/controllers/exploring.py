@@ -43,7 +43,7 @@ class Exploring(Controller):
 
     async def _offer_orders(self) -> None:
         from evtui.ui.screens.dialogs import Chooser
-        from evtui.wording.orders import deciding_choice, search_summary
+        from evtui.wording.orders import deciding_choice, search_summary, shown_lines
 
         session = self.session
         if session.races is None or session.races.exploration.was_stopped:
@@ -61,12 +61,13 @@ class Exploring(Controller):
                 schedule = f"--schedule {fork.outcome.launch.schedule_id}"
                 self.show(sentence(f"{deciding_choice(fork.outcome)} ({schedule})"))
 
+        def label(fork: "Fork") -> str:
+            lines = shown_lines(races.exploration, fork.outcome)[:MOST_LINES_SHOWN]
+            output = " ⏎ ".join(text for text, _ in lines)
+            return f"{output[:200]}  ({deciding_choice(fork.outcome)})"
+
         choices = [
-            (
-                f"{' ⏎ '.join(fork.outcome.stdout.splitlines()[:MOST_LINES_SHOWN])[:200]}"
-                f"  ({deciding_choice(fork.outcome)})",
-                fork,
-            )
+            (label(fork), fork)
             for fork in sorted(races.forks, key=lambda each: each.our_step != self.cursor.step)
         ]
         self.shell.push_screen(Chooser("Other orders", choices, summary, "switches"), switch)

@@ -32,7 +32,7 @@ class Interacting(Controller):
 
     def _send_input(self, sent: Input | None) -> None:
         async def record_again(sent: Input) -> None:
-            await self.session.replace_run(self.session.launch.with_input(sent), sent.step + 1)
+            await self.session.send_input(sent)
             await self.shell.show_new_run()
 
         if sent:

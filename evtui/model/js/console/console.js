@@ -15,6 +15,7 @@ const {
   string,
 } = require('../../../runtime/js/intrinsics.js');
 const { describe, role } = require('../../../runtime/js/jobs.js');
+const { elapsed } = require('../readings.js');
 const { Stream } = require('../../../runtime/js/settings.js');
 const { running } = require('../../../runtime/js/stack.js');
 const { addWrite } = require('../../../runtime/js/tables.js');
@@ -57,7 +58,7 @@ function duration(ms) {
 function showStopwatch(method, label, extra) {
   const start = stopwatches.get(label);
   if (start === undefined) hooks.warn(`No such label '${label}' for console.${method}()`);
-  else print(STDOUT, format(array.concat(['%s: %s', label, duration(clock.now() - start)], extra)));
+  else print(STDOUT, format(array.concat(['%s: %s', label, duration(elapsed() - start)], extra)));
 }
 
 /** @param {unknown[]} given */
@@ -79,7 +80,7 @@ const methods = {
   time(label = 'default') {
     if (stopwatches.has(`${label}`))
       hooks.warn(`Label '${label}' already exists for console.time()`);
-    else stopwatches.set(`${label}`, clock.now());
+    else stopwatches.set(`${label}`, elapsed());
   },
   timeEnd(label = 'default') {
     showStopwatch('timeEnd', `${label}`, []);

@@ -17,6 +17,7 @@ const probes = require('../../../runtime/js/probes.js');
 const { Mark, StepKind } = require('../../../runtime/js/settings.js');
 const { NONE, sightAt } = require('../../../runtime/js/stack.js');
 const { observer } = require('../../../runtime/js/steps.js');
+const stopwatch = require('../stopwatch.js');
 const { addMark, nextStep } = require('../../../runtime/js/tables.js');
 const { membersOf, preview } = require('../../../runtime/js/preview.js');
 
@@ -146,6 +147,7 @@ function valuesNow(question, builtIns) {
 
 /** @param {any} question */
 callable.look = (question) => {
+  stopwatch.use(question.measurements);
   const builtIns = Reflect.ownKeys(global);
   /** @type {Map<number, string>} */
   const conditions = new Map(question.conditions);

@@ -17,8 +17,8 @@ const {
   isError,
 } = require('../../../runtime/js/intrinsics.js');
 const { callbackJob, describe, role, ticks } = require('../../../runtime/js/jobs.js');
-const { readClock } = require('../../../runtime/js/loops.js');
-const { JobKind, Stream, env, path, host } = require('../../../runtime/js/settings.js');
+const { elapsed } = require('../../js/readings.js');
+const { JobKind, Stream, argv, env, path, host } = require('../../../runtime/js/settings.js');
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction, wrongType } = require('./arguments.js');
 const { emit, methods, process } = require('./listeners.js');
@@ -60,11 +60,11 @@ hooks.warn = emitWarning;
 
 /** @param {[number, number]} [earlier] */
 function hrtime(earlier) {
-  const nanoseconds = Math.round(readClock() * 1e6) - (earlier ? earlier[0] * 1e9 + earlier[1] : 0);
+  const nanoseconds = Math.round(elapsed() * 1e6) - (earlier ? earlier[0] * 1e9 + earlier[1] : 0);
   const seconds = Math.floor(nanoseconds / 1e9);
   return [seconds, nanoseconds - seconds * 1e9];
 }
-hrtime.bigint = () => BigInt(Math.round(readClock() * 1e6));
+hrtime.bigint = () => BigInt(Math.round(elapsed() * 1e6));
 
 /** @type {(name: string, stream: number) => object} */
 function outputStream(name, stream) {
@@ -104,7 +104,7 @@ install(
     versions: { node: host.version },
     platform: 'linux',
     pid: PID,
-    argv: ['node', path],
+    argv: ['node', path, ...argv],
     execArgv: [],
     env,
     cwd: () => ask('perform', 'machine', [])[1].cwd,
@@ -113,7 +113,7 @@ install(
     nextTick,
     emitWarning,
     hrtime,
-    uptime: () => readClock() / 1000,
+    uptime: () => elapsed() / 1000,
 
     get exitCode() {
       return state.exitCode;

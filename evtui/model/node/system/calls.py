@@ -5,6 +5,7 @@ import os
 import platform
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from evtui.errors import cannot_run
@@ -27,14 +28,21 @@ _CHANGES = {"copyfile", "ftruncate", "mkdir", "mkdtemp", "rename", "rmdir", "unl
 
 
 class Calls:
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, disk: Disk, on_random: Callable[[], None]) -> None:
+        seeded = Random(1)
+
+        def random_bytes(length: int) -> str:
+            """The same on every run."""
+            on_random()
+            return seeded.randbytes(length).decode("latin-1")
+
         self._calls: dict[str, Callable[..., Any]] = {
             **{name: getattr(disk, name) for name in _DISK_CALLS},
             "hasDigest": crypto.has_digest,
             "digest": crypto.digest,
             "pbkdf2": crypto.pbkdf2,
             "scrypt": crypto.scrypt,
-            "randomBytes": crypto.random_bytes,
+            "randomBytes": random_bytes,
             "lookup": lambda: "127.0.0.1",
             "machine": _machine,
         }

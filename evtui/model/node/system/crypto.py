@@ -2,9 +2,6 @@
 
 import hashlib
 import hmac
-import random
-
-_seeded = random.Random(1)
 
 
 def _bytes(text: str) -> bytes:
@@ -31,11 +28,6 @@ def scrypt(password: str, salt: str, length: int, n: int, r: int, p: int) -> str
         _bytes(password), salt=_bytes(salt), n=n, r=r, p=p, maxmem=2**30, dklen=max(length, 1)
     )
     return key[:length].decode("latin-1")
-
-
-def random_bytes(length: int) -> str:
-    """The same on every run."""
-    return _seeded.randbytes(length).decode("latin-1")
 
 
 def blocks(name: str, length: int) -> int:

@@ -21,6 +21,7 @@ class Entry:
     real: str | None = None
     """Where its content, or its other children, still are."""
     content: bytearray | None = None
+    is_written: bool = False
     children: dict[str, "Entry | None"] = field(default_factory=dict)
     """Those that the program has met. None is one that it has removed."""
 
@@ -88,6 +89,21 @@ class Disk:
         self._open: dict[int, OpenFile] = {}
         self._temporaries = count(1)
 
+    def changes(self) -> dict[str, bytes | None]:
+        """How it differs from the real disk. None is a removal. A new folder ends in a slash."""
+        found: dict[str, bytes | None] = {}
+        pending: list[tuple[Path, Entry | None]] = [(Path(p), e) for p, e in self._roots.items()]
+        while pending:
+            path, entry = pending.pop()
+            if entry is None:
+                found |= {str(path): None} if os.path.lexists(path) else {}
+            elif entry.is_folder:
+                found |= {f"{path}/": b""} if entry.real != str(path) else {}
+                pending += ((path / name, child) for name, child in entry.children.items())
+            elif entry.real != str(path) or entry.is_written:
+                found[str(path)] = bytes(entry.data)
+        return dict(sorted(found.items()))
+
     def _place(self, path: str) -> tuple[Entry, str]:
         """The folder that holds the path, and its name there. Links are followed first."""
         if not path or "\0" in path:
@@ -130,7 +146,8 @@ class Disk:
             entry = folder.children[name] = Entry(stat.S_IFREG | 0o644, self._date())
         entry = entry or self._missing()
         if "w" in flags:
-            entry.content, entry.modified = bytearray(), self._date()
+            entry.content = bytearray()
+            self._resize(entry, 0)
         descriptor = next(n for n in count(FIRST_DESCRIPTOR) if n not in self._open)
         self._open[descriptor] = OpenFile(entry, flags)
         return descriptor
@@ -184,7 +201,7 @@ class Disk:
             raise cannot_run("the model writes only files up to 100 MB")
         entry.data[length:] = b""
         entry.data.extend(bytes(length - len(entry.data)))
-        entry.modified = self._date()
+        entry.modified, entry.is_written = self._date(), True
 
     def fstat(self, descriptor: int) -> tuple[int, int, float]:
         return _status(self._file(descriptor).entry)

@@ -1,0 +1,58 @@
+"""The ways in which the search varies what a program reads from the clock."""
+
+from evtui.model.schedules import WORK_FACTOR, Schedule, Skew, SkewKind
+from evtui.trace.kinds import NONE
+
+HOUR_MS = 3_600_000
+OTHER_DATES_MS = (1, 80 * HOUR_MS + 2_261_502, 4_951 * HOUR_MS + 3_599_999)
+"""The next millisecond, a Saturday evening, and the end of an hour on a summer's night."""
+EARLY_MS = 0.95
+"""Node's timers count whole milliseconds, so one can fire just under a millisecond early."""
+DRIFT_MS = 1.37
+FIRST_READINGS = 6
+MOST_READINGS = 16
+
+
+def for_runtime(schedule: Schedule | None) -> dict[str, float]:
+    kind, number = schedule.skew if schedule else Skew()
+    paces: dict[int, float] = {
+        SkewKind.SLOW_MACHINE: WORK_FACTOR,
+        SkewKind.FAST_MACHINE: 1 / WORK_FACTOR,
+    }
+    return {
+        "dateMs": OTHER_DATES_MS[number] if kind == SkewKind.OTHER_DATE else 0,
+        "reading": number if kind in (SkewKind.EARLY, SkewKind.LATE) else NONE,
+        "earlyMs": EARLY_MS if kind == SkewKind.EARLY else 0,
+        "stallMs": schedule.jitter if schedule and kind == SkewKind.LATE else 0,
+        "driftMs": DRIFT_MS if kind == SkewKind.DRIFT else 0,
+        "pace": paces.get(kind, 1),
+    }
+
+
+class Readings:
+    """Chooses which of a run's readings to vary: the first few, then each that is of a new kind."""
+
+    def __init__(self, timers_fire_early: bool) -> None:
+        self._timers_fire_early = timers_fire_early
+        self._kinds: set[tuple[int, bool]] = set()
+        self._chosen: dict[int, bool] = {}
+
+    def note(self, number: int, site: int, has_slept: bool) -> bool:
+        """Returns whether it wants to hear of more."""
+        if number < FIRST_READINGS or (site, has_slept) not in self._kinds:
+            self._kinds.add((site, has_slept))
+            self._chosen[number] = has_slept
+        return len(self._chosen) < MOST_READINGS and number < MOST_READINGS**3
+
+    def skews(self, has_worked: bool) -> list[Skew]:
+        if not self._chosen:
+            return []
+        early = [n for n, slept in self._chosen.items() if slept and n and self._timers_fire_early]
+        machines = (SkewKind.SLOW_MACHINE, SkewKind.FAST_MACHINE) if has_worked else ()
+        return [
+            Skew(SkewKind.DRIFT),
+            *(Skew(SkewKind.OTHER_DATE, number) for number in range(len(OTHER_DATES_MS))),
+            *(Skew(SkewKind.EARLY, number) for number in early),
+            *(Skew(SkewKind.LATE, number) for number in self._chosen if number),
+            *map(Skew, machines),
+        ]

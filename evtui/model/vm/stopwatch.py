@@ -1,0 +1,91 @@
+"""Measures the processor time of heavy work, less the share of evtui's own JavaScript.
+
+That share is an allowance for each thing that the runtime does. The allowances are generous, so
+that a light program is charged nothing, and runs the same way every time even on a busy machine.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+
+from evtui.model.timing import Cost
+
+if sys.platform == "linux":
+    SHORTEST_MS = 4
+    """A measurement is at least this long. The search's jitter covers what is shorter."""
+
+    def _processor_seconds(thread: int) -> float:
+        return time.clock_gettime(time.pthread_getcpuclockid(thread))
+
+else:
+    SHORTEST_MS = 40
+
+    def _processor_seconds(_thread: int) -> float:
+        """Here another thread's time is not known, so this includes that of V8's compilers."""
+        return time.process_time() - time.thread_time()
+
+
+DOUBT = 0.35
+"""So much of the recent allowance may be wrong, and has to be exceeded too."""
+FADING = 0.9
+"""What each look keeps of the recent allowance."""
+
+
+def _microseconds(warm: float, cold: float = 0, cold_uses: int = 0) -> Cost:
+    return Cost(cold / 1000, cold / 1000, warm / 1000, cold_uses)
+
+
+_ALLOWANCES = {
+    "steps": _microseconds(0.09, cold=2, cold_uses=20_000),
+    "frames": _microseconds(0.05),
+    "jobs": _microseconds(2.5, cold=15, cold_uses=3_000),
+    "promises": _microseconds(1),
+    "writes": _microseconds(15, cold=150, cold_uses=300),
+    "text": _microseconds(0.3),
+    "page": _microseconds(3, cold=15, cold_uses=3_000),
+    "sites": _microseconds(20),
+    "laps": _microseconds(0.003),
+    "calls": _microseconds(0.014),
+    "readings": _microseconds(0.5, cold=12, cold_uses=5_000),
+    "spins": _microseconds(0.012),
+    "naps": _microseconds(15),
+    "characters": _microseconds(0.1),
+    "loaded": _microseconds(0.1),
+}
+_COUNTED_BY_JAVASCRIPT = ("laps", "calls", "readings", "spins", "naps", "characters", "loaded")
+
+WARM_UP_MS = 60
+"""V8 compiles each of the runtime's functions at its first call. This is for all of them."""
+LONGEST_COLD_CALL_MS = 4
+LOOK_MS = 0.15
+
+
+class Stopwatch:
+    def __init__(self, thread: int, counts: Callable[[], dict[str, int]]) -> None:
+        self._thread, self._counts = thread, counts
+        self._last: tuple[float, float] | None = None
+        self._excess = self._recent_allowance = 0.0
+        self._warm_up_left: float = WARM_UP_MS
+
+    def look(self, counted: list[int], was_active: bool, ends_active: bool) -> tuple[int, float]:
+        """The milliseconds to charge, and how many real ones should pass before the next look.
+
+        The flags say whether the runtime has worked since the last look, and in the last statement.
+        """
+        counts = self._counts() | dict(zip(_COUNTED_BY_JAVASCRIPT, counted, strict=True))
+        allowed = sum(cost.total(counts[name]) for name, cost in _ALLOWANCES.items())
+        now = 1000 * _processor_seconds(self._thread), allowed
+        processor, allowance = (a - b for a, b in zip(now, self._last or now, strict=True))
+        self._last = now
+        most_cold = LONGEST_COLD_CALL_MS if ends_active else 1 if was_active else 0
+        cold = max(0, min(processor - allowance, most_cold, self._warm_up_left))
+        self._warm_up_left -= cold
+        self._excess = max(0, self._excess + processor - allowance - cold - LOOK_MS)
+        self._recent_allowance = FADING * self._recent_allowance + allowance
+        doubt = DOUBT * self._recent_allowance
+        import os
+        if "MLOG" in os.environ: print(round(self._excess,1), round(SHORTEST_MS+doubt,1), "cpu",round(processor,1),"allow",round(allowance,1), file=open(os.environ["MLOG"], "a"))
+        charged = round(self._excess) if self._excess >= SHORTEST_MS + doubt else 0
+        if charged:
+            self._excess = 0
+        return charged, max(1, doubt)
