@@ -23,6 +23,15 @@ SHOW = "(async () => { const r = await fetch(%s); console.log(r.status, await r.
         ("const document = {}; document.title", ""),
         ("if (typeof window !== 'undefined') window.x = 1", ""),
         ("require('fs'); fetch('x')", ""),
+        ("indexedDB.open('a')", "indexedDB"),
+        ("console.log(...NodeList.prototype, 1)", "NodeList"),
+        ("if (innerWidth in sizes) go()", "innerWidth"),
+        ("onload = () => {}", "onload"),
+        ("let onload; onload = () => {}", ""),
+        ("class Node {}; new Node()", ""),
+        ("console.log(name, status, event, top, length)", ""),
+        ("history = []; history.push(1)", ""),
+        ("new Blob([navigator.userAgent])", ""),
     ],
 )
 def test_a_free_browser_global_chooses_the_host(code, reason):

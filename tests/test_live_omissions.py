@@ -11,7 +11,6 @@ CHAIN = "Promise.resolve()" + "\n.then(() => {})" * 1000 + ".then(() => console.
 CASES = {
     "too large": ("require('./b.js')", "//" + "x" * 1_100_000, "b.js: it is too large"),
     "too deep": ("require('./b.js')", "if (0)" * 1300 + ";", "b.js: its code is nested"),
-    "with": ("require('./b.js')", "with ({}) 1", "b.js: probes would change"),
     "eval": ("1\neval('1')", "", "code made from text, from a.js:2"),
     "Function": ("new Function('')()", "", "code made from text, from a.js:1"),
     "vm": ("require('vm').runInNewContext('1')", "", "code made from text, from a.js:1"),

@@ -1,15 +1,21 @@
 """Tells whether a script was written for a browser, from the globals that it uses."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-_BROWSER = """
-    document window self location alert confirm prompt fetch XMLHttpRequest MutationObserver
-    requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback scheduler
-    TaskController postMessage addEventListener dispatchEvent reportError localStorage
-    sessionStorage getComputedStyle HTMLElement Image IntersectionObserver ResizeObserver Worker
+_CHROMIUM = Path(__file__).parents[1] / "model/browser/js/chromium-globals.js"
+_UNLISTED = "addEventListener removeEventListener dispatchEvent fetch"
+"""The window inherits three, and of the model's hosts only the browser has `fetch`."""
+_EVERYDAY = """
+    close closed event external fence find frames length name opener origin parent print status
+    stop toolbar top viewport
 """
+"""Undeclared, one of these is more likely a snippet's own mistake than a use of the window."""
 _NODE = "require module exports process global Buffer setImmediate __dirname __filename"
-_MENTION = re.compile(rf"(?<![\w.$])(?:{'|'.join(_BROWSER.split())})\b")
+_COMMENT_LINE = re.compile(r"^[ \t]*//.*", re.MULTILINE)
+_MENTION = re.compile(r"(?:(?<![\w.$])|(?<=\.\.\.))[\w$]++(?! (?!in\b|instanceof\b)[a-zA-Z])")
+"""A name that is no property, and is not followed by another word as it would be in prose."""
 _BINDERS = {
     **dict.fromkeys(["assignment_expression", "assignment_pattern", "for_in_statement"], "left"),
     **dict.fromkeys(["arrow_function", "catch_clause"], "parameter"),
@@ -20,12 +26,27 @@ _ONLY_BINDINGS = {"formal_parameters", "array_pattern", "rest_pattern", "import_
 
 def browser_global(text: str) -> str:
     """The first that only a browser has. Empty if there is none, or Node's own are used too."""
-    if not _MENTION.search(text):
+    # Loading the parser would slow the start of every program.
+    if _browser_names().isdisjoint(_MENTION.findall(_COMMENT_LINE.sub("", text))):
         return ""
     used = _free_names(text)
     if any(name in used for name in _NODE.split()):
         return ""
-    return next((name for name in used if _MENTION.fullmatch(name)), "")
+    return next((name for name in used if name in _browser_names()), "")
+
+
+def _chromium(name: str) -> list[str]:
+    return _CHROMIUM.read_text("utf-8").partition(f"const {name} = `")[2].partition("`")[0].split()
+
+
+@cache
+def _handlers() -> set[str]:
+    return {f"on{event}" for event in _chromium("events")}
+
+
+@cache
+def _browser_names() -> set[str]:
+    return {*_chromium("browserOnly"), *_handlers(), *_UNLISTED.split()} - {*_EVERYDAY.split()}
 
 
 def _free_names(code: str) -> list[str]:
@@ -43,6 +64,8 @@ def _free_names(code: str) -> list[str]:
         if node.type == "import_statement" and not re.search(r"['\"](?:\.{0,2}/|http)", text(node)):
             used["require"] = None
         bound = node.child_by_field_name(_BINDERS.get(node.type, "name"))
+        if node.type == "assignment_expression" and bound and text(bound) in _handlers():
+            bound = None  # Assigning to `onload` is how it is used.
         binds_all = node.type in _ONLY_BINDINGS or node.type.endswith(("_import", "_specifier"))
         is_test = node.type == "unary_expression" and node.children[0].type == "typeof"
         for child in children:

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from evtui.source.rewrite import Rewrite, Rule, Unprobeable
+from evtui.source.rewrite import Rewrite, Rule
 from evtui.source.syntax import is_await, parts, text
-from evtui.trace.kinds import Omission
 
 LONGEST_CALLEE = 80
 _ASSERTION = re.compile(r"\b(assert|ok|strict)$")
@@ -50,16 +49,10 @@ def _constructor_aliases(code: bytes) -> set[str]:
     return {found[1].decode() for found in re.finditer(_ALIAS, code)}
 
 
-def _with(rewrite: Rewrite, node: Node) -> None:
-    """A probe inside it would look its own name up in the program's object."""
-    raise Unprobeable(Omission.WITH_STATEMENT)
-
-
 RULES: dict[str, Rule] = {
     "await_expression": _await,
     "unary_expression": _await,
     "call_expression": _call,
     "new_expression": _call,
     "using_declaration": Rewrite.visit_children,
-    "with_statement": _with,
 }

@@ -22,6 +22,7 @@ DEEPEST_RECURSION = 20_000
 """What Python's limit must be, since the rules recurse down the syntax tree."""
 SOURCE_URL = "evtui-source-"
 """With the script's index after it, the script name that V8 reports in stack frames."""
+_ITERATOR_MAKERS = ("keys", "values", "entries", "Symbol.iterator")
 
 
 class Probed(NamedTuple):
@@ -55,6 +56,8 @@ def _call(rewrite: Rewrite, node: Node) -> None:
         and bool(given)
         and given[0].type != "spread_element"
     )
+    if not given and _keeps_iterator(node, callee):
+        rewrite.keeps_iterators = True
     if callee.type == "import":
         rewrite.replace(callee, f"{runtime}.importFrom({rewrite.source})")
         rewrite.visit(arguments)
@@ -73,6 +76,14 @@ def _call(rewrite: Rewrite, node: Node) -> None:
     else:
         rewrite.visit(callee)
         rewrite.visit(arguments)
+
+
+def _keeps_iterator(call: Node, callee: Node) -> bool:
+    """A loop or a spread uses one up where the program cannot see it."""
+    member = callee.child_by_field_name("property") or callee.child_by_field_name("index")
+    if member is None or text(member) not in _ITERATOR_MAKERS:
+        return False
+    return call.parent is None or call.parent.type not in ("for_in_statement", "spread_element")
 
 
 def _without_parentheses(node: Node) -> Node:
@@ -185,6 +196,7 @@ class Program:
         elif self.viewpoints and body and is_main:
             self.viewpoints.classic_scripts += [root] if goal is Goal.SCRIPT else []
             rewrite.splice.insert(start, f";{rewrite.in_sight(body[0], '0', 'seesTop')};")
+        preparation = rewrite.splice.insert(start) if body else None
         try:
             statements.sequence(rewrite, body, rewrite.splice.insert(start) if body else None)
         except RecursionError:
@@ -194,6 +206,8 @@ class Program:
             message = f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements"
             raise Unprobeable(Omission.TOO_LARGE, message)
         functions.hoist(rewrite, set())
+        if preparation and rewrite.keeps_iterators:
+            preparation.text = f";{{let {self.runtime}_={self.runtime}.followIterators()}}"
         if goal is not Goal.NATIVE:
             closing += f"\n//# sourceURL={SOURCE_URL}{len(self._scripts) - 1}"
         return Probed(rewrite.splice.result() + closing, site)

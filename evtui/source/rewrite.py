@@ -84,12 +84,17 @@ class Rewrite:
         self.runtime = runtime
         self.activation = f"{runtime}a"
         """The local that stands for one call of a generator or an async function."""
+        self.laps = f"{runtime}n"
+        """The local that counts the laps of a loop."""
         self.scope = Scope(len(sites), is_generator=goal is Goal.NATIVE, is_top_level=True)
         self.declared_names: dict[int, Edit] = {}
         """The name of each function declaration, by the offset of the declaration."""
         self.imported: Collection[str] = ()
         self.source = source
         self.depth = 0
+        self.in_with = False
+        self.keeps_iterators = False
+        """It may hold on to an iterator of a Map or a Set, and so may print one."""
         self._sites = sites
         self._rules = rules
         self._viewpoints = viewpoints
@@ -139,7 +144,8 @@ class Rewrite:
 
     def _with_values(self, node: Node, call: str, viewpoints: Viewpoints) -> str:
         """On real Node there is no second run, so the values are noted as it goes."""
-        names = viewpoints.mentioned_near(node)
+        # Inside `with`, reading a name could run the program's getters and traps.
+        names = [] if self.in_with else viewpoints.mentioned_near(node)
         if not names:
             return call
         runtime, index = self.runtime, f"{self.runtime}c"

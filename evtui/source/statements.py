@@ -21,6 +21,7 @@ from evtui.source.syntax import (
     text,
     token,
 )
+from evtui.source.with_scope import shield
 
 DEEPEST_STATEMENT = 1_200
 """With the blocks that probes add, V8 cannot compile much more."""
@@ -117,12 +118,19 @@ def _block(rewrite: Rewrite, node: Node) -> None:
     sequence(rewrite, parts(node), rewrite.splice.insert(node.start_byte + 1), in_block=True)
 
 
-def _with_lone_bodies(rewrite: Rewrite, node: Node) -> None:
+def _if(rewrite: Rewrite, node: Node) -> None:
     head, body, *rest = parts(node)
     rewrite.visit(head)
     _lone_statement(rewrite, body)
     for else_clause in rest:
         _lone_statement(rewrite, parts(else_clause)[0])
+
+
+def _with(rewrite: Rewrite, node: Node) -> None:
+    shield(rewrite, part(node, "object"))
+    was_in_with, rewrite.in_with = rewrite.in_with, True
+    _lone_statement(rewrite, part(node, "body"))
+    rewrite.in_with = was_in_with
 
 
 def _case(rewrite: Rewrite, node: Node) -> None:
@@ -145,7 +153,7 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
     else:
         site = rewrite.site(loop, body.prev_sibling)
     may_wait = may_wait_for_clock(loop)
-    laps = f"{runtime}n"
+    laps = rewrite.laps
     report = f"{laps}={runtime}.{'waitingLap' if may_wait else 'lap'}({site},{laps})"
     report = report if rewrite.goal is Goal.NATIVE else rewrite.in_sight(body, report)
     lap = f"(++{laps}>={LAPS_PER_REPORT}||{runtime}.on)&&({report})"
@@ -233,8 +241,8 @@ def _handler(rewrite: Rewrite, clause: Node) -> None:
 
 RULES: dict[str, Rule] = {
     "statement_block": _block,
-    "if_statement": _with_lone_bodies,
-    "with_statement": _with_lone_bodies,
+    "if_statement": _if,
+    "with_statement": _with,
     "switch_case": _case,
     "switch_default": _case,
     "variable_declaration": _variables,

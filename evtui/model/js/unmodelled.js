@@ -16,6 +16,15 @@ function refuse(what, place) {
 }
 
 /**
+ * A function that refuses when it is called, and names the place where the program is now.
+ * @type {(what: string) => () => never}
+ */
+function laterRefusal(what) {
+  const [site, frames] = [currentSite(), currentFrames()];
+  return () => /** @type {never} */ (ask('refuse', what, site, frames, undefined));
+}
+
+/**
  * For what one host does in an order that the model does not have.
  * @type {(applies: boolean, what: string) => void}
  */
@@ -36,8 +45,10 @@ function unmodelled(target, prefix, names, isAssignable = true) {
     const key = keys[i];
     if (Object.hasOwn(target, key)) continue;
     const get = () => refuse(prefix + key);
-    /** @param {unknown} value */
-    const set = (value) => define(target, key, value, { enumerable: true });
+    /** @type {(this: object, value: unknown) => void} */
+    const set = function (value) {
+      define(this ?? target, key, value, { enumerable: true });
+    };
     Reflect.defineProperty(target, key, { get, set: isAssignable ? set : get, configurable: true });
   }
 }
@@ -57,4 +68,4 @@ function lazily(names, load) {
   }
 }
 
-module.exports = { lazily, refuse, refuseOnHost, unmodelled };
+module.exports = { laterRefusal, lazily, refuse, refuseOnHost, unmodelled };

@@ -74,6 +74,12 @@ class Layout:
     def row(self, indent: int, level: int, *pieces: Description) -> str:
         return "".join(self.value(piece, indent, level) for piece in pieces)
 
+    def pair(self, indent: int, level: int, key: Description, value: Description) -> str:
+        """An iterator's entry, which looks like an array but counts as no level of its own."""
+        entries = [self.value(item, indent, level) for item in (key, value)]
+        is_shallow = self._latest_level - level < INNER_LEVELS_ON_ONE_LINE
+        return _joined("", "[", "]", entries, indent, is_shallow)
+
     def container(
         self,
         indent: int,
@@ -89,14 +95,22 @@ class Layout:
         self._latest_level = level
         entries = [self.value(item, indent + 2, level + 1) for item in items]
         rows = _in_columns(entries, indent, list_style) if list_style else entries
-        start = f"{heading} {opening}" if heading else opening
         is_shallow = self._latest_level - level < INNER_LEVELS_ON_ONE_LINE
-        if is_shallow and len(rows) == len(entries):
-            needed = indent + _length(heading + opening) + 10 + sum(_length(r) + 2 for r in rows)
-            if needed <= LINE_WIDTH and not any("\n" in text for text in (heading, *rows)):
-                return f"{start} {', '.join(rows)} {closing}"
-        margin = "\n" + " " * indent
-        return f"{start}{margin}  {f',{margin}  '.join(rows)}{margin}{closing}"
+        may_fit = is_shallow and len(rows) == len(entries)
+        return _joined(heading, opening, closing, rows, indent, may_fit)
+
+
+def _joined(
+    heading: str, opening: str, closing: str, rows: list[str], indent: int, may_fit: bool
+) -> str:
+    """On one line if they may be and they fit, and otherwise on one each."""
+    start = f"{heading} {opening}" if heading else opening
+    if may_fit:
+        needed = indent + _length(heading + opening) + 10 + sum(_length(r) + 2 for r in rows)
+        if needed <= LINE_WIDTH and not any("\n" in text for text in (heading, *rows)):
+            return f"{start} {', '.join(rows)} {closing}"
+    margin = "\n" + " " * indent
+    return f"{start}{margin}  {f',{margin}  '.join(rows)}{margin}{closing}"
 
 
 def _in_columns(entries: list[str], indent: int, list_style: str) -> list[str]:

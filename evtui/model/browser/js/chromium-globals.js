@@ -1,7 +1,8 @@
-// The properties of `window` in Chromium 156 that the model lacks, and the events that have a
-// handler there.
+// The properties of `window` in Chromium 156, which refuse unless the model has them, and the
+// events that have a handler there. `source/host_choice.py` reads these lists too.
 
-const values = `
+/** Node 24 has none of them. */
+const browserOnly = `
   AbsoluteOrientationSensor AbstractRange Accelerometer AnalyserNode Animation AnimationEffect
   AnimationEvent AnimationPlaybackEvent AnimationTimeline AnimationTrigger Attr Audio
   AudioBuffer AudioBufferSourceNode AudioContext AudioData AudioDecoder AudioDestinationNode
@@ -10,38 +11,37 @@ const values = `
   AuthenticatorAssertionResponse AuthenticatorAttestationResponse AuthenticatorResponse
   BackgroundFetchManager BackgroundFetchRecord BackgroundFetchRegistration BarProp
   BaseAudioContext BatteryManager BeforeInstallPromptEvent BeforeUnloadEvent BiquadFilterNode
-  Blob BlobEvent BroadcastChannel BrowserCaptureMediaStreamTrack ByteLengthQueuingStrategy
-  CDATASection CSPViolationReportBody CSS CSSAnimation CSSConditionRule CSSContainerRule
-  CSSCounterStyleRule CSSFontFaceRule CSSFontFeatureValuesRule CSSFontPaletteValuesRule
-  CSSFunctionDeclarations CSSFunctionDescriptors CSSFunctionRule CSSGroupingRule CSSImageValue
-  CSSImportRule CSSKeyframeRule CSSKeyframesRule CSSKeywordValue CSSLayerBlockRule
-  CSSLayerStatementRule CSSMarginRule CSSMathClamp CSSMathInvert CSSMathMax CSSMathMin
-  CSSMathNegate CSSMathProduct CSSMathSum CSSMathValue CSSMatrixComponent CSSMediaRule
-  CSSNamespaceRule CSSNestedDeclarations CSSNumericArray CSSNumericValue CSSPageRule
-  CSSPerspective CSSPositionTryDescriptors CSSPositionTryRule CSSPositionValue CSSPropertyRule
-  CSSPseudoElement CSSRotate CSSRule CSSRuleList CSSScale CSSScopeRule CSSSkew CSSSkewX CSSSkewY
-  CSSStartingStyleRule CSSStyleDeclaration CSSStyleRule CSSStyleSheet CSSStyleValue
-  CSSSupportsRule CSSTransformComponent CSSTransformValue CSSTransition CSSTranslate
-  CSSUnitValue CSSUnparsedValue CSSVariableReferenceValue CSSViewTransitionRule Cache
-  CacheStorage CanvasCaptureMediaStreamTrack CanvasGradient CanvasPattern
+  BlobEvent BrowserCaptureMediaStreamTrack CDATASection CSPViolationReportBody CSS CSSAnimation
+  CSSConditionRule CSSContainerRule CSSCounterStyleRule CSSFontFaceRule CSSFontFeatureValuesRule
+  CSSFontPaletteValuesRule CSSFunctionDeclarations CSSFunctionDescriptors CSSFunctionRule
+  CSSGroupingRule CSSImageValue CSSImportRule CSSKeyframeRule CSSKeyframesRule CSSKeywordValue
+  CSSLayerBlockRule CSSLayerStatementRule CSSMarginRule CSSMathClamp CSSMathInvert CSSMathMax
+  CSSMathMin CSSMathNegate CSSMathProduct CSSMathSum CSSMathValue CSSMatrixComponent
+  CSSMediaRule CSSNamespaceRule CSSNestedDeclarations CSSNumericArray CSSNumericValue
+  CSSPageRule CSSPerspective CSSPositionTryDescriptors CSSPositionTryRule CSSPositionValue
+  CSSPropertyRule CSSPseudoElement CSSRotate CSSRule CSSRuleList CSSScale CSSScopeRule CSSSkew
+  CSSSkewX CSSSkewY CSSStartingStyleRule CSSStyleDeclaration CSSStyleRule CSSStyleSheet
+  CSSStyleValue CSSSupportsRule CSSTransformComponent CSSTransformValue CSSTransition
+  CSSTranslate CSSUnitValue CSSUnparsedValue CSSVariableReferenceValue CSSViewTransitionRule
+  Cache CacheStorage CanvasCaptureMediaStreamTrack CanvasGradient CanvasPattern
   CanvasRenderingContext2D CaptureController CaretPosition ChannelMergerNode ChannelSplitterNode
-  ChapterInformation CharacterBoundsUpdateEvent Clipboard ClipboardChangeEvent ClipboardEvent
-  ClipboardItem CloseEvent CloseWatcher CommandEvent CompositionEvent CompressionStream
+  ChapterInformation CharacterBoundsUpdateEvent CharacterData Clipboard ClipboardChangeEvent
+  ClipboardEvent ClipboardItem CloseWatcher CommandEvent Comment CompositionEvent
   ConstantSourceNode ContentVisibilityAutoStateChangeEvent ConvolverNode CookieChangeEvent
-  CookieStore CookieStoreManager CountQueuingStrategy CrashReportContext CreateMonitor
-  Credential CredentialsContainer CropTarget Crypto CryptoKey CustomElementRegistry
-  CustomStateSet DOMError DOMImplementation DOMMatrix DOMMatrixReadOnly DOMParser DOMPoint
-  DOMPointReadOnly DOMQuad DOMRect DOMRectList DOMRectReadOnly DOMStringList DOMStringMap
-  DataTransfer DataTransferItem DataTransferItemList DecompressionStream DelayNode
-  DelegatedInkTrailPresenter DeviceMotionEvent DeviceMotionEventAcceleration
-  DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture DigitalCredential
-  DocumentPictureInPicture DocumentPictureInPictureEvent DocumentTimeline DocumentType DragEvent
-  DynamicsCompressorNode EditContext ElementInternals EncodedAudioChunk EncodedVideoChunk
+  CookieStore CookieStoreManager CrashReportContext CreateMonitor Credential
+  CredentialsContainer CropTarget CustomElementRegistry CustomStateSet DOMError
+  DOMImplementation DOMMatrix DOMMatrixReadOnly DOMParser DOMPoint DOMPointReadOnly DOMQuad
+  DOMRect DOMRectList DOMRectReadOnly DOMStringList DOMStringMap DOMTokenList DataTransfer
+  DataTransferItem DataTransferItemList DelayNode DelegatedInkTrailPresenter DeviceMotionEvent
+  DeviceMotionEventAcceleration DeviceMotionEventRotationRate DeviceOrientationEvent
+  DevicePosture DigitalCredential Document DocumentFragment DocumentPictureInPicture
+  DocumentPictureInPictureEvent DocumentTimeline DocumentType DragEvent DynamicsCompressorNode
+  EditContext Element ElementInternals EncodedAudioChunk EncodedVideoChunk ErrorEvent
   EventCounts EventSource External EyeDropper FeaturePolicy FederatedCredential Fence
-  FencedFrameConfig FetchLaterResult File FileList FileReader FileSystemDirectoryHandle
-  FileSystemFileHandle FileSystemHandle FileSystemObserver FileSystemWritableFileStream FontData
-  FontFace FontFaceSet FontFaceSetLoadEvent FormData FormDataEvent FragmentDirective GPU
-  GPUAdapter GPUAdapterInfo GPUBindGroup GPUBindGroupLayout GPUBuffer GPUBufferUsage
+  FencedFrameConfig FetchLaterResult FileList FileReader FileSystemDirectoryHandle
+  FileSystemFileHandle FileSystemHandle FileSystemObserver FileSystemWritableFileStream
+  FocusEvent FontData FontFace FontFaceSet FontFaceSetLoadEvent FormDataEvent FragmentDirective
+  GPU GPUAdapter GPUAdapterInfo GPUBindGroup GPUBindGroupLayout GPUBuffer GPUBufferUsage
   GPUCanvasContext GPUColorWrite GPUCommandBuffer GPUCommandEncoder GPUCompilationInfo
   GPUCompilationMessage GPUComputePassEncoder GPUComputePipeline GPUDevice GPUDeviceLostInfo
   GPUError GPUExternalTexture GPUInternalError GPUMapMode GPUOutOfMemoryError GPUPipelineError
@@ -51,18 +51,32 @@ const values = `
   GPUUncapturedErrorEvent GPUValidationError GainNode Gamepad GamepadButton GamepadEvent
   GamepadHapticActuator Geolocation GeolocationCoordinates GeolocationPosition
   GeolocationPositionError GravitySensor Gyroscope HID HIDConnectionEvent HIDDevice
-  HIDInputReportEvent HTMLAllCollection HTMLCameraElement HTMLDirectoryElement
-  HTMLFencedFrameElement HTMLFormControlsCollection HTMLFrameElement HTMLFrameSetElement
-  HTMLGeolocationElement HTMLMediaElement HTMLMicrophoneElement HTMLOptionsCollection
-  HTMLParamElement HTMLSelectedContentElement HTMLUnknownElement HTMLUserMediaElement
-  HashChangeEvent Highlight HighlightRegistry History IDBCursor IDBCursorWithValue IDBDatabase
-  IDBFactory IDBIndex IDBKeyRange IDBObjectStore IDBOpenDBRequest IDBRecord IDBRequest
-  IDBTransaction IDBVersionChangeEvent IIRFilterNode IdentityCredential IdentityCredentialError
-  IdentityProvider IdleDetector ImageBitmap ImageBitmapRenderingContext ImageCapture ImageData
-  ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities InputDeviceInfo
+  HIDInputReportEvent HTMLAllCollection HTMLAnchorElement HTMLAreaElement HTMLAudioElement
+  HTMLBRElement HTMLBaseElement HTMLBodyElement HTMLButtonElement HTMLCameraElement
+  HTMLCanvasElement HTMLCollection HTMLDListElement HTMLDataElement HTMLDataListElement
+  HTMLDetailsElement HTMLDialogElement HTMLDirectoryElement HTMLDivElement HTMLDocument
+  HTMLElement HTMLEmbedElement HTMLFencedFrameElement HTMLFieldSetElement HTMLFontElement
+  HTMLFormControlsCollection HTMLFormElement HTMLFrameElement HTMLFrameSetElement
+  HTMLGeolocationElement HTMLHRElement HTMLHeadElement HTMLHeadingElement HTMLHtmlElement
+  HTMLIFrameElement HTMLImageElement HTMLInputElement HTMLLIElement HTMLLabelElement
+  HTMLLegendElement HTMLLinkElement HTMLMapElement HTMLMarqueeElement HTMLMediaElement
+  HTMLMenuElement HTMLMetaElement HTMLMeterElement HTMLMicrophoneElement HTMLModElement
+  HTMLOListElement HTMLObjectElement HTMLOptGroupElement HTMLOptionElement HTMLOptionsCollection
+  HTMLOutputElement HTMLParagraphElement HTMLParamElement HTMLPictureElement HTMLPreElement
+  HTMLProgressElement HTMLQuoteElement HTMLScriptElement HTMLSelectElement
+  HTMLSelectedContentElement HTMLSlotElement HTMLSourceElement HTMLSpanElement HTMLStyleElement
+  HTMLTableCaptionElement HTMLTableCellElement HTMLTableColElement HTMLTableElement
+  HTMLTableRowElement HTMLTableSectionElement HTMLTemplateElement HTMLTextAreaElement
+  HTMLTimeElement HTMLTitleElement HTMLTrackElement HTMLUListElement HTMLUnknownElement
+  HTMLUserMediaElement HTMLVideoElement HashChangeEvent Highlight HighlightRegistry History
+  IDBCursor IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore
+  IDBOpenDBRequest IDBRecord IDBRequest IDBTransaction IDBVersionChangeEvent IIRFilterNode
+  IdentityCredential IdentityCredentialError IdentityProvider IdleDeadline IdleDetector Image
+  ImageBitmap ImageBitmapRenderingContext ImageCapture ImageData ImageDecoder ImageTrack
+  ImageTrackList Ink InputDeviceCapabilities InputDeviceInfo InputEvent
   IntegrityViolationReportBody InteractionContentfulPaint InterestEvent IntersectionObserver
-  IntersectionObserverEntry Keyboard KeyboardLayoutMap KeyframeEffect LanguageDetector
-  LanguageModel LargestContentfulPaint LaunchParams LaunchQueue LayoutShift
+  IntersectionObserverEntry Keyboard KeyboardEvent KeyboardLayoutMap KeyframeEffect
+  LanguageDetector LanguageModel LargestContentfulPaint LaunchParams LaunchQueue LayoutShift
   LayoutShiftAttribution LinearAccelerationSensor Location Lock LockManager MIDIAccess
   MIDIConnectionEvent MIDIInput MIDIInputMap MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort
   MathMLElement MediaCapabilities MediaDeviceInfo MediaDevices MediaElementAudioSourceNode
@@ -71,43 +85,40 @@ const values = `
   MediaRecorder MediaSession MediaSource MediaSourceHandle MediaStream
   MediaStreamAudioDestinationNode MediaStreamAudioSourceNode MediaStreamEvent MediaStreamTrack
   MediaStreamTrackAudioStats MediaStreamTrackEvent MediaStreamTrackGenerator
-  MediaStreamTrackProcessor MediaStreamTrackVideoStats MimeType MimeTypeArray NamedNodeMap
-  NavigateEvent Navigation NavigationActivation NavigationCurrentEntryChangeEvent
-  NavigationDestination NavigationHistoryEntry NavigationPrecommitController
-  NavigationPreloadManager NavigationTransition Navigator NavigatorLogin NavigatorManagedData
-  NavigatorUAData NetworkInformation NodeFilter NodeIterator NodeRange NotRestoredReasonDetails
-  NotRestoredReasons Notification OTPCredential Observable OfflineAudioCompletionEvent
-  OfflineAudioContext OffscreenCanvas OffscreenCanvasRenderingContext2D OpaqueRange Option
-  OrientationSensor Origin OscillatorNode OverconstrainedError PageRevealEvent PageSwapEvent
-  PageTransitionEvent PannerNode PasswordCredential Path2D PaymentAddress PaymentManager
-  PaymentMethodChangeEvent PaymentRequest PaymentRequestUpdateEvent PaymentResponse Performance
-  PerformanceElementTiming PerformanceEntry PerformanceEventTiming
-  PerformanceLongAnimationFrameTiming PerformanceLongTaskTiming PerformanceMark
-  PerformanceMeasure PerformanceNavigation PerformanceNavigationTiming PerformanceObserver
-  PerformanceObserverEntryList PerformancePaintTiming PerformanceResourceTiming
+  MediaStreamTrackProcessor MediaStreamTrackVideoStats MimeType MimeTypeArray MouseEvent
+  MutationObserver MutationRecord NamedNodeMap NavigateEvent Navigation NavigationActivation
+  NavigationCurrentEntryChangeEvent NavigationDestination NavigationHistoryEntry
+  NavigationPrecommitController NavigationPreloadManager NavigationTransition NavigatorLogin
+  NavigatorManagedData NavigatorUAData NetworkInformation Node NodeFilter NodeIterator NodeList
+  NodeRange NotRestoredReasonDetails NotRestoredReasons Notification OTPCredential Observable
+  OfflineAudioCompletionEvent OfflineAudioContext OffscreenCanvas
+  OffscreenCanvasRenderingContext2D OpaqueRange Option OrientationSensor Origin OscillatorNode
+  OverconstrainedError PageRevealEvent PageSwapEvent PageTransitionEvent PannerNode
+  PasswordCredential Path2D PaymentAddress PaymentManager PaymentMethodChangeEvent
+  PaymentRequest PaymentRequestUpdateEvent PaymentResponse PerformanceElementTiming
+  PerformanceEventTiming PerformanceLongAnimationFrameTiming PerformanceLongTaskTiming
+  PerformanceNavigation PerformanceNavigationTiming PerformancePaintTiming
   PerformanceScriptTiming PerformanceServerTiming PerformanceSoftNavigation PerformanceTiming
   PerformanceTimingConfidence PeriodicSyncManager PeriodicWave PermissionStatus Permissions
-  PermissionsPolicy PictureInPictureEvent PictureInPictureWindow Plugin PluginArray
+  PermissionsPolicy PictureInPictureEvent PictureInPictureWindow Plugin PluginArray PointerEvent
   PopStateEvent Presentation PresentationAvailability PresentationConnection
   PresentationConnectionAvailableEvent PresentationConnectionCloseEvent
   PresentationConnectionList PresentationReceiver PresentationRequest PressureObserver
-  PressureRecord ProcessingInstruction Profiler ProtectedAudience PublicKeyCredential
-  PushManager PushSubscription PushSubscriptionOptions QuotaExceededError RTCCertificate
-  RTCDTMFSender RTCDTMFToneChangeEvent RTCDataChannel RTCDataChannelEvent RTCDtlsTransport
-  RTCEncodedAudioFrame RTCEncodedVideoFrame RTCError RTCErrorEvent RTCIceCandidate
-  RTCIceTransport RTCPeerConnection RTCPeerConnectionIceErrorEvent RTCPeerConnectionIceEvent
-  RTCRtpReceiver RTCRtpScriptTransform RTCRtpSender RTCRtpTransceiver RTCSctpTransport
-  RTCSessionDescription RTCStatsReport RTCTrackEvent RadioNodeList Range
-  ReadableByteStreamController ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
-  ReadableStreamDefaultController ReadableStreamDefaultReader RelativeOrientationSensor
-  RemotePlayback ReportBody ReportingObserver Request ResizeObserver ResizeObserverEntry
-  ResizeObserverSize RestrictionTarget SVGAElement SVGAngle SVGAnimateElement
-  SVGAnimateMotionElement SVGAnimateTransformElement SVGAnimatedAngle SVGAnimatedBoolean
-  SVGAnimatedEnumeration SVGAnimatedInteger SVGAnimatedLength SVGAnimatedLengthList
-  SVGAnimatedNumber SVGAnimatedNumberList SVGAnimatedPreserveAspectRatio SVGAnimatedRect
-  SVGAnimatedString SVGAnimatedTransformList SVGAnimationElement SVGCircleElement
-  SVGClipPathElement SVGComponentTransferFunctionElement SVGDefsElement SVGDescElement
-  SVGElement SVGEllipseElement SVGFEBlendElement SVGFEColorMatrixElement
+  PressureRecord ProcessingInstruction Profiler ProgressEvent PromiseRejectionEvent
+  ProtectedAudience PublicKeyCredential PushManager PushSubscription PushSubscriptionOptions
+  QuotaExceededError RTCCertificate RTCDTMFSender RTCDTMFToneChangeEvent RTCDataChannel
+  RTCDataChannelEvent RTCDtlsTransport RTCEncodedAudioFrame RTCEncodedVideoFrame RTCError
+  RTCErrorEvent RTCIceCandidate RTCIceTransport RTCPeerConnection RTCPeerConnectionIceErrorEvent
+  RTCPeerConnectionIceEvent RTCRtpReceiver RTCRtpScriptTransform RTCRtpSender RTCRtpTransceiver
+  RTCSctpTransport RTCSessionDescription RTCStatsReport RTCTrackEvent RadioNodeList Range
+  RelativeOrientationSensor RemotePlayback ReportBody ReportingObserver ResizeObserver
+  ResizeObserverEntry ResizeObserverSize RestrictionTarget SVGAElement SVGAngle
+  SVGAnimateElement SVGAnimateMotionElement SVGAnimateTransformElement SVGAnimatedAngle
+  SVGAnimatedBoolean SVGAnimatedEnumeration SVGAnimatedInteger SVGAnimatedLength
+  SVGAnimatedLengthList SVGAnimatedNumber SVGAnimatedNumberList SVGAnimatedPreserveAspectRatio
+  SVGAnimatedRect SVGAnimatedString SVGAnimatedTransformList SVGAnimationElement
+  SVGCircleElement SVGClipPathElement SVGComponentTransferFunctionElement SVGDefsElement
+  SVGDescElement SVGElement SVGEllipseElement SVGFEBlendElement SVGFEColorMatrixElement
   SVGFEComponentTransferElement SVGFECompositeElement SVGFEConvolveMatrixElement
   SVGFEDiffuseLightingElement SVGFEDisplacementMapElement SVGFEDistantLightElement
   SVGFEDropShadowElement SVGFEFloodElement SVGFEFuncAElement SVGFEFuncBElement SVGFEFuncGElement
@@ -123,35 +134,34 @@ const values = `
   SVGStopElement SVGStringList SVGStyleElement SVGSwitchElement SVGSymbolElement SVGTSpanElement
   SVGTextContentElement SVGTextElement SVGTextPathElement SVGTextPositioningElement
   SVGTitleElement SVGTransform SVGTransformList SVGUnitTypes SVGUseElement SVGViewElement
-  Sanitizer Scheduling Screen ScreenDetailed ScreenDetails ScreenOrientation ScriptProcessorNode
-  ScrollTimeline SecurityPolicyViolationEvent Selection Sensor SensorErrorEvent Serial
-  SerialPort ServiceWorker ServiceWorkerContainer ServiceWorkerRegistration ShadowRoot
-  SharedWorker SnapEvent SourceBuffer SourceBufferList SpeechGrammar SpeechGrammarList
-  SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent SpeechRecognitionPhrase
-  SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent SpeechSynthesisUtterance
-  SpeechSynthesisVoice StaticRange StereoPannerNode Storage StorageBucket StorageBucketManager
-  StorageEvent StorageManager StylePropertyMap StylePropertyMapReadOnly StyleSheet
-  StyleSheetList Subscriber SubtleCrypto Summarizer SyncManager TaskAttributionTiming
-  TextDecoder TextDecoderStream TextEncoder TextEncoderStream TextEvent TextFormat
-  TextFormatUpdateEvent TextMetrics TextTrack TextTrackCue TextTrackCueList TextTrackList
-  TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange TimelineTriggerRangeList
-  ToggleEvent Touch TouchEvent TouchList TrackEvent TransformStream
-  TransformStreamDefaultController TransitionEvent Translator TreeWalker TrustedHTML
-  TrustedScript TrustedScriptURL TrustedTypePolicy TrustedTypePolicyFactory URLPattern USB
-  USBAlternateInterface USBConfiguration USBConnectionEvent USBDevice USBEndpoint
-  USBInTransferResult USBInterface USBIsochronousInTransferPacket USBIsochronousInTransferResult
-  USBIsochronousOutTransferPacket USBIsochronousOutTransferResult USBOutTransferResult
-  UserActivation VTTCue ValidityState VideoColorSpace VideoDecoder VideoEncoder VideoFrame
-  VideoPlaybackQuality ViewTimeline ViewTransition ViewTransitionTypeSet Viewport
-  VirtualKeyboard VirtualKeyboardGeometryChangeEvent VisibilityStateEntry VisualViewport
-  WGSLLanguageFeatures WakeLock WakeLockSentinel WaveShaperNode WebGL2RenderingContext
-  WebGLActiveInfo WebGLBuffer WebGLContextEvent WebGLFramebuffer WebGLObject WebGLProgram
-  WebGLQuery WebGLRenderbuffer WebGLRenderingContext WebGLSampler WebGLShader
-  WebGLShaderPrecisionFormat WebGLSync WebGLTexture WebGLTransformFeedback WebGLUniformLocation
-  WebGLVertexArrayObject WebKitCSSMatrix WebSocket WebSocketError WebSocketStream WebTransport
-  WebTransportBidirectionalStream WebTransportDatagramDuplexStream WebTransportError WheelEvent
-  WindowControlsOverlay WindowControlsOverlayGeometryChangeEvent Worker Worklet WritableStream
-  WritableStreamDefaultController WritableStreamDefaultWriter XMLDocument
+  Sanitizer Scheduler Scheduling Screen ScreenDetailed ScreenDetails ScreenOrientation
+  ScriptProcessorNode ScrollTimeline SecurityPolicyViolationEvent Selection Sensor
+  SensorErrorEvent Serial SerialPort ServiceWorker ServiceWorkerContainer
+  ServiceWorkerRegistration ShadowRoot SharedWorker SnapEvent SourceBuffer SourceBufferList
+  SpeechGrammar SpeechGrammarList SpeechRecognition SpeechRecognitionErrorEvent
+  SpeechRecognitionEvent SpeechRecognitionPhrase SpeechSynthesis SpeechSynthesisErrorEvent
+  SpeechSynthesisEvent SpeechSynthesisUtterance SpeechSynthesisVoice StaticRange
+  StereoPannerNode Storage StorageBucket StorageBucketManager StorageEvent StorageManager
+  StylePropertyMap StylePropertyMapReadOnly StyleSheet StyleSheetList SubmitEvent Subscriber
+  Summarizer SyncManager TaskAttributionTiming TaskController TaskPriorityChangeEvent TaskSignal
+  Text TextEvent TextFormat TextFormatUpdateEvent TextMetrics TextTrack TextTrackCue
+  TextTrackCueList TextTrackList TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange
+  TimelineTriggerRangeList ToggleEvent Touch TouchEvent TouchList TrackEvent TransitionEvent
+  Translator TreeWalker TrustedHTML TrustedScript TrustedScriptURL TrustedTypePolicy
+  TrustedTypePolicyFactory UIEvent USB USBAlternateInterface USBConfiguration USBConnectionEvent
+  USBDevice USBEndpoint USBInTransferResult USBInterface USBIsochronousInTransferPacket
+  USBIsochronousInTransferResult USBIsochronousOutTransferPacket USBIsochronousOutTransferResult
+  USBOutTransferResult UserActivation VTTCue ValidityState VideoColorSpace VideoDecoder
+  VideoEncoder VideoFrame VideoPlaybackQuality ViewTimeline ViewTransition ViewTransitionTypeSet
+  Viewport VirtualKeyboard VirtualKeyboardGeometryChangeEvent VisibilityStateEntry
+  VisualViewport WGSLLanguageFeatures WakeLock WakeLockSentinel WaveShaperNode
+  WebGL2RenderingContext WebGLActiveInfo WebGLBuffer WebGLContextEvent WebGLFramebuffer
+  WebGLObject WebGLProgram WebGLQuery WebGLRenderbuffer WebGLRenderingContext WebGLSampler
+  WebGLShader WebGLShaderPrecisionFormat WebGLSync WebGLTexture WebGLTransformFeedback
+  WebGLUniformLocation WebGLVertexArrayObject WebKitCSSMatrix WebKitMutationObserver
+  WebSocketError WebSocketStream WebTransport WebTransportBidirectionalStream
+  WebTransportDatagramDuplexStream WebTransportError WheelEvent Window WindowControlsOverlay
+  WindowControlsOverlayGeometryChangeEvent Worker Worklet XMLDocument XMLHttpRequest
   XMLHttpRequestEventTarget XMLHttpRequestUpload XMLSerializer XPathEvaluator XPathExpression
   XPathResult XRAnchor XRAnchorSet XRBoundedReferenceSpace XRCPUDepthInformation XRCamera
   XRCompositionLayer XRCubeLayer XRCylinderLayer XRDOMOverlayState XRDepthInformation
@@ -161,21 +171,35 @@ const values = `
   XRQuadLayer XRRay XRReferenceSpace XRReferenceSpaceEvent XRRenderState XRRigidTransform
   XRSession XRSessionEvent XRSpace XRSubImage XRSystem XRTransientInputHitTestResult
   XRTransientInputHitTestSource XRView XRViewerPose XRViewport XRVisibilityMaskChangeEvent
-  XRWebGLBinding XRWebGLDepthInformation XRWebGLLayer XRWebGLSubImage XSLTProcessor blur caches
-  captureEvents chrome clientInformation close confirm cookieStore crashReport createImageBitmap
-  credentialless crossOriginIsolated crypto customElements devicePixelRatio
-  documentPictureInPicture external fence fetchLater find focus frameElement getComputedStyle
-  getScreenDetails getSelection history indexedDB innerHeight innerWidth isSecureContext
-  launchQueue localStorage locationbar matchMedia menubar moveBy moveTo navigation navigator
-  offscreenBuffering open opener originAgentCluster outerHeight outerWidth pageXOffset
-  pageYOffset personalbar print prompt queryLocalFonts releaseEvents requestResize resizeBy
-  resizeTo screen screenLeft screenTop screenX screenY scroll scrollBy scrollTo scrollX scrollY
-  scrollbars sessionStorage showDirectoryPicker showOpenFilePicker showSaveFilePicker
-  speechSynthesis statusbar stop styleMedia toolbar trustedTypes viewport visualViewport
+  XRWebGLBinding XRWebGLDepthInformation XRWebGLLayer XRWebGLSubImage XSLTProcessor alert blur
+  caches cancelAnimationFrame cancelIdleCallback captureEvents chrome clientInformation close
+  closed confirm cookieStore crashReport createImageBitmap credentialless crossOriginIsolated
+  customElements devicePixelRatio document documentPictureInPicture event external fence
+  fetchLater find focus frameElement frames getComputedStyle getScreenDetails getSelection
+  history indexedDB innerHeight innerWidth isSecureContext launchQueue length localStorage
+  location locationbar matchMedia menubar moveBy moveTo name navigation offscreenBuffering open
+  opener origin originAgentCluster outerHeight outerWidth pageXOffset pageYOffset parent
+  personalbar postMessage print prompt queryLocalFonts releaseEvents reportError
+  requestAnimationFrame requestIdleCallback requestResize resizeBy resizeTo scheduler screen
+  screenLeft screenTop screenX screenY scroll scrollBy scrollTo scrollX scrollY scrollbars self
+  sessionStorage showDirectoryPicker showOpenFilePicker showSaveFilePicker speechSynthesis
+  status statusbar stop styleMedia toolbar top trustedTypes viewport visualViewport
   webkitCancelAnimationFrame webkitMediaStream webkitRTCPeerConnection
   webkitRequestAnimationFrame webkitRequestFileSystem webkitResolveLocalFileSystemURL
   webkitSpeechGrammar webkitSpeechGrammarList webkitSpeechRecognition
-  webkitSpeechRecognitionError webkitSpeechRecognitionEvent webkitURL`;
+  webkitSpeechRecognitionError webkitSpeechRecognitionEvent webkitURL window`;
+
+/** Of those that Node has too, the ones that the model's browser lacks. */
+const shared = `
+  Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream
+  CountQueuingStrategy Crypto CryptoKey DecompressionStream File FormData Navigator Performance
+  PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver
+  PerformanceObserverEntryList PerformanceResourceTiming ReadableByteStreamController
+  ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
+  ReadableStreamDefaultController ReadableStreamDefaultReader Request SubtleCrypto TextDecoder
+  TextDecoderStream TextEncoder TextEncoderStream TransformStream
+  TransformStreamDefaultController URLPattern WebSocket WritableStream
+  WritableStreamDefaultController WritableStreamDefaultWriter crypto`;
 
 const events = `
   abort afterprint animationcancel animationend animationiteration animationstart appinstalled
@@ -196,4 +220,4 @@ const events = `
   volumechange waiting webkitanimationend webkitanimationiteration webkitanimationstart
   webkittransitionend wheel`;
 
-module.exports = { events, values };
+module.exports = { browserOnly, events, shared };

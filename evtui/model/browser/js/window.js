@@ -61,6 +61,11 @@ install(
     frames: global,
     parent: global,
     length: 0,
+    opener: null,
+    frameElement: null,
+    devicePixelRatio: 1,
+    isSecureContext: true,
+    crossOriginIsolated: false,
     get event() {
       return events.current.event;
     },
@@ -130,6 +135,7 @@ lazily(['Scheduler', 'TaskController', 'TaskPriorityChangeEvent', 'TaskSignal', 
 );
 lazily(['URL', 'URLSearchParams'], () => require('../../js/web/url.js'));
 lazily(['atob', 'btoa'], () => require('../../js/web/bytes.js'));
+lazily(['navigator'], () => require('./navigator.js'));
 lazily(['origin'], () => require('./location.js').location);
 lazily(
   [
@@ -184,4 +190,4 @@ unmodelled(
   'performance.',
   'eventCounts memory navigation timing',
 );
-unmodelled(global, '', chromium.values);
+unmodelled(global, '', `${chromium.browserOnly} ${chromium.shared}`);

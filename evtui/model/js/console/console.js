@@ -20,6 +20,7 @@ const { running } = require('../../../runtime/js/stack.js');
 const { addWrite } = require('../../../runtime/js/tables.js');
 const { unmodelled } = require('../unmodelled.js');
 const { format, inspect } = require('./format.js');
+require('./iterators.js');
 
 const { STDOUT, STDERR } = Stream;
 const chargeForWrite = clock.meter('write');

@@ -163,8 +163,14 @@ function identityOf(value) {
  * @returns {string}
  */
 function inspect(value, depth = DEFAULT_DEPTH) {
-  const description = new Walk(depth).value(value);
-  return typeof description === 'string' ? description : ask('layOut', description);
+  return layOut(new Walk(depth).value(value));
 }
 
-module.exports = { inspect };
+/** Without the object's own way to show itself. @type {(value: object, depth: number) => string} */
+const inspectPlainly = (value, depth) => layOut(new Walk(depth).object(value));
+
+/** @type {(description: Description) => string} */
+const layOut = (description) =>
+  typeof description === 'string' ? description : ask('layOut', description);
+
+module.exports = { inspect, inspectPlainly };

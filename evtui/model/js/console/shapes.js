@@ -4,6 +4,7 @@ const { identify } = require('../../../runtime/js/functions.js');
 const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { FULFILLED, PENDING, cellOf } = require('../promises/core.js');
 const { refuse } = require('../unmodelled.js');
+const { remainderOf } = require('./iterators.js');
 
 const { Math, Object, String, Symbol, date, functionText, isArray, isError, list } = intrinsics;
 const { builtIn, errorText, map, regexp, set, string, typedArray } = intrinsics;
@@ -88,6 +89,23 @@ function collection(value, methods, kind, identity) {
     return withRemainder(shown, size - shown.length);
   };
   return { opening: `${title(identity, kind, `(${size})`)}{`, items: size > 0 ? items : undefined };
+}
+
+/** @type {(iterator: object, tag: string) => Shape} */
+function iteratorShape(iterator, tag) {
+  const { items, isOfPairs } = remainderOf(iterator) ?? refuse(`printing this ${tag}`);
+  /** @type {(show: Show, item: any) => Description} */
+  const showItem = (show, item) =>
+    isOfPairs ? ['pair', show(item[0]), show(item[1])] : show(item);
+  return {
+    opening: `[${isOfPairs ? `${string.slice(tag, 0, 3)} Entries` : tag}] {`,
+    items(show) {
+      const shown = list();
+      for (let i = 0; i < Math.min(items.length, MOST_ITEMS); i++)
+        shown.push(showItem(show, items[i]));
+      return withRemainder(shown, items.length - shown.length);
+    },
+  };
 }
 
 /** @type {(fn: any, identity: Identity) => string} */
@@ -217,8 +235,7 @@ function shapeOf(value, identity, showIndex, describePrimitive) {
       opening: `${title(identity, tag)}{`,
       extraKeys: ['byteLength', 'byteOffset', 'buffer'],
     };
-  // Their contents cannot be seen without using them up.
-  if (tag === 'Map Iterator' || tag === 'Set Iterator') refuse(`printing a ${tag}`);
+  if (tag === 'Map Iterator' || tag === 'Set Iterator') return iteratorShape(value, tag);
   const builtInTag = builtIn.objectText(value);
   if (builtInTag === '[object RegExp]') {
     return {

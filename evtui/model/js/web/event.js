@@ -3,6 +3,8 @@
 const { inspect } = require('../console/format.js');
 const { Reflect, TypeError, define } = require('../../../runtime/js/intrinsics.js');
 const { readClock } = require('../../../runtime/js/loops.js');
+const { host } = require('../../../runtime/js/settings.js');
+const { refuseOnHost } = require('../unmodelled.js');
 
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
@@ -27,6 +29,8 @@ class Event {
 
   /** @param {unknown} type @param {any} [options] */
   constructor(type, options) {
+    if (arguments.length === 0 || (options !== undefined && typeof options !== 'object'))
+      refuseOnHost(!host.hasPage, 'an Event with no type or with bad options');
     if (arguments.length === 0)
       throw new TypeError("Failed to construct 'Event': 1 argument required, but only 0 present.");
     this.#state = {
@@ -119,7 +123,10 @@ function expose(Class, name, fields) {
 }
 
 expose(Event, 'Event', READ_ONLY);
-for (const holder of [Event, Event.prototype]) Object.assign(holder, PHASES);
+for (const holder of host.hasPage ? [Event, Event.prototype] : [Event]) {
+  for (const [name, value] of Object.entries(PHASES))
+    define(holder, name, value, { enumerable: true, writable: false, configurable: false });
+}
 
 /**
  * A subclass whose options are the given fields.
@@ -130,7 +137,7 @@ function eventClass(name, Parent, defaults) {
   const Class = class extends Parent {
     /** @param {unknown} type @param {any} [options] */
     constructor(type, options) {
-      super(type, options);
+      super(...arguments);
       const state = stateOf(this);
       for (const field of fields)
         state[field] = options?.[field] === undefined ? defaults[field] : options[field];

@@ -13,6 +13,8 @@ const {
 } = require('../../../runtime/js/intrinsics.js');
 const { caught } = require('../../../runtime/js/marks.js');
 const { origin } = require('../../../runtime/js/stack.js');
+const settings = require('../../../runtime/js/settings.js');
+const { refuse, refuseOnHost } = require('../unmodelled.js');
 const { PHASES, stateOf } = require('./event.js');
 const { DOMException } = require('./exception.js');
 
@@ -38,6 +40,7 @@ const TAKES_DATA = Symbol('takes data');
 /** Each host fills these in. @type {Record<string, any>} */
 const host = {
   hasCapturePhase: false,
+  added: null,
   threw: null,
   returned: null,
   argumentsFor: null,
@@ -162,8 +165,14 @@ function callNow(calls) {
   }
 }
 
+/** Node has other errors for these mistakes, and warnings for some. @param {string} what */
+const refuseOnNode = (what) => refuseOnHost(!settings.host.hasPage, what);
+
 /** @param {string} method */
-const failure = (method) => `Failed to execute '${method}' on 'EventTarget':`;
+function failure(method) {
+  refuseOnNode(`this misuse of ${method}`);
+  return `Failed to execute '${method}' on 'EventTarget':`;
+}
 
 class EventTarget {
   /** @type {Fn} */
@@ -173,9 +182,11 @@ class EventTarget {
       throw new TypeError(
         `${failure('addEventListener')} 2 arguments required, but only ${arguments.length} present.`,
       );
-    if (listener === null || listener === undefined) return;
+    if (listener === null || listener === undefined) return refuseOnNode('a null listener');
     if (!isObject(listener))
       throw new TypeError(`${failure('addEventListener')} parameter 2 is not of type 'Object'.`);
+    if (options?.signal !== undefined && !options.signal?.[WHEN_ABORTED])
+      refuse('addEventListener with a signal that is not an AbortSignal');
     if (find(target, type, listener, options) || options?.signal?.aborted) return;
     const entry = {
       listener,
@@ -187,6 +198,7 @@ class EventTarget {
     };
     options?.signal?.[WHEN_ABORTED](() => remove(target, type, entry));
     replace(target, type, [...listenersOf(target, type), entry]);
+    host.added?.(target, type);
   }
 
   /** @type {Fn} */

@@ -3,7 +3,8 @@
 const { className } = require('../../js/brief.js');
 const { inspect } = require('../../js/console/format.js');
 const { codedError } = require('../../js/errors.js');
-const { TypeError, isObject, string } = require('../../../runtime/js/intrinsics.js');
+const { TypeError, isArray, isObject, string } = require('../../../runtime/js/intrinsics.js');
+const { refuse } = require('../../js/unmodelled.js');
 
 /** @param {unknown} value */
 function received(value) {
@@ -21,7 +22,7 @@ const wrongType = (name, expected, value) =>
   codedError(
     TypeError,
     'ERR_INVALID_ARG_TYPE',
-    `The "${name}" argument must be of type ${expected}. Received ${received(value)}`,
+    `The "${name}" ${string.includes(name, '.') ? 'property' : 'argument'} must be of type ${expected}. Received ${received(value)}`,
   );
 
 /** @param {unknown} value */
@@ -30,4 +31,17 @@ function requireFunction(value, name = 'callback') {
   return value;
 }
 
-module.exports = { requireFunction, wrongType };
+/**
+ * Options that may have a signal. Node rejects bad ones, and the model refuses them.
+ * @type {(options: any, user: string) => any}
+ */
+function abortable(options = {}, user) {
+  if (typeof options !== 'object' || options === null || isArray(options))
+    refuse(`${user} with options that are not an object`);
+  const { signal } = options;
+  if (signal !== undefined && !(isObject(signal) && 'aborted' in signal))
+    refuse(`${user} with a signal that is not an AbortSignal`);
+  return options;
+}
+
+module.exports = { abortable, requireFunction, wrongType };

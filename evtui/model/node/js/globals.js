@@ -52,7 +52,7 @@ install(
       return refuse('crypto');
     },
     get navigator() {
-      return refuse('navigator');
+      return require('./lib/navigator.js');
     },
   },
   true,
@@ -62,8 +62,10 @@ define(global, Symbol.toStringTag, 'global', { writable: false });
 allowSleeping();
 lazily(['Buffer'], () => require('./lib/buffer.js'));
 lazily(['URL', 'URLSearchParams'], () => require('./lib/url.js'));
-if (!host.hasWebGlobals) delete global.queueMicrotask;
-else {
+if (!host.hasWebGlobals) {
+  delete global.queueMicrotask;
+  delete global.navigator;
+} else {
   lazily(
     [
       'AbortController',
@@ -104,7 +106,11 @@ if (host.hasNewestBuiltIns) {
     delete global.Uint8Array.prototype[name];
 }
 
-unmodelled(Object.getPrototypeOf(performance), 'performance.', 'eventLoopUtilization timerify');
+unmodelled(
+  Object.getPrototypeOf(performance),
+  'performance.',
+  'eventLoopUtilization markResourceTiming onresourcetimingbufferfull timerify',
+);
 unmodelled(
   global,
   '',

@@ -41,17 +41,23 @@ function nextTick(callback, ...given) {
   if (!state.isExiting) ticks.push(callbackJob(JobKind.TICK, checked, undefined, given));
 }
 
-/** @type {(warning: any, name?: unknown) => void} */
-function emitWarning(warning, name = 'Warning') {
-  if (typeof name !== 'string') refuse('process.emitWarning with options');
+/** @type {(warning: any, name?: unknown, code?: unknown) => void} */
+function emitWarning(warning, name = 'Warning', code = undefined) {
+  if (typeof name !== 'string' || typeof (code ?? '') !== 'string')
+    refuse('process.emitWarning with options');
+  if (typeof warning !== 'string' && !isError(warning))
+    throw wrongType('warning', 'string or an instance of Error', warning);
   const error = isError(warning) ? warning : new Error(warning);
   if (error !== warning) error.name = name;
+  if (error !== warning && code !== undefined) error.code = code;
   const report = () => {
+    const flag = error.name === 'DeprecationWarning' ? 'deprecation' : 'warnings';
     const hint = state.hasWarned
       ? ''
-      : '(Use `node --trace-warnings ...` to show where the warning was created)\n';
+      : `(Use \`node --trace-${flag} ...\` to show where the warning was created)\n`;
     state.hasWarned = true;
-    write(Stream.STDERR, `(node:${PID}) ${error.name}: ${error.message}\n${hint}`);
+    const label = error.code ? `[${error.code}] ${error.name}` : error.name;
+    write(Stream.STDERR, `(node:${PID}) ${label}: ${error.message}\n${hint}`);
     emit('warning', [error]);
   };
   nextTick(describe(report, role(undefined, 'print warning')));
@@ -89,8 +95,12 @@ function outputStream(name, stream) {
   unmodelled(
     output,
     `process.${name}.`,
-    `addListener clearLine columns cork cursorTo destroy emit end
-    moveCursor off on once pipe removeListener rows uncork writable writableLength`,
+    `_events _isStdio _write _writableState addListener clearLine closed columns cork cursorTo
+    destroy destroyed emit end errored eventNames getMaxListeners listenerCount listeners moveCursor
+    off on once pipe prependListener prependOnceListener rawListeners removeAllListeners
+    removeListener rows setDefaultEncoding setMaxListeners uncork writable writableCorked
+    writableEnded writableFinished writableHighWaterMark writableLength writableNeedDrain
+    writableObjectMode`,
   );
   return output;
 }
@@ -102,7 +112,11 @@ install(
     title: 'node',
     version: `v${host.version}`,
     versions: { node: host.version },
+    get arch() {
+      return ask('perform', 'machine', [])[1].arch;
+    },
     platform: 'linux',
+    release: { name: 'node' },
     pid: PID,
     argv: ['node', path],
     execArgv: [],
@@ -150,13 +164,17 @@ unmodelled(
   process,
   'process.',
   `_getActiveHandles _getActiveRequests _rawDebug _tickCallback abort
-  allowedNodeEnvironmentFlags arch argv0 availableMemory binding chdir config constrainedMemory cpuUsage
+  allowedNodeEnvironmentFlags argv0 availableMemory binding chdir config constrainedMemory cpuUsage
   debugPort dlopen eventNames execPath execve features finalization getActiveResourcesInfo
   getBuiltinModule getMaxListeners getegid geteuid getgid getgroups getuid
   hasUncaughtExceptionCaptureCallback initgroups kill loadEnvFile mainModule memoryUsage moduleLoadList
-  openStdin ppid rawListeners reallyExit ref release report resourceUsage setMaxListeners
+  openStdin ppid rawListeners reallyExit ref report resourceUsage setMaxListeners
   setSourceMapsEnabled setUncaughtExceptionCaptureCallback setegid seteuid setgid setgroups setuid
-  sourceMapsEnabled stdin threadCpuUsage umask unref`,
+  sourceMapsEnabled stdin threadCpuUsage umask unref _debugEnd _debugProcess _events _eventsCount
+  _exiting _fatalException _kill _linkedBinding _maxListeners _preload_modules
+  _startProfilerIdleNotifier _stopProfilerIdleNotifier domain`,
 );
+unmodelled(process.release, 'process.release.', 'headersUrl lts sourceUrl');
+unmodelled(process.versions, 'process.versions.', 'icu modules napi openssl unicode uv v8 zlib');
 
 module.exports = { emitWarning, nextTick, process, state };

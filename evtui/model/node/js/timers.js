@@ -2,11 +2,12 @@
 
 const { ask } = require('../../js/channel.js');
 const clock = require('../../js/clock.js');
-const { Map, Math, Symbol, apply } = require('../../../runtime/js/intrinsics.js');
+const { Map, Math, Symbol, apply, isObject } = require('../../../runtime/js/intrinsics.js');
 const { Job, held, request } = require('../../../runtime/js/jobs.js');
 const { mark } = require('../../../runtime/js/marks.js');
 const { JobKind, Mark, Request, host } = require('../../../runtime/js/settings.js');
 const { origin } = require('../../../runtime/js/stack.js');
+const { refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction } = require('./arguments.js');
 const { emitWarning } = require('./process.js');
 
@@ -83,14 +84,25 @@ class Timeout {
   constructor(callback, delay, given, repeats) {
     const checked = checkedCallback(callback);
     this._idleTimeout = validDelay(delay);
+    /** @type {unknown} */
     this._onTimeout = checked;
     this._timerArgs = given.length > 0 ? given : undefined;
     this._repeat = repeats ? this._idleTimeout : null;
     this._destroyed = false;
+    const duration = this._idleTimeout;
+    // Node reads these fields again around each call, so a program can steer a timer with them.
+    const checkFields = () => {
+      if (this.#handle.isCleared) return;
+      if (this._onTimeout !== checked || this._idleTimeout !== duration)
+        refuse("changing a timer's _onTimeout or _idleTimeout");
+      if (this._repeat !== (repeats ? duration : null)) refuse("changing a timer's _repeat");
+    };
     const job = new Job(repeats ? JobKind.INTERVAL : JobKind.TIMEOUT, checked, origin(), () => {
       if (!repeats) held.delete(job.id);
       try {
+        checkFields();
         apply(checked, this, given);
+        if (repeats || this._repeat) checkFields();
       } catch (error) {
         if (!host.intervalsSurviveErrors) this.#handle.clear();
         throw error;
@@ -116,30 +128,37 @@ class Timeout {
     chargeForTimer();
   }
 
+  /** @param {Timeout} timer */
+  static #handleOf(timer) {
+    const isTimer = isObject(timer) && #handle in timer;
+    return isTimer ? timer.#handle : refuse("calling a timer's method on something else");
+  }
+
   refresh() {
-    if (!this.#handle.isCleared) this.#start();
+    if (!Timeout.#handleOf(this).isCleared) this.#start();
     return this;
   }
 
   unref() {
-    this.#handle.reference(false);
+    Timeout.#handleOf(this).reference(false);
     return this;
   }
 
   ref() {
-    this.#handle.reference(true);
+    Timeout.#handleOf(this).reference(true);
     return this;
   }
 
   hasRef() {
-    return this.#handle.isReferenced;
+    return Timeout.#handleOf(this).isReferenced;
   }
 
   close() {
-    this.#handle.clear();
+    Timeout.#handleOf(this).clear();
     byNumber.delete(`${this.#handle.job.id}`);
     this._destroyed = true;
     this._idleTimeout = -1;
+    this._onTimeout = null;
     return this;
   }
 
@@ -169,6 +188,7 @@ class Immediate {
    */
   constructor(callback, given) {
     const checked = checkedCallback(callback);
+    /** @type {unknown} */
     this._onImmediate = checked;
     this._argv = given.length > 0 ? given : undefined;
     this._destroyed = false;
@@ -176,7 +196,9 @@ class Immediate {
       new Job(JobKind.IMMEDIATE, checked, origin(), () => {
         held.delete(this.#handle.job.id);
         this._destroyed = true;
+        if (this._onImmediate !== checked) refuse("changing an immediate's _onImmediate");
         apply(checked, this, given);
+        this._onImmediate = null;
       }),
     );
     this.#handle.schedule(Request.SET_IMMEDIATE);
@@ -206,8 +228,12 @@ class Immediate {
     if (typeof immediate !== 'object' || immediate === null || !(#handle in immediate)) return;
     immediate.#handle.clear();
     immediate._destroyed = true;
+    immediate._onImmediate = null;
   }
 }
+
+unmodelled(Timeout.prototype, 'Timeout.', '_idleNext _idlePrev _idleStart', false);
+unmodelled(Immediate.prototype, 'Immediate.', '_idleNext _idlePrev', false);
 
 /** @type {Record<string, (first: unknown, ...rest: unknown[]) => unknown>} */
 module.exports = {

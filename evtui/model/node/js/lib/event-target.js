@@ -4,6 +4,7 @@ const { describe, role } = require('../../../../runtime/js/jobs.js');
 const { cellOf } = require('../../../js/promises/core.js');
 const events = require('../../../js/web/events.js');
 const { tick } = require('../io.js');
+const { emitWarning } = require('../process.js');
 const timers = /** @type {Methods} */ (require('../timers.js'));
 
 /** @param {unknown} error */
@@ -12,7 +13,22 @@ const throwLater = (error) =>
     throw error;
   });
 
+const MOST_LISTENERS = 10;
+const warned = new WeakSet();
+
+/** A signal may have any number of listeners. @type {(target: any, type: string) => void} */
+function warnOfLeak(target, type) {
+  const count = events.listenersOf(target, type).length;
+  if (count <= MOST_LISTENERS || target[events.WHEN_ABORTED] || warned.has(target)) return;
+  warned.add(target);
+  const added = `${count} ${type} listeners added to ${target.constructor.name}`;
+  const advice = `MaxListeners is ${MOST_LISTENERS}. Use events.setMaxListeners() to increase limit`;
+  const warning = new Error(`Possible EventTarget memory leak detected. ${added}. ${advice}`);
+  emitWarning(Object.assign(warning, { name: 'MaxListenersExceededWarning', target, type, count }));
+}
+
 Object.assign(events.host, {
+  added: warnOfLeak,
   threw: throwLater,
   /** @type {Fn} */
   returned: (result, entry) =>

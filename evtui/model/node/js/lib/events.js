@@ -1,145 +1,12 @@
-// The events module.
+// The events module: EventEmitter, and the ways to await its events.
 
-const { inspect } = require('../../../js/console/format.js');
 const { asyncBuiltin } = require('../../../js/promises/awaiting.js');
 const { Promise, pending } = require('../../../js/promises/promise.js');
 const { refuse } = require('../../../js/unmodelled.js');
-const { requireFunction } = require('../arguments.js');
-const { emitWarning } = require('../process.js');
-const { AbortError, failure } = require('./failures.js');
+const { abortable } = require('../arguments.js');
+const { EventEmitter } = require('./emitter.js');
+const { AbortError } = require('./failures.js');
 const { edge } = require('./members.js');
-
-const errorMonitor = Symbol('events.errorMonitor');
-/** @type {WeakMap<object, Map<unknown, any[]>>} */
-const registry = new WeakMap();
-const warned = new WeakSet();
-
-/** @type {any} */
-const EventEmitter = function EventEmitter(/** @type {any} */ options) {
-  if (options?.captureRejections) refuse('captureRejections');
-};
-
-/** @type {(emitter: object) => Map<unknown, any[]>} */
-const tableOf = (emitter) =>
-  registry.get(emitter) ?? /** @type {any} */ (registry.set(emitter, new Map()).get(emitter));
-/** A list is replaced and never changed, so an emit in progress keeps its own. @type {Fn} */
-const listOf = (emitter, event) => tableOf(emitter).get(event) ?? [];
-
-/** @type {Fn} */
-function add(emitter, event, listener, goesFirst) {
-  requireFunction(listener, 'listener');
-  if (listOf(emitter, 'newListener').length > 0)
-    emitter.emit('newListener', event, listener.listener ?? listener);
-  const list = goesFirst
-    ? [listener, ...listOf(emitter, event)]
-    : [...listOf(emitter, event), listener];
-  tableOf(emitter).set(event, list);
-  const most = EventEmitter.prototype.getMaxListeners.call(emitter);
-  if (most > 0 && list.length > most && !warned.has(emitter)) {
-    warned.add(emitter);
-    const added = `${list.length} ${String(event)} listeners added to ${inspect(emitter, -1)}`;
-    const advice = `MaxListeners is ${most}. Use emitter.setMaxListeners() to increase limit`;
-    emitWarning(
-      `Possible EventEmitter memory leak detected. ${added}. ${advice}`,
-      'MaxListenersExceededWarning',
-    );
-  }
-  return emitter;
-}
-
-/** @type {Fn} */
-function onlyOnce(emitter, event, listener) {
-  requireFunction(listener, 'listener');
-  let hasFired = false;
-  /** @type {Fn} */
-  const wrapper = (...given) => {
-    if (hasFired) return undefined;
-    hasFired = true;
-    emitter.removeListener(event, wrapper);
-    return listener.apply(emitter, given);
-  };
-  return Object.assign(wrapper, { listener });
-}
-
-/** @type {Methods} */
-const methods = {
-  addListener(event, listener) {
-    return add(this, event, listener, false);
-  },
-  prependListener(event, listener) {
-    return add(this, event, listener, true);
-  },
-  once(event, listener) {
-    this.on(event, onlyOnce(this, event, listener));
-    return this;
-  },
-  prependOnceListener(event, listener) {
-    return this.prependListener(event, onlyOnce(this, event, listener));
-  },
-  removeListener(event, listener) {
-    requireFunction(listener, 'listener');
-    const list = listOf(this, event);
-    const index = list.findLastIndex(
-      (/** @type {any} */ each) => each === listener || each.listener === listener,
-    );
-    if (index < 0) return this;
-    if (list.length === 1) tableOf(this).delete(event);
-    else tableOf(this).set(event, list.toSpliced(index, 1));
-    if (listOf(this, 'removeListener').length > 0)
-      this.emit('removeListener', event, list[index].listener ?? listener);
-    return this;
-  },
-  removeAllListeners(...given) {
-    const last = (/** @type {unknown} */ event) => +(event === 'removeListener');
-    const events =
-      given.length > 0 ? [given[0]] : [...tableOf(this).keys()].sort((a, b) => last(a) - last(b));
-    for (const event of events) {
-      for (const listener of listOf(this, event).toReversed())
-        methods.removeListener.call(this, event, listener);
-    }
-    return this;
-  },
-  emit(event, ...given) {
-    if (event === 'error' && listOf(this, errorMonitor).length > 0)
-      this.emit(errorMonitor, ...given);
-    const list = listOf(this, event);
-    if (event === 'error' && list.length === 0) {
-      if (given[0] instanceof Error) throw given[0];
-      throw Object.assign(
-        failure('ERR_UNHANDLED_ERROR', `Unhandled error. (${inspect(given[0])})`),
-        { context: given[0] },
-      );
-    }
-    for (const listener of list) Reflect.apply(listener, this, given);
-    return list.length > 0;
-  },
-  listeners(event) {
-    return listOf(this, event).map((/** @type {any} */ each) => each.listener ?? each);
-  },
-  rawListeners(event) {
-    return [...listOf(this, event)];
-  },
-  listenerCount(event, listener) {
-    const all = methods.listeners.call(this, event);
-    return listener
-      ? all.filter((/** @type {unknown} */ each) => each === listener).length
-      : all.length;
-  },
-  eventNames() {
-    return [...tableOf(this).keys()];
-  },
-  setMaxListeners(most) {
-    this._maxListeners = most;
-    return this;
-  },
-  getMaxListeners() {
-    return this._maxListeners ?? EventEmitter.defaultMaxListeners;
-  },
-};
-Object.assign(EventEmitter.prototype, methods, {
-  on: methods.addListener,
-  off: methods.removeListener,
-});
 
 /**
  * Listen to an emitter or an EventTarget, to its errors, and to a signal. Returns what stops it
@@ -147,6 +14,8 @@ Object.assign(EventEmitter.prototype, methods, {
  * @type {(source: any, listeners: [unknown, Fn][], fail: Fn, signal: any) => () => void}
  */
 function watch(source, listeners, fail, signal) {
+  if (typeof (source?.on ?? source?.addEventListener) !== 'function')
+    refuse('waiting for an event of something that has none');
   const [start, stop] = source.on
     ? ['on', 'removeListener']
     : ['addEventListener', 'removeEventListener'];
@@ -161,7 +30,8 @@ function watch(source, listeners, fail, signal) {
 }
 
 /** @type {Fn} */
-function once(source, event, { signal } = {}) {
+function once(source, event, options) {
+  const { signal } = abortable(options, 'events.once');
   return asyncBuiltin(
     'events.once',
     // eslint-disable-next-line require-yield
@@ -180,7 +50,8 @@ function once(source, event, { signal } = {}) {
 }
 
 /** @type {Fn} */
-function on(source, event, { signal, close = [], ...others } = {}) {
+function on(source, event, options) {
+  const { signal, close = [], ...others } = abortable(options, 'events.on');
   if (Object.keys(others).length > 0) refuse('events.on with a water mark');
   if (signal?.aborted) throw new AbortError(signal);
   /** @type {unknown[]} */
@@ -220,15 +91,16 @@ function on(source, event, { signal, close = [], ...others } = {}) {
       return readers.at(-1)?.promise;
     },
     return: finish,
-    throw: fail,
+    throw: (/** @type {unknown} */ error) =>
+      error instanceof Error ? fail(error) : refuse('throwing a non-error into events.on'),
     [Symbol.asyncIterator]() {
       return this;
     },
   };
 }
 
-Object.assign(EventEmitter, { EventEmitter, defaultMaxListeners: 10, errorMonitor, on, once });
+Object.assign(EventEmitter, { on, once });
 EventEmitter.getEventListeners = (/** @type {any} */ source, /** @type {unknown} */ event) =>
-  source.listeners?.(event) ?? refuse('events.getEventListeners of an EventTarget');
+  source?.listeners?.(event) ?? refuse('events.getEventListeners of an EventTarget');
 
 module.exports = edge(EventEmitter, 'events');

@@ -20,6 +20,7 @@ const MEMBERS = {
     writeInt16LE writeInt32BE writeInt32LE writeInt8 writeIntBE writeIntLE writeUInt16BE
     writeUInt16LE writeUInt32BE writeUInt32LE writeUInt8 writeUIntBE writeUIntLE writeUint16BE
     writeUint16LE writeUint32BE writeUint32LE writeUint8 writeUintBE writeUintLE`,
+  Duplex: `from fromWeb toWeb`,
   'FileHandle.prototype': `
     appendFile chmod chown createReadStream createWriteStream datasync getAsyncId read readFile
     readLines readableWebStream readv stat sync truncate utimes write writeFile writev on once`,
@@ -28,21 +29,23 @@ const MEMBERS = {
     addEventListener addListener close dispatchEvent emit eventNames getMaxListeners hasRef
     listenerCount off on once onmessage onmessageerror postMessage ref removeAllListeners
     removeEventListener removeListener setMaxListeners start unref`,
-  Readable: `ReadableState from fromWeb toWeb wrap`,
+  Readable: `ReadableState _fromList from fromWeb toWeb wrap`,
   'Readable.prototype': `
     addListener closed compose destroy destroyed drop errored every filter find flatMap forEach
     isPaused iterator map off on pause pipe push read readable readableAborted readableBuffer
     readableDidRead readableEncoding readableEnded readableFlowing readableHighWaterMark
     readableLength readableObjectMode reduce removeAllListeners removeListener resume
-    setEncoding some take toArray unpipe unshift wrap _readableState`,
+    setEncoding some take toArray unpipe unshift wrap _readableState _undestroy`,
   'Socket.prototype': `
     address bufferSize connect destroySoon end getTypeOfService pause pending read readyState
     ref resetAndDestroy resume setKeepAlive setNoDelay setTimeout setTypeOfService unref`,
+  Writable: `WritableState fromWeb toWeb`,
   'Writable.prototype': `
     closed cork destroy destroyed end errored pipe setDefaultEncoding uncork writable
     writableAborted writableBuffer writableCorked writableEnded writableFinished
     writableHighWaterMark writableLength writableNeedDrain writableObjectMode write
-    _writableState`,
+    _undestroy _writableState`,
+  assert: `Assert CallTracker partialDeepStrictEqual`,
   buffer: `
     Blob Buffer File INSPECT_MAX_BYTES SlowBuffer atob btoa constants isAscii isUtf8 kMaxLength
     kStringMaxLength resolveObjectURL transcode`,
@@ -127,7 +130,8 @@ const MEMBERS = {
   stream: `
     Duplex PassThrough Readable Stream Transform Writable addAbortSignal compose destroy
     duplexPair finished getDefaultHighWaterMark isDestroyed isDisturbed isErrored isReadable
-    isWritable pipeline promises setDefaultHighWaterMark`,
+    isWritable pipeline promises setDefaultHighWaterMark _isArrayBufferView _isUint8Array
+    _uint8ArrayToBuffer`,
   'stream.promises': `finished pipeline`,
   url: `
     URL URLPattern URLSearchParams Url domainToASCII domainToUnicode fileURLToPath

@@ -5,6 +5,7 @@ const { refuse } = require('../../../js/unmodelled.js');
 const { tick } = require('../io.js');
 const { nextTick } = require('../process.js');
 const { dns, isIP } = require('./dns.js');
+const { REJECTION } = require('./emitter.js');
 const EventEmitter = require('./events.js');
 const { explain, failure, systemError } = require('./failures.js');
 const { edge } = require('./members.js');
@@ -12,6 +13,10 @@ const { SocketHandle } = require('./net-handle.js');
 const { Socket, addressOf } = require('./net-socket.js');
 
 class Server extends EventEmitter {
+  [REJECTION]() {
+    refuse('captureRejections on a server');
+  }
+
   /** @type {SocketHandle | null} */
   #handle = null;
   /** @type {any} */

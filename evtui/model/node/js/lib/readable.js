@@ -1,15 +1,16 @@
 // The reading side of a stream.
 
 const { host } = require('../../../../runtime/js/settings.js');
-const { refuseOnHost } = require('../../../js/unmodelled.js');
+const { refuse, refuseOnHost } = require('../../../js/unmodelled.js');
 const { wrongType } = require('../arguments.js');
 const { tick } = require('../io.js');
 const { Buffer } = require('./buffer.js');
 const { Decoder } = require('../../../js/web/bytes.js');
 const EventEmitter = require('./events.js');
 const { failure } = require('./failures.js');
-const { lifeOf, notImplemented } = require('./stream-life.js');
+const { adoptHooks, asBuffer, lifeOf, notImplemented, sideOptions } = require('./stream-life.js');
 
+const LARGEST_READ = 2 ** 30;
 const emitter = EventEmitter.prototype;
 
 /** @param {object} stream */
@@ -31,6 +32,8 @@ class Reading {
   wantsReadable = false;
   hasAnnounced = false;
   hasReadableListener = false;
+  /** As in Node, `removeAllListeners` leaves this set. */
+  hasDataListener = false;
   isToppingUp = false;
   isResuming = false;
   /** Inside a `_read` of `flowAhead`, whose first Buffer is kept without a word to anyone. */
@@ -39,18 +42,24 @@ class Reading {
   hasChunkAhead = false;
   /** @type {Decoder | undefined} */
   decoder;
+  /** The program has set `readable` to false. */
+  isTurnedOff = false;
+  /** @type {{ target: object, release: () => void }[]} */
+  pipes = [];
+  /** The targets of those pipes that have yet to drain. */
+  fullTargets = new Set();
+  hasHadSeveralPipes = false;
 
   /** @param {InstanceType<typeof import('./stream-life.js').Life>} life @param {any} options */
-  constructor(life, options) {
+  constructor(life, options, isDuplex = false) {
     this.life = life;
     this.stream = life.stream;
-    this.isObjectMode = !!(options.objectMode || options.readableObjectMode);
-    this.limit =
-      options.highWaterMark ??
-      options.readableHighWaterMark ??
-      (this.isObjectMode ? 16 : host.streamBuffer);
+    const { isObjectMode, limit, defaultEncoding } = sideOptions(options, 'readable', isDuplex);
+    this.isObjectMode = isObjectMode;
+    this.limit = limit;
+    this.defaultEncoding = defaultEncoding;
     if (options.encoding) this.decoder = new Decoder(options.encoding);
-    if (options.read) this.stream._read = options.read;
+    adoptHooks(this.stream, options, 'read');
   }
 
   built() {
@@ -92,7 +101,7 @@ class Reading {
         );
         return false;
       }
-      chunk = Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk ?? '', encoding);
+      chunk = this.normalized(chunk ?? '', encoding || this.defaultEncoding, goesFirst);
     }
     const isEmpty = () => !this.isObjectMode && chunk.length === 0;
     if (!isEmpty() && (goesFirst ? this.hasEmittedEnd : this.hasEnded)) {
@@ -104,21 +113,27 @@ class Reading {
       return false;
     }
     if (life.isDestroyed || life.error) return false;
-    if (this.decoder && !this.isObjectMode)
-      chunk = goesFirst ? chunk.toString(this.decoder.encoding) : this.decoder.write(chunk);
+    if (this.decoder && !goesFirst && ArrayBuffer.isView(chunk))
+      chunk = this.decoder.write(asBuffer(chunk));
     if (!isEmpty()) this.accept(chunk, goesFirst);
     this.topUp();
     return !this.hasEnded && (this.length < this.limit || this.length === 0);
   }
 
+  /**
+   * A Buffer, or text that needs no decoding.
+   * @type {(chunk: any, encoding: unknown, goesFirst: boolean) => any}
+   */
+  normalized(chunk, encoding, goesFirst) {
+    if (typeof chunk !== 'string') return asBuffer(chunk);
+    if (encoding === this.decoder?.encoding) return chunk;
+    const bytes = Buffer.from(chunk, encoding);
+    return goesFirst && this.decoder ? bytes.toString(this.decoder.encoding) : bytes;
+  }
+
   /** @type {(chunk: any, goesFirst: boolean) => void} */
   accept(chunk, goesFirst) {
-    if (
-      this.isFlowing &&
-      this.length === 0 &&
-      !this.isInsideCall &&
-      this.stream.listenerCount('data') > 0
-    ) {
+    if (this.isFlowing && this.length === 0 && !this.isInsideCall && this.hasDataListener) {
       this.stream.emit('data', chunk);
       return;
     }
@@ -218,6 +233,7 @@ class Reading {
   read(asked) {
     const { life } = this;
     if (this.hasChunkAhead) this.stopFetchingAhead();
+    if (asked > LARGEST_READ) refuse('reading more than 1 GiB at once');
     if (asked > this.limit) this.limit = 2 ** Math.ceil(Math.log2(asked));
     if (asked !== 0) this.hasAnnounced = false;
     if (
@@ -332,7 +348,7 @@ class Reading {
   recountListeners() {
     this.hasReadableListener = this.stream.listenerCount('readable') > 0;
     if (this.isResuming && this.isPaused === false) this.isFlowing = true;
-    else if (this.stream.listenerCount('data') > 0) this.stream.resume();
+    else if (this.hasDataListener) this.stream.resume();
     else if (!this.hasReadableListener) this.isFlowing = null;
   }
 }
@@ -357,7 +373,7 @@ const readableMethods = {
     const decoder = (reading.decoder = new Decoder(encoding));
     const text = reading.chunks
       .splice(0)
-      .map((/** @type {any} */ chunk) => decoder.write(Buffer.from(chunk)))
+      .map((/** @type {any} */ chunk) => (typeof chunk === 'string' ? chunk : decoder.write(chunk)))
       .join('');
     if (text) reading.chunks.push(text);
     reading.length = text.length;
@@ -367,12 +383,23 @@ const readableMethods = {
     const { reading } = lifeOf(this);
     emitter.on.call(this, event, listener);
     if (event === 'readable') reading.listenForReadable();
-    if (event === 'data' && reading.isFlowing !== false) this.resume();
+    if (event !== 'data') return this;
+    reading.hasDataListener = true;
+    reading.hasReadableListener ||= this.listenerCount('readable') > 0;
+    if (reading.isFlowing !== false) this.resume();
     return this;
   },
   removeListener(event, listener) {
     emitter.removeListener.call(this, event, listener);
+    if (event === 'data' && this.listenerCount('data') === 0)
+      lifeOf(this).reading.hasDataListener = false;
     if (event === 'readable')
+      tick('stream: count listeners', () => lifeOf(this).reading.recountListeners());
+    return this;
+  },
+  removeAllListeners(...given) {
+    emitter.removeAllListeners.apply(this, given);
+    if (given[0] === 'readable' || given[0] === undefined)
       tick('stream: count listeners', () => lifeOf(this).reading.recountListeners());
     return this;
   },
@@ -398,15 +425,4 @@ Object.assign(readableMethods, {
   off: readableMethods.removeListener,
 });
 
-/** @type {Record<string, (life: any) => unknown>} */
-const readableState = {
-  readable: (life) => !life.isDestroyed && !life.hasEmittedError && !life.reading.hasEmittedEnd,
-  readableEnded: (life) => life.reading.hasEmittedEnd,
-  readableFlowing: (life) => life.reading.isFlowing,
-  readableLength: (life) => life.reading.length,
-  readableHighWaterMark: (life) => life.reading.limit,
-  readableObjectMode: (life) => life.reading.isObjectMode,
-  readableEncoding: (life) => life.reading.decoder?.encoding ?? null,
-};
-
-module.exports = { Reading, readableMethods, readableState };
+module.exports = { Reading, readableMethods };

@@ -1,74 +1,13 @@
-// The ways to consume a readable stream: pipe it, iterate over it, or wait for its end.
+// The ways to consume a readable stream: iterate over it, or wait for its end.
 
 const { asyncBuiltin } = require('../../../js/promises/awaiting.js');
 const { Promise, pending } = require('../../../js/promises/promise.js');
 const { refuse, refuseOnHost } = require('../../../js/unmodelled.js');
 const { host } = require('../../../../runtime/js/settings.js');
+const { abortable, requireFunction } = require('../arguments.js');
 const { tick } = require('../io.js');
-const { process } = require('../process.js');
 const { AbortError, failure } = require('./failures.js');
 const { lifeOf } = require('./stream-life.js');
-
-/** @type {WeakMap<object, { stops: Map<object, () => void>, full: Set<object> }>} */
-const pipes = new WeakMap();
-
-/** @type {Fn} */
-function pipe(target, { end = true } = {}) {
-  const { reading } = lifeOf(this);
-  if (target === process.stdout || target === process.stderr) {
-    this.on('data', (/** @type {unknown} */ chunk) => target.write(chunk));
-    return target;
-  }
-  const { stops, full } = pipes.get(this) ?? { stops: new Map(), full: new Set() };
-  pipes.set(this, { stops, full });
-  const stop = () => this.unpipe(target);
-  const carryOn = () =>
-    host.hasEarlyStreams ? ((reading.isFlowing = true), reading.flow()) : this.resume();
-  const hold = () => (full.add(target), this.pause());
-  /** @type {Methods} */
-  const onSource = {
-    end: () => (end ? target.end() : stop()),
-    data: (chunk) => target.write(chunk) === false && stops.has(target) && hold(),
-  };
-  /** @type {Methods} */
-  const onTarget = {
-    close: stop,
-    finish: stop,
-    drain: () =>
-      full.delete(target) && full.size === 0 && this.listenerCount('data') > 0 && carryOn(),
-    error(error) {
-      stop();
-      if (target.listenerCount('error') === 0) target.emit('error', error);
-    },
-  };
-  if (reading.hasEmittedEnd) tick('pipe: end', onSource.end);
-  for (const event in onSource) this.on(event, onSource[event]);
-  for (const event in onTarget)
-    target[event === 'error' ? 'prependListener' : 'on'](event, onTarget[event]);
-  stops.set(target, () => {
-    for (const event in onSource) this.removeListener(event, onSource[event]);
-    for (const event in onTarget) target.removeListener(event, onTarget[event]);
-    onTarget.drain();
-  });
-  target.emit('pipe', this);
-  if (target.writableNeedDrain && !host.hasEarlyStreams) hold();
-  else if (!reading.isFlowing) this.resume();
-  return target;
-}
-
-/** @type {Fn} */
-function unpipe(only) {
-  const stops = pipes.get(this)?.stops ?? new Map();
-  for (const [target, stop] of stops) {
-    if (only && target !== only) continue;
-    stops.delete(target);
-    if (stops.size === 0 && host.hasEarlyStreams) lifeOf(this).reading.isFlowing = false;
-    else if (stops.size === 0) this.pause();
-    stop();
-    target.emit('unpipe', this);
-  }
-  return this;
-}
 
 /**
  * Call back once the stream has ended, failed or closed. Returns what stops listening.
@@ -78,11 +17,18 @@ function finished(stream, options, callback) {
   if (typeof options === 'function') return finished(stream, {}, options);
   refuseOnHost(host.hasEarlyStreams, 'waiting for the end of a stream in this way');
   const life = lifeOf(stream);
-  if (!life || options.signal)
-    refuse('stream.finished with a signal, or of something else than a stream');
-  const { readable = !!life.reading, writable = !!life.writing } = options;
+  if (!life) refuse('stream.finished of something else than a stream');
+  const {
+    readable = !!life.reading && !life.reading.isTurnedOff,
+    writable = !!life.writing && !life.writing.isTurnedOff,
+    ...others
+  } = abortable(options ?? {}, 'stream.finished');
+  for (const name of ['signal', 'error', 'cleanup']) {
+    if (others[name] !== undefined) refuse(`stream.finished with the option ${name}`);
+  }
+  requireFunction(callback);
   const isComplete = () =>
-    (!readable || life.reading.hasEmittedEnd) && (!writable || life.writing.isFinished);
+    (!readable || life.reading?.hasEmittedEnd) && (!writable || life.writing?.isFinished);
   const waitsForClose =
     life.autoDestroy &&
     life.emitsClose &&
@@ -153,10 +99,11 @@ function iterate() {
   return {
     next: () => asyncBuiltin('stream iterator', next()),
     return: leave,
+    throw: () => refuse("throwing into a stream's iterator"),
     [Symbol.asyncIterator]() {
       return this;
     },
   };
 }
 
-module.exports = { consumerMethods: { pipe, unpipe, [Symbol.asyncIterator]: iterate }, finished };
+module.exports = { consumerMethods: { [Symbol.asyncIterator]: iterate }, finished };

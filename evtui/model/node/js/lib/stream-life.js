@@ -1,8 +1,13 @@
 // What both sides of a stream share: being constructed, failing, and being destroyed.
 
 const { host } = require('../../../../runtime/js/settings.js');
-const { refuseOnHost } = require('../../../js/unmodelled.js');
+const { inspect } = require('../../../js/console/format.js');
+const { codedError } = require('../../../js/errors.js');
+const { refuse, refuseOnHost } = require('../../../js/unmodelled.js');
+const { abortable } = require('../arguments.js');
 const { tick } = require('../io.js');
+const { Buffer } = require('./buffer.js');
+const { REJECTION } = require('./emitter.js');
 const { AbortError, failure } = require('./failures.js');
 
 /** @type {WeakMap<object, Life>} */
@@ -24,16 +29,14 @@ class Life {
   destroyOnceBuilt;
 
   /** @param {any} stream @param {any} options */
-  constructor(
-    stream,
-    { autoDestroy = !host.hasEarlyStreams, emitClose = true, construct, destroy, signal },
-  ) {
+  constructor(stream, options) {
+    const { autoDestroy = !host.hasEarlyStreams, emitClose = true } = options;
+    const { signal } = options.signal ? abortable(options, 'a stream') : { signal: undefined };
     this.stream = stream;
     this.autoDestroy = autoDestroy;
     this.emitsClose = emitClose;
     lives.set(stream, this);
-    if (construct) stream._construct = construct;
-    if (destroy) stream._destroy = destroy;
+    adoptHooks(stream, options, 'construct', 'destroy');
     const abort = () => stream.destroy(new AbortError(signal));
     if (stream._construct) this.construct();
     if (signal?.aborted) abort();
@@ -54,6 +57,7 @@ class Life {
       guarded(
         (done) => this.stream._construct(done),
         (error) => tick('stream: constructed', () => built(error)),
+        (error) => this.fail(error ?? calledTwice()),
       ),
     );
   }
@@ -100,20 +104,19 @@ class Life {
 
 /**
  * Call a hook that reports through a callback, but may throw instead.
- * @type {(hook: Fn, done: Fn) => void}
+ * @type {(hook: Fn, done: Fn, again?: Fn) => void}
  */
-function guarded(hook, done) {
+function guarded(hook, done, again) {
   let isDone = false;
   /** @type {Fn} */
   const once = (error) => {
-    if (isDone) return;
+    if (isDone) return void again?.(error);
     isDone = true;
     done(error);
   };
   try {
     hook(once);
   } catch (error) {
-    if (isDone) throw error;
     once(error);
   }
 }
@@ -131,28 +134,62 @@ const lifeMethods = {
     return this;
   },
   _destroy: (error, done) => done(error),
+  [REJECTION](error) {
+    this.destroy(error);
+  },
 };
 
-/** @type {(prototype: object, getters: Record<string, (life: Life) => unknown>) => void} */
-function defineState(prototype, getters) {
-  /** @type {typeof getters} */
-  const shared = {
-    destroyed: (life) => life.isDestroyed,
-    closed: (life) => life.isClosed,
-    errored: (life) => life.error,
+/**
+ * What one side makes of the options. Those with its name in them count only in a Duplex.
+ * @type {(options: any, side: string, isDuplex: boolean) =>
+ *   { isObjectMode: boolean, limit: number, defaultEncoding: string }}
+ */
+function sideOptions(options, side, isDuplex) {
+  const own = (/** @type {string} */ name) => (isDuplex ? options[side + name] : undefined);
+  const isObjectMode = !!(options.objectMode || own('ObjectMode'));
+  const limit =
+    options.highWaterMark ?? own('HighWaterMark') ?? (isObjectMode ? 16 : host.streamBuffer);
+  if (!Number.isInteger(limit) || limit < 0) refuse('a highWaterMark that is not a whole number');
+  return {
+    isObjectMode,
+    limit,
+    defaultEncoding: checkedEncoding(options.defaultEncoding ?? 'utf8'),
   };
-  for (const [name, read] of Object.entries({ ...shared, ...getters })) {
-    Object.defineProperty(prototype, name, {
-      configurable: true,
-      get() {
-        return lives.has(this) ? read(lifeOf(this)) : undefined;
-      },
-    });
+}
+
+/** @type {(name: any) => string} */
+function checkedEncoding(name) {
+  if (Buffer.isEncoding(name)) return name;
+  const shown = typeof name === 'string' ? name : inspect(name);
+  throw codedError(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${shown}`);
+}
+
+/** It shares the view's bytes. @type {(view: any) => any} */
+const asBuffer = (view) =>
+  Buffer.isBuffer(view) ? view : Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+
+/** Options such as `read` become methods such as `_read`. @type {Fn} */
+function adoptHooks(stream, options, ...names) {
+  for (const name of names) {
+    if (typeof options[name] === 'function') stream[`_${name}`] = options[name];
   }
 }
+
+const calledTwice = () => failure('ERR_MULTIPLE_CALLBACK', 'Callback called multiple times');
 
 /** @param {string} method */
 const notImplemented = (method) =>
   failure('ERR_METHOD_NOT_IMPLEMENTED', `The ${method} method is not implemented`);
 
-module.exports = { Life, defineState, guarded, lifeMethods, lifeOf, notImplemented };
+module.exports = {
+  Life,
+  adoptHooks,
+  asBuffer,
+  calledTwice,
+  checkedEncoding,
+  guarded,
+  lifeMethods,
+  lifeOf,
+  notImplemented,
+  sideOptions,
+};

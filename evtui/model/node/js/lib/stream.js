@@ -5,11 +5,14 @@ const { refuse, refuseOnHost } = require('../../../js/unmodelled.js');
 const { host } = require('../../../../runtime/js/settings.js');
 const { tick } = require('../io.js');
 const EventEmitter = require('./events.js');
+const { failure } = require('./failures.js');
 const { edge } = require('./members.js');
-const { Reading, readableMethods, readableState } = require('./readable.js');
+const { Reading, readableMethods } = require('./readable.js');
 const { consumerMethods, finished } = require('./stream-consumers.js');
-const { Life, defineState, lifeMethods, lifeOf, notImplemented } = require('./stream-life.js');
-const { Writing, writableMethods, writableState } = require('./writable.js');
+const { Life, adoptHooks, lifeMethods, lifeOf, notImplemented } = require('./stream-life.js');
+const { legacyPipe, pipe, unpipe } = require('./stream-pipes.js');
+const { defineState, readableState, writableState } = require('./stream-states.js');
+const { Writing, writableMethods } = require('./writable.js');
 
 /**
  * @type {(name: string, Parent: any, setUp: (stream: any, options: any) => void,
@@ -23,34 +26,60 @@ function streamClass(name, Parent, setUp, ...methods) {
     return this;
   };
   Object.defineProperty(Class, 'name', { value: name });
+  Object.setPrototypeOf(Class, Parent);
   Object.setPrototypeOf(Class.prototype, Parent.prototype);
   Object.assign(Class.prototype, ...methods);
   return Class;
 }
 
-const Stream = streamClass('Stream', EventEmitter, () => {});
+/**
+ * Node lays out a stream's table of listeners beforehand, which gives `eventNames()` its order.
+ * @type {(stream: any, options: any, events: string) => InstanceType<typeof Life>}
+ */
+function startLife(stream, options, events) {
+  if (!host.hasEarlyStreams)
+    stream._events ??= Object.fromEntries(events.split(' ').map((event) => [event, undefined]));
+  EventEmitter.call(stream, options);
+  return new Life(stream, options);
+}
+
+/** @type {any} */
+const Stream = function Stream(/** @type {unknown} */ options) {
+  EventEmitter.call(this, options);
+};
+Object.setPrototypeOf(Stream, EventEmitter);
+Object.setPrototypeOf(Stream.prototype, EventEmitter.prototype);
+Stream.prototype.pipe = legacyPipe;
 
 const Readable = streamClass(
   'Readable',
   Stream,
   (stream, options) => {
-    const life = new Life(stream, options);
+    if (lifeOf(stream)?.writing) refuse('calling both Readable and Writable on one object');
+    const life = startLife(stream, options, 'close error data end readable');
     life.reading = new Reading(life, options);
   },
   lifeMethods,
   readableMethods,
   consumerMethods,
+  { pipe, unpipe },
 );
 
 const Writable = streamClass(
   'Writable',
   Stream,
   (stream, options) => {
-    const life = new Life(stream, options);
+    if (lifeOf(stream)?.reading) refuse('calling both Readable and Writable on one object');
+    const life = startLife(stream, options, 'close error prefinish finish drain');
     life.writing = new Writing(life, options);
   },
   lifeMethods,
   writableMethods,
+  {
+    pipe() {
+      lifeOf(this).fail(failure('ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable'));
+    },
+  },
 );
 
 const Duplex = streamClass(
@@ -59,8 +88,9 @@ const Duplex = streamClass(
   (stream, options) => {
     if (options.readable === false || options.writable === false)
       refuse('a Duplex with one side turned off');
-    Readable.call(stream, options);
-    lifeOf(stream).writing = new Writing(lifeOf(stream), options);
+    const life = startLife(stream, options, 'close error prefinish finish drain data end readable');
+    life.reading = new Reading(life, options, true);
+    life.writing = new Writing(life, options, true);
     stream.allowHalfOpen = options.allowHalfOpen !== false;
   },
   writableMethods,
@@ -116,10 +146,15 @@ const Transform = streamClass(
   Duplex,
   (stream, options) => {
     refuseOnHost(host.hasEarlyStreams, 'a Transform stream');
-    Duplex.call(stream, options);
+    // If the reading side may hold nothing, by default the writing side may not either.
+    const isUnbuffered = (options.highWaterMark ?? options.readableHighWaterMark) === 0;
+    const limits = {
+      readableHighWaterMark: 0,
+      writableHighWaterMark: options.writableHighWaterMark || 0,
+    };
+    Duplex.call(stream, isUnbuffered ? { ...options, ...limits, highWaterMark: null } : options);
     lifeOf(stream).reading.isInsideCall = false;
-    if (options.transform) stream._transform = options.transform;
-    if (options.flush) stream._flush = options.flush;
+    adoptHooks(stream, options, 'transform', 'flush');
     stream.on('prefinish', () => stream._final !== flush && flush.call(stream));
   },
   transformMethods,
@@ -146,7 +181,13 @@ Object.defineProperty(Writable, Symbol.hasInstance, {
     );
   },
 });
+for (const Class of [Readable, Writable]) {
+  const get = () => refuse(`${Class.name}.prototype[Symbol.asyncDispose]`);
+  Object.defineProperty(Class.prototype, Symbol.asyncDispose, { get, configurable: true });
+}
+edge(Duplex, 'Duplex');
 edge(Readable, 'Readable');
+edge(Writable, 'Writable');
 edge(Readable.prototype, 'Readable.prototype');
 edge(Writable.prototype, 'Writable.prototype');
 edge(Duplex.prototype, 'Writable.prototype');

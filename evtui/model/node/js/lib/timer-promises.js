@@ -1,14 +1,25 @@
 // The timers/promises module.
 
 const { describe, role } = require('../../../../runtime/js/jobs.js');
+const { codedError } = require('../../../js/errors.js');
 const { asyncBuiltin } = require('../../../js/promises/awaiting.js');
 const { Promise, pending } = require('../../../js/promises/promise.js');
+const { refuse, unmodelled } = require('../../../js/unmodelled.js');
+const { abortable } = require('../arguments.js');
 const { AbortError } = require('./failures.js');
 
 const timers = /** @type {Methods} */ (require('../timers.js'));
 
+/** @type {(options: unknown, delay?: unknown) => { signal: any, ref: boolean }} */
+function checked(options, delay = 1) {
+  const { signal, ref = true } = abortable(options, 'timers/promises');
+  if (typeof ref !== 'boolean' || typeof delay !== 'number')
+    refuse('timers/promises with a delay that is no number, or a ref that is no boolean');
+  return { signal, ref };
+}
+
 /** @type {(name: string, start: Fn, stop: Fn, value: unknown, options: any) => unknown} */
-function wait(name, start, stop, value, { signal, ref = true } = {}) {
+function wait(name, start, stop, value, { signal, ref }) {
   if (signal?.aborted) return Promise.reject(new AbortError(signal));
   const result = pending();
   const handle = start(describe(() => result.resolve(value), role(undefined, name)));
@@ -36,15 +47,16 @@ const setTimeout = (delay, value, options) =>
     (wake) => timers.setTimeout(wake, delay),
     timers.clearTimeout,
     value,
-    options,
+    checked(options, delay),
   );
 
 /** @type {Fn} */
 const setImmediate = (value, options) =>
-  wait('promised immediate', timers.setImmediate, timers.clearImmediate, value, options);
+  wait('promised immediate', timers.setImmediate, timers.clearImmediate, value, checked(options));
 
 /** Beats that the reader misses are kept for it. @type {Fn} */
-function setInterval(delay, value, { signal, ref = true } = {}) {
+function setInterval(delay, value, options) {
+  const { signal, ref } = checked(options, delay);
   /** @type {any} */
   let timer;
   let beats = 0;
@@ -85,6 +97,7 @@ function setInterval(delay, value, { signal, ref = true } = {}) {
   return {
     next: () => asyncBuiltin('timers.setInterval', next()),
     return: (/** @type {unknown} */ result) => asyncBuiltin('timers.setInterval', leave(result)),
+    throw: () => refuse('throwing into timers.setInterval'),
     [Symbol.asyncIterator]() {
       return this;
     },
@@ -93,8 +106,21 @@ function setInterval(delay, value, { signal, ref = true } = {}) {
 
 /** @type {Methods} */
 const scheduler = {
-  yield: () => setImmediate(),
-  wait: (delay, options) => setTimeout(delay, undefined, options),
+  yield() {
+    requireScheduler(this);
+    return setImmediate();
+  },
+  wait(delay, options) {
+    requireScheduler(this);
+    return setTimeout(delay, undefined, options);
+  },
 };
+unmodelled(scheduler, 'scheduler.', 'constructor');
+
+/** @param {unknown} receiver */
+function requireScheduler(receiver) {
+  if (receiver !== scheduler)
+    throw codedError(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of type Scheduler');
+}
 
 module.exports = { scheduler, setImmediate, setInterval, setTimeout };

@@ -8,7 +8,16 @@ const { tick } = require('../io.js');
 const { nextTick } = require('../process.js');
 const { Buffer } = require('./buffer.js');
 const { failure } = require('./failures.js');
-const { guarded, lifeOf, notImplemented } = require('./stream-life.js');
+const {
+  adoptHooks,
+  asBuffer,
+  calledTwice,
+  checkedEncoding,
+  guarded,
+  lifeOf,
+  notImplemented,
+  sideOptions,
+} = require('./stream-life.js');
 
 /** @typedef {{ chunk: any, encoding: string, callback?: Fn }} Piece */
 
@@ -29,6 +38,10 @@ class Writing {
   isFlushing = false;
   needsDrain = false;
   isEnding = false;
+  /** `end()` has also returned. */
+  hasEnded = false;
+  /** The program has set `writable` to false. */
+  isTurnedOff = false;
   isFinalCalled = false;
   isFinished = false;
   hasDrainTick = false;
@@ -36,19 +49,15 @@ class Writing {
   lastTick = null;
 
   /** @param {InstanceType<typeof import('./stream-life.js').Life>} life @param {any} options */
-  constructor(life, options) {
+  constructor(life, options, isDuplex = false) {
     this.life = life;
     this.stream = life.stream;
-    this.isObjectMode = !!(options.objectMode || options.writableObjectMode);
-    this.limit =
-      options.highWaterMark ??
-      options.writableHighWaterMark ??
-      (this.isObjectMode ? 16 : host.streamBuffer);
+    const { isObjectMode, limit, defaultEncoding } = sideOptions(options, 'writable', isDuplex);
+    this.isObjectMode = isObjectMode;
+    this.limit = limit;
+    this.defaultEncoding = defaultEncoding;
     this.decodesStrings = options.decodeStrings !== false;
-    this.encoding = options.defaultEncoding ?? 'utf8';
-    for (const hook of ['write', 'writev', 'final']) {
-      if (options[hook]) this.stream[`_${hook}`] = options[hook];
-    }
+    adoptHooks(this.stream, options, 'write', 'writev', 'final');
   }
 
   built() {
@@ -58,17 +67,20 @@ class Writing {
 
   /**
    * Returns whether there is room for more, or an error.
-   * @type {(chunk: any, encoding?: string, callback?: Fn) => any}
+   * @type {(chunk: any, encoding?: any, callback?: Fn) => any}
    */
-  write(chunk, encoding = this.encoding, callback) {
+  write(chunk, encoding, callback) {
     const { life } = this;
     if (chunk === null)
       throw codedError(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
+    if (!this.isObjectMode || host.hasEarlyStreams) encoding ||= this.defaultEncoding;
+    if (!this.isObjectMode && encoding !== 'buffer') checkedEncoding(encoding);
     if (!this.isObjectMode && (typeof chunk !== 'string' || this.decodesStrings)) {
       if (typeof chunk !== 'string' && !ArrayBuffer.isView(chunk)) {
         throw wrongType('chunk', 'string or an instance of Buffer, TypedArray, or DataView', chunk);
       }
-      [chunk, encoding] = [Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk, encoding), 'buffer'];
+      chunk = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : asBuffer(chunk);
+      encoding = 'buffer';
     }
     if (this.isEnding || life.isDestroyed) {
       refuseOnHost(host.hasEarlyStreams, 'writing to a stream that has ended');
@@ -106,8 +118,7 @@ class Writing {
     let isDone = false;
     /** @type {Fn} */
     const done = (error) => {
-      if (isDone)
-        return this.life.fail(failure('ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'));
+      if (isDone) return this.life.fail(calledTwice());
       isDone = true;
       this.isWriting = false;
       for (const piece of pieces) this.length -= this.sizeOf(piece);
@@ -213,6 +224,7 @@ class Writing {
     if (!error && !this.isEnding && !life.error) {
       this.isEnding = true;
       this.tryToFinish(!host.hasEarlyStreams);
+      this.hasEnded = true;
     } else if (this.isFinished)
       error ??= failure(
         'ERR_STREAM_ALREADY_FINISHED',
@@ -267,7 +279,12 @@ class Writing {
         tick('emit finish', () => this.finish());
       }
     };
-    const call = () => guarded((report) => this.stream._final(report), done);
+    const call = () =>
+      guarded(
+        (report) => this.stream._final(report),
+        done,
+        (error) => this.life.fail(error ?? calledTwice()),
+      );
     this.owed++;
     if (host.hasEarlyStreams) tick('stream: final', call);
     else call();
@@ -287,12 +304,13 @@ class Writing {
 /** @type {Methods} */
 const writableMethods = {
   write(chunk, encoding, callback) {
-    if (typeof encoding === 'function') return this.write(chunk, undefined, encoding);
-    return lifeOf(this).writing.write(chunk, encoding ?? undefined, callback) === true;
+    if (typeof encoding === 'function') [encoding, callback] = [null, encoding];
+    if (typeof callback !== 'function') callback = undefined;
+    return lifeOf(this).writing.write(chunk, encoding, callback) === true;
   },
   end(...given) {
     const callback = typeof given.at(-1) === 'function' ? given.pop() : undefined;
-    lifeOf(this).writing.end(given[0], given[1] ?? undefined, callback);
+    lifeOf(this).writing.end(given[0], given[1], callback);
     return this;
   },
   cork() {
@@ -304,26 +322,16 @@ const writableMethods = {
     if (!writing.isWriting) writing.flush();
   },
   setDefaultEncoding(encoding) {
-    lifeOf(this).writing.encoding = encoding;
+    lifeOf(this).writing.defaultEncoding = checkedEncoding(
+      typeof encoding === 'string' ? encoding.toLowerCase() : encoding,
+    );
     return this;
   },
+  _writev: /** @type {any} */ (null),
   _write(chunk, encoding, done) {
     if (!this._writev) throw notImplemented('_write()');
     this._writev([{ chunk, encoding }], done);
   },
 };
 
-/** @type {Record<string, (life: any) => unknown>} */
-const writableState = {
-  writable: (life) => !life.isDestroyed && !life.error && !life.writing.isEnding,
-  writableEnded: (life) => life.writing.isEnding,
-  writableFinished: (life) => life.writing.isFinished,
-  writableLength: (life) => life.writing.length,
-  writableHighWaterMark: (life) => life.writing.limit,
-  writableCorked: (life) => life.writing.corks,
-  writableObjectMode: (life) => life.writing.isObjectMode,
-  writableNeedDrain: (life) =>
-    life.writing.needsDrain && !life.isDestroyed && !life.writing.isEnding,
-};
-
-module.exports = { Writing, writableMethods, writableState };
+module.exports = { Writing, writableMethods };

@@ -12,6 +12,8 @@ const edge = (exports, name) => require('../lib/members.js').edge(exports, name)
 
 /** @type {Record<string, () => any>} */
 const LOADERS = {
+  assert: () => require('../lib/assert.js'),
+  'assert/strict': () => builtIn('assert').strict,
   buffer: () => edge({ Buffer: global.Buffer, atob: global.atob, btoa: global.btoa }, 'buffer'),
   console: () => console,
   crypto: () => require('../lib/crypto.js'),

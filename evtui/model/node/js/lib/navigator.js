@@ -1,0 +1,17 @@
+// Node's `navigator`: the plain values that feature tests read.
+
+const { host } = require('../../../../runtime/js/settings.js');
+const { unmodelled } = require('../../../js/unmodelled.js');
+const { navigatorWith } = require('../../../js/web/navigator.js');
+const { perform } = require('../io.js');
+
+const { arch, cores } = perform('machine')[1];
+const navigator = navigatorWith({
+  hardwareConcurrency: cores,
+  languages: Object.freeze(['en-US']),
+  platform: `Linux ${arch === 'x64' ? 'x86_64' : arch}`,
+  userAgent: `Node.js/${parseInt(host.version, 10)}`,
+});
+unmodelled(Object.getPrototypeOf(navigator), 'navigator.', 'locks');
+
+module.exports = navigator;
