@@ -17,9 +17,11 @@ const KEEPS_NAMES = Symbol('shapeMode');
 let defaultMaxListeners = 10;
 
 /** @type {any} */
-const EventEmitter = function EventEmitter(/** @type {any} */ options) {
-  setUp(this, options);
-};
+const EventEmitter = /** @type {Fn} */ (
+  function EventEmitter(options) {
+    setUp(this, options);
+  }
+);
 
 /** @type {(emitter: any, options: any) => void} */
 function setUp(emitter, options) {
