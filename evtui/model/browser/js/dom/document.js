@@ -14,6 +14,7 @@ const { byId, focused } = require('./control-state.js');
 const elements = require('./elements.js');
 const { classForTag, interfaceNamed } = require('./interfaces.js');
 require('./named.js');
+const { PARENT_MEMBERS, gettersFor, noteIfMissed } = require('./members.js');
 const nodes = require('./nodes.js');
 const { MutationObserver, MutationRecord } = require('./observers.js');
 const { buildPage, numbered } = require('./parsing.js');
@@ -59,7 +60,7 @@ class Document extends nodes.Node {
 
   /** @param {unknown} id */
   getElementById(id) {
-    return nodeOf(nodes.noteIfMissed(`#${id}`, byId(`${id}`, itemOf(this))));
+    return nodeOf(noteIfMissed(`#${id}`, byId(`${id}`, itemOf(this))));
   }
 
   /** @param {unknown} name */
@@ -107,10 +108,10 @@ class Document extends nodes.Node {
     return true;
   }
 }
-for (const members of nodes.PARENT_MEMBERS) install(Document.prototype, members);
+for (const members of PARENT_MEMBERS) install(Document.prototype, members);
 install(
   Document.prototype,
-  nodes.gettersFor({
+  gettersFor({
     documentElement: htmlOf,
     head: () => partOf('head'),
     body: bodyOf,

@@ -9,7 +9,7 @@ const { EVENTS, INTERFACES } = require('./chromium-members.js');
 const { liveElements } = require('./collections.js');
 const state = require('./control-state.js');
 const { HTMLElement, reflect, reflectFlags } = require('./elements.js');
-const { gettersFor } = require('./nodes.js');
+const { gettersFor } = require('./members.js');
 const { contentOf, itemIn, itemOf, words } = require('./tree.js');
 
 const TEXTS = words(
