@@ -54,6 +54,8 @@ class Timing:
     """The page's own work, between its first scripts and the first task."""
     PARSER_BUDGET = 10.0
     FIRST_FRAME = 3.0
+    LOADING_JITTERS = 4
+    """In the search: a browser that has just opened a page is busy with much else."""
     FRAME_WAKE_UP = 0.5
     FRAME_STARVED = 100.0
     LONGEST_IDLE = 50.0
@@ -63,6 +65,8 @@ class Timing:
     LATENCY = 8.0
     BODY_LATENCY = 0.5
     KEY_HELD = 50.0
+    LONGEST_PRESS = 200
+    """Of a button or a key, in the search for other orders."""
     BEFORE_CLICK = 700.0
     LONGEST_WAIT_FOR_QUIET = 5000.0
 

@@ -50,6 +50,8 @@ class Request(IntEnum):
     AWAIT_RESPONSE = auto()
     AWAIT_BODY = auto()
     AWAIT_KEY_UP = auto()
+    AWAIT_MOUSE_UP = auto()
+    """Only under a schedule: otherwise a press is an instant tap."""
     REQUEST_FRAME = auto()
     REQUEST_PAINT = auto()
     REQUEST_IDLE = auto()

@@ -17,6 +17,7 @@ WATCH_PAGE = """{
   Object.defineProperty(window, '__lines', { value: lines });
   console.log = (...values) => void lines.push(`${values.map(String).join(' ')}\\n`);
 }"""
+_PRESS = re.compile(r"^(?://|<!--) press: (\d+) ms", re.MULTILINE)
 
 
 def actions_in(code):
@@ -63,15 +64,18 @@ def _when_quiet(page, patience):
 
 
 def printed_in(browser, path, patience):
+    """A click is an instant tap, unless a comment such as `// press: 80 ms` says otherwise."""
+    code = path.read_text("utf-8")
+    held = int(found[1]) if (found := _PRESS.search(code)) else 0
     with _served(path) as url, browser.new_page() as page:
         page.add_init_script(WATCH_PAGE)
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(url)
         lines = _when_quiet(page, patience)
-        for kind, selector, text in actions_in(path.read_text("utf-8")):
+        for kind, selector, text in actions_in(code):
             target = page.locator(selector).first
             if kind == "click":
-                target.click(timeout=5000, force=True)
+                target.click(timeout=5000, force=True, delay=held)
             elif kind == "key":
                 target.press(text, delay=50)
             else:

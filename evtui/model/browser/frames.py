@@ -33,11 +33,12 @@ class Frames:
     def ready_at(self) -> float:
         return self.not_before if self.is_hurried else max(self.due, self.not_before)
 
-    @property
-    def leaves_time_to_idle(self) -> bool:
-        """A frame that is on its way goes first, unless it is the next of an animation."""
+    def leaves_time_to_idle(self, asked_at: float) -> bool:
+        """The time between two frames of an animation is for what was waiting when it began."""
         if self.due == math.inf:
             return self.not_before <= self._machine.now
+        if asked_at > self.not_before or self._machine.now < self.not_before:
+            return False
         return self.beat is not None and self.due - self.last_began <= FRAME_MS + 1e-3
 
     def allow(self) -> None:

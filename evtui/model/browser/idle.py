@@ -4,7 +4,6 @@ import math
 from collections import OrderedDict
 
 from evtui.model.browser.frames import Frames
-from evtui.model.browser.thread import MainThread
 from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
 from evtui.runtime.protocol import Request
@@ -12,30 +11,52 @@ from evtui.trace.kinds import Move, Queue, Stage
 
 
 class IdlePeriods:
-    def __init__(
-        self, machine: Machine, timing: Timing, thread: MainThread, frames: Frames
-    ) -> None:
-        self._machine, self._timing, self._thread, self._frames = machine, timing, thread, frames
+    """The search for other orders overrides `begins` and `request`."""
+
+    def __init__(self, machine: Machine, timing: Timing, frames: Frames) -> None:
+        self._machine, self._timing, self._frames = machine, timing, frames
+        self._thread = frames.thread
         self._callbacks: OrderedDict[int, float] = OrderedDict()
         """With the time of each request."""
         self._began = self._deadline = -math.inf
-        machine.handlers[Request.REQUEST_IDLE] = self._request
+        self._emptied_at = -math.inf
+        machine.handlers[Request.REQUEST_IDLE] = self.request
 
     @property
     def is_waiting(self) -> bool:
         return bool(self._callbacks)
 
+    @property
+    def oldest(self) -> int:
+        return next(iter(self._callbacks))
+
+    @property
+    def is_paused(self) -> bool:
+        """A period that ran out of callbacks goes on with the next, unless a frame has ended it."""
+        return self._emptied_at >= self._frames.last_began
+
+    @property
+    def frames_leave_time(self) -> bool:
+        asked_at = next(iter(self._callbacks.values()))
+        return self.is_paused or self._frames.leaves_time_to_idle(asked_at)
+
     def can_run(self, next_task: float) -> bool:
         """Asked when no task is ready. A period begins if one can."""
         if not self._callbacks:
             return False
-        now, frames = self._machine.now, self._frames
-        if now >= self._deadline or frames.last_began > self._began:
-            deadline = min(now + self._timing.LONGEST_IDLE, next_task, frames.ready_at)
-            if not frames.leaves_time_to_idle or deadline - now < self._timing.SHORTEST_IDLE:
+        now, frames, timing = self._machine.now, self._frames, self._timing
+        if now >= self._deadline or now >= frames.last_began > self._began:
+            next_frame = math.inf if self.is_paused else frames.ready_at
+            length = min(timing.LONGEST_IDLE, next_task - now, next_frame - now)
+            if not self.begins(self.frames_leave_time and length >= timing.SHORTEST_IDLE):
                 return False
-            self._began, self._deadline = now, deadline
+            self._began, self._deadline = now, now + max(length, timing.SHORTEST_IDLE)
+            self._emptied_at = -math.inf
         return next(iter(self._callbacks.values())) <= self._began
+
+    def begins(self, is_usual: bool) -> bool:
+        """Whether a period begins now, given whether it usually would."""
+        return is_usual
 
     def ready_at(self) -> float:
         """When to ask again, if no task or frame comes first."""
@@ -50,12 +71,12 @@ class IdlePeriods:
         machine.run_at(job, self._deadline)
         self._thread.checkpoint()
         if not self._callbacks:
-            self._deadline = -math.inf
+            self._deadline, self._emptied_at = -math.inf, machine.now
 
     def remove(self, job: int, how: Move, step: int) -> None:
         if self._callbacks.pop(job, None) is not None:
             self._machine.move(Queue.IDLE, job, how, step)
 
-    def _request(self, job: int, time: float, _delay: float, step: int) -> None:
+    def request(self, job: int, time: float, _delay: float, step: int) -> None:
         self._callbacks[job] = time
         self._machine.move(Queue.IDLE, job, Move.JOIN, step)

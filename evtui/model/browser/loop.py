@@ -21,16 +21,22 @@ _INPUT = int(Priority.INPUT)
 
 
 class BrowserLoop:
-    """All that timing decides is behind seams: the tasks, the frames, and the three hooks."""
+    """All that timing decides is behind seams: tasks, frames, idle periods and three hooks."""
 
     def __init__(
-        self, machine: Machine, timing: Timing, launch: Launch, tasks: Tasks, frames: Frames
+        self,
+        machine: Machine,
+        timing: Timing,
+        launch: Launch,
+        tasks: Tasks,
+        frames: Frames,
+        idle: IdlePeriods | None = None,
     ) -> None:
         self._machine, self._timing, self._tasks, self._frames = machine, timing, tasks, frames
         machine.services.update(SERVICES)
         self._thread = frames.thread
         self._timers = Timers(machine, tasks)
-        self.idle = IdlePeriods(machine, timing, self._thread, frames)
+        self.idle = idle or IdlePeriods(machine, timing, frames)
         self.page = PageLoad(machine, timing, launch, self._thread, tasks, frames)
         self.user = User(machine, timing, launch, tasks)
         self.before_turn: Callable[[], None] = lambda: None

@@ -36,7 +36,7 @@ _Heap = list[tuple[float, int, Task]]
 
 
 class Tasks:
-    """The search for other orders overrides `delay`, `expect`, `join` and `next_due`."""
+    """The search for other orders overrides `delay`, `expect…`, `join` and `next_due`."""
 
     def __init__(self, machine: Machine, timing: Timing) -> None:
         self._machine, self._timing = machine, timing
@@ -56,8 +56,8 @@ class Tasks:
                 Task(job), time, time + trips * timing.LATENCY, step
             ),
             Request.AWAIT_BODY: self._await_body,
-            Request.AWAIT_KEY_UP: lambda job, time, _d, step: self.expect(
-                Task(job, priority=Priority.INPUT), time, time + timing.KEY_HELD, step
+            Request.AWAIT_KEY_UP: lambda job, time, _d, step: self.expect_release(
+                job, time, timing.KEY_HELD, step
             ),
         }
 
@@ -79,6 +79,10 @@ class Tasks:
         """Asked for at the time, it comes from another thread, and joins even during a task."""
         heapq.heappush(self._incoming, (due, next(self._arrivals), task))
         self.wait(task, due, step)
+
+    def expect_release(self, job: int, time: float, held: float, step: int) -> None:
+        """The end of a press that usually lasts so long."""
+        self.expect(Task(job, priority=Priority.INPUT), time, time + held, step)
 
     def expect_after_step(self, task: Task, step: int) -> None:
         self._inputs.append((step, task))

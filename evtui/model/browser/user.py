@@ -19,10 +19,13 @@ class User:
         self._clicks = deque(launch.clicks)
         self._last_click = 0.0
         self._click_at = math.inf
+        self.times_presses = False
+        """Whether a `--click` ends in a task of its own, as the search for other orders needs."""
         machine.services["missedClick"] = _missed_click
         # Now, since no job can be made while a callback is running.
         for step, action, node, text, label in launch.inputs:
-            tasks.expect_after_step(self._task(label, action, node, text), step)
+            detail = KEYS[text] if action == "key" else text
+            tasks.expect_after_step(self._task(label, action, node, detail), step)
 
     def click_if_due(self, loaded_at: float) -> None:
         """A page with an interval or an animation never goes quiet, so the wait has an end."""
@@ -34,7 +37,7 @@ class User:
         if self._click_at <= machine.now:
             self._last_click, self._click_at = machine.now, math.inf
             selector = self._clicks.popleft()
-            task = self._task(f"click {selector}", "click", selector, "")
+            task = self._task(f"click {selector}", "click", selector, self.times_presses)
             self._tasks.queue(task, machine.now, machine.next_step)
 
     def next_click(self, is_quiet: bool) -> float:
@@ -42,10 +45,8 @@ class User:
             self._click_at = min(self._click_at, self._machine.now + self._timing.BEFORE_CLICK)
         return self._click_at
 
-    def _task(self, label: str, action: str, target: int | str, text: str) -> Task:
-        job = self._machine.call(
-            "inputTask", label, action, target, KEYS[text] if action == "key" else text
-        )
+    def _task(self, label: str, action: str, target: int | str, detail: object) -> Task:
+        job = self._machine.call("inputTask", label, action, target, detail)
         return Task(job, priority=Priority.INPUT)
 
 

@@ -4,15 +4,13 @@ from evtui.launch import Launch
 from evtui.model.browser.loop import BrowserLoop
 from evtui.model.browser.tasks import ORDINARY, Task
 from evtui.model.racing.bounds import Time
+from evtui.model.racing.browser_idle import RacingIdlePeriods
 from evtui.model.racing.browser_sources import Arrival, RacingFrames, RacingTasks
-from evtui.model.racing.choices import Event
+from evtui.model.racing.choices import Event, Gap
 from evtui.model.racing.race import Option, Race
 from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
-from evtui.trace.kinds import FRAME_MS
-
-LOADING_JITTERS = 4
-"""A browser that has just opened a page is busy with much else."""
+from evtui.trace.kinds import FRAME_MS, NONE
 
 
 class RacingBrowser:
@@ -22,25 +20,32 @@ class RacingBrowser:
         self._machine, self._timing, self._race, self._bounds = machine, timing, race, race.bounds
         self._tasks = RacingTasks(machine, timing, race)
         self._frames = RacingFrames(machine, timing, race)
+        self._idle = RacingIdlePeriods(machine, timing, self._frames, self._tasks, race)
         self._woken_for: Arrival | None = None
         self._turn_began = 0.0
-        loop = self.loop = BrowserLoop(machine, timing, launch, self._tasks, self._frames)
+        loop = self.loop = BrowserLoop(
+            machine, timing, launch, self._tasks, self._frames, self._idle
+        )
         loop.before_turn, loop.before_task = self._admit_arrivals, self._note_task
         loop.before_sleep, loop.page.pauses = self._choose_waker, self._parser_pauses
+        loop.user.times_presses = True
+        machine.services["doubtPointer"] = self._doubt_pointer
         race.describe = self._describe
+
+    def _doubt_pointer(self) -> None:
+        self._race.gap = Gap.POINTER_NEEDS_LAYOUT
 
     @property
     def _expected(self) -> list[Arrival]:
-        waiting = [*self._tasks.expected, *self._frames.expected]
-        return sorted(waiting, key=lambda each: (each.latest, each.turn))
+        waiting = [*self._tasks.expected, *self._frames.expected, *self._idle.expected]
+        return sorted(waiting, key=lambda each: (not each.is_tap, each.latest, each.turn))
 
     def _describe(self) -> tuple[object, list[Time]]:
         names, expected = self._race.names, sorted(self._expected, key=lambda each: each.turn)
         queued = [names[task.job] for task in self._tasks.in_order]
         waiting = [names.get(each.job) for each in expected]
-        return (queued, waiting, self._frames.place_in(self._tasks.in_order)), [
-            e.time for e in expected
-        ]
+        frame = self._frames.place_in(self._tasks.in_order)
+        return (queued, waiting, frame, self._idle.state), [each.time for each in expected]
 
     def _parser_pauses(self, is_usual: bool) -> bool:
         options = [(False, Option(Event.PARSER_WENT_ON)), (True, Option(Event.PARSER_PAUSED))]
@@ -76,7 +81,7 @@ class RacingBrowser:
     def _admit_arrivals(self) -> None:
         race, clock, allows = self._race, self._machine.now, self._bounds.allows
         if not self._turn_began:
-            race.allow_delay(LOADING_JITTERS * race.jitter)
+            race.allow_delay(self._timing.LOADING_JITTERS * race.jitter)
         now = race.reading()
         fresh = [task for task in self._tasks.in_order if task.queued_at >= self._turn_began]
         while expected := self._expected:
@@ -104,13 +109,27 @@ class RacingBrowser:
         come = [each for each in self._possible_firsts() if allows(each.time, now)]
         if not come or (may_be_none and is_asleep):
             return None
+        if come[0].is_tap:
+            held = [(None, Option(Event.PRESS_OUTLASTED, self._next_job()))] if may_be_none else []
+            return self._race.choose([*self._options(come), *held], "arrival")
         return self._race.first_or_none(
-            [(each, Option(Event.ARRIVED, each.job)) for each in come],
+            self._options(come),
             Event.NOT_ARRIVED,
             may_be_none,
             usually_comes=come[0].shown <= clock,
             place="arrival",
         )
+
+    def _options(self, firsts: list[Arrival]) -> list[tuple[Arrival | None, Option]]:
+        event = Event.PRESS_OUTLASTED if firsts[0].is_tap else Event.ARRIVED
+        return [(each, Option(event, each.job)) for each in firsts]
+
+    def _next_job(self) -> int:
+        """What runs if nothing more arrives. A frame is no job."""
+        task = next(iter(self._tasks.in_order), None)
+        if self._frames.has_arrived and (task is None or self._frames.goes_before(task)):
+            return NONE
+        return task.job if task else self._idle.oldest
 
     def _admit(self, arrival: Arrival, fresh: list[Task]) -> None:
         """What another thread sent during the last turn may be ahead of what that turn queued."""
@@ -137,10 +156,27 @@ class RacingBrowser:
     def _choose_waker(self) -> None:
         other_work = min(self.loop.idle.ready_at(), self.loop.user.next_click(is_quiet=False))
         firsts = [each for each in self._possible_firsts() if each.shown <= other_work]
-        if firsts:
-            options = [(each, Option(Event.ARRIVED, each.job)) for each in firsts]
-            first = self._woken_for = self._race.choose(options, "sleep")
+        first = self._woken_for = (
+            self._race.choose(self._options(firsts), "sleep") if firsts else None
+        )
+        if first:
             self._put_first(first)
+            self._choose_length_of_sleep(first)
             for other in self._expected:
                 other.postpone(first.shown)
             self._race.wait_for(first.time, first.shown)
+
+    def _choose_length_of_sleep(self, first: Arrival) -> None:
+        """`wait_for` takes what can come at once to do so. A long wait shifts all that follows."""
+        others = [each for each in self._expected if each is not first]
+        if first.is_timer or not (others or first.is_tap):
+            return
+        race, allows, now = self._race, self._bounds.allows, self._race.reading()
+        later = now.plus(race.jitter + 2)
+        if not (allows(first.time, later.plus(-1)) and allows(later, first.time)):
+            return
+        event = Event.PRESS_HELD if first.is_tap else Event.TOOK_LONGER
+        if race.choose([(False, Option(event)), (True, Option(event, first.job))], "length"):
+            self._bounds.require(later, first.time)
+            longest = self._machine.now + self._bounds.lead(first.time, now)
+            first.postpone(min([longest, *(each.shown - self._timing.WAKE_UP for each in others)]))

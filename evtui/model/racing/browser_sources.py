@@ -1,4 +1,4 @@
-"""The browser's timers, requests and frames, as things that arrive at an unknown time."""
+"""The browser's timers, requests, presses and frames, as things that arrive at an unknown time."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,8 @@ from evtui.model.racing.bounds import Time
 from evtui.model.racing.race import Race
 from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
-from evtui.trace.kinds import FRAME_MS, NONE, Move, Queue
+from evtui.runtime.protocol import Request
+from evtui.trace.kinds import FRAME_MS, NONE, Move, Priority, Queue
 
 _turns = count()
 
@@ -26,6 +27,8 @@ class Arrival:
     """Ahead of a task, or else at the back."""
     may_overtake: bool
     is_timer: bool = False
+    is_tap: bool = False
+    """The end of a press, which is likeliest to come before all else."""
     leeway: int = 0
     asked_at: float = -math.inf
     """An answer cannot pass a task that was queued before its request."""
@@ -47,6 +50,7 @@ class RacingTasks(Tasks):
         self._race = race
         self._expected: dict[int, Arrival] = {}
         self._beats: dict[int, tuple[Time, float]] = {}
+        machine.handlers[Request.AWAIT_MOUSE_UP] = self.expect_release
 
     @property
     def expected(self) -> list[Arrival]:
@@ -78,6 +82,11 @@ class RacingTasks(Tasks):
         )
         self._expect(task, window, due, step, length >= 1).asked_at = time
 
+    def expect_release(self, job: int, time: float, held: float, step: int) -> None:
+        now, task = self._race.reading(time), Task(job, priority=Priority.INPUT)
+        window = self._race.window([now], [now.plus(self._timing.LONGEST_PRESS)])
+        self._expect(task, window, time + held, step, may_overtake=False).is_tap = not held
+
     def _expect(self, task: Task, time: Time, due: float, step: int, may_overtake: bool) -> Arrival:
         def postpone(shown: float) -> None:
             task.due = shown
@@ -108,6 +117,32 @@ class RacingFrames(Frames):
         self._race = race
         self._arrival: Arrival | None = None
         self._last: Time | None = None
+        self._allowed_at = math.inf
+        self.seen = 0
+        """How many frames have had callbacks."""
+
+    @property
+    def may_be_before_first(self) -> bool:
+        """Usually the page's first frame comes at once, but it need not."""
+        return not self.seen and self._machine.now - self._allowed_at < FRAME_MS + self._race.jitter
+
+    def window_from(self, time: float) -> Time:
+        """When the display can answer what the page asks of it at that time."""
+        race, now = self._race, self._race.reading(time)
+        wait = 1 if self._is_quiet(time) else math.ceil(FRAME_MS)
+        jitters = 1 + self._timing.LOADING_JITTERS * self.may_be_before_first
+        return race.window([now], [now.plus(wait + jitters * race.jitter)])
+
+    def _is_quiet(self, time: float) -> bool:
+        return self.beat is not None and time - self.beat >= 2 * FRAME_MS
+
+    def allow(self) -> None:
+        """The wait for the first frame begins only now."""
+        if self.not_before == math.inf:
+            self._allowed_at = self._machine.now
+            if self._arrival:
+                self._arrival.time = self.window_from(self._allowed_at)
+        super().allow()
 
     @property
     def expected(self) -> list[Arrival]:
@@ -128,27 +163,27 @@ class RacingFrames(Frames):
     def render(self) -> None:
         self._last = self._last if self._arrival is None else self._race.reading()
         self._arrival = None
+        self.seen += bool(self.callbacks)
         super().render()
 
     def schedule(self, time: float) -> float:
         if self.due < math.inf:
             return self.due
-        race, now = self._race, self._race.reading(time)
-        is_quiet = self.beat is not None and time - self.beat >= 2 * FRAME_MS
+        race, frame, is_quiet = self._race, math.ceil(FRAME_MS), self._is_quiet(time)
         is_next = self.rendering_due is not None and time - self.last_began < FRAME_MS - race.jitter
-        due, frame = super().schedule(time), math.ceil(FRAME_MS)
         if is_next and self._last:
             window = race.window([self._last.plus(frame - 1)], [self._last.plus(frame)])
         else:
-            window = race.window([now], [now.plus(race.jitter + (1 if is_quiet else frame))])
+            window = self.window_from(time)
+        due = super().schedule(time)
 
         def postpone(shown: float) -> None:
             self.due = shown
 
         def admit(before: Task | None) -> None:
-            self._arrival, self._last = None, window
+            self._arrival, self._last = None, arrival.time
             self.due = math.nextafter(before.queued_at, 0) if before else self._machine.now
             self.not_before = min(self.not_before, self.due)
 
-        self._arrival = Arrival(NONE, window, due, postpone, admit, not is_quiet)
+        arrival = self._arrival = Arrival(NONE, window, due, postpone, admit, not is_quiet)
         return due

@@ -24,6 +24,11 @@ class Event(Enum):
     BEHIND = auto()
     PARSER_PAUSED = auto()
     PARSER_WENT_ON = auto()
+    TOOK_LONGER = auto()
+    IDLE_BEFORE_FIRST_FRAME = auto()
+    IDLE_FITTED_IN = auto()
+    PRESS_HELD = auto()
+    PRESS_OUTLASTED = auto()
 
 
 class Choice(NamedTuple):
@@ -47,6 +52,7 @@ class Gap(Enum):
     A_RUN_FAILED = auto()
     CANNOT_RERUN = auto()
     TIED_INPUT = auto()
+    POINTER_NEEDS_LAYOUT = auto()
     STOPPED = auto()
     QUICK_LIMIT = auto()
     LIMIT = auto()

@@ -27,10 +27,9 @@ const isOperable = (item) =>
   isLink(item) || ['button', 'input', 'select', 'summary', 'textarea'].includes(item.tag);
 /** @param {Item} item */
 const isFocusable = (item) =>
-  item.isConnected &&
   (isOperable(item) || item.has('tabindex') || item.has('contenteditable')) &&
   !state.isDisabled(item) &&
-  !state.isHidden(item);
+  state.isReachable(item);
 
 /**
  * A field reports what the user has typed once they are done with it.
@@ -196,6 +195,7 @@ module.exports = {
   fire,
   isFocusable,
   isLink,
+  isOperable,
   moveFocus,
   reset,
   submit,

@@ -1,6 +1,7 @@
 // What form controls hold besides their attributes: a value, a tick, the focus.
 
 const { refuse } = require('../../../js/unmodelled.js');
+const { inheritedStyle, inlineStyle } = require('./style.js');
 const { root, words } = require('./tree.js');
 
 /** @typedef {InstanceType<typeof import('./tree.js').Item>} Item */
@@ -40,15 +41,25 @@ const takesText = (item) => item.tag === 'textarea' || TEXT_TYPES.includes(typeO
 const isDisabled = (item) =>
   isControl(item) &&
   item.lineage.some((each) => each.has('disabled') && (each === item || each.tag === 'fieldset'));
-/** No style sheet is read, so this sees only what an element says of itself. @param {Item} item */
-const isHidden = (item) =>
-  item.lineage.some(
-    (each) =>
-      each.has('hidden') ||
-      each.tag === 'head' ||
-      typeOf(each) === 'hidden' ||
-      /display:\s*none/.test(each.get('style') ?? ''),
-  );
+
+/** @param {Item} item */
+function hidesItself(item) {
+  if (item.tag === 'head' || typeOf(item) === 'hidden') return true;
+  const display = item.has('style') && inlineStyle(item, 'display');
+  return display ? display === 'none' : item.has('hidden');
+}
+
+/**
+ * It takes no room. No style sheet is read, so this sees only what elements say of themselves.
+ * @param {Item} item
+ */
+const isHidden = (item) => item.lineage.some(hidesItself);
+/** @param {Item} item */
+const isVisible = (item) =>
+  !isHidden(item) && !['hidden', 'collapse'].includes(inheritedStyle(item, 'visibility'));
+/** The user can get at it. @param {Item} item */
+const isReachable = (item) =>
+  item.isConnected && isVisible(item) && !item.lineage.some((each) => each.has('inert'));
 
 /** @param {string | null} id */
 const byId = (id, within = root) => (id ? within.find((item) => item.get('id') === id) : null);
@@ -155,7 +166,9 @@ module.exports = {
   isControl,
   isDisabled,
   isHidden,
+  isReachable,
   isTickBox,
+  isVisible,
   labelledBy,
   optionsOf,
   selectedIn,

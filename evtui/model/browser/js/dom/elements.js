@@ -254,7 +254,7 @@ const reflectFlags = (holder, names) =>
 
 reflect(Element.prototype, ['id', 'className']);
 reflect(HTMLElement.prototype, ['title', 'lang']);
-reflectFlags(HTMLElement.prototype, ['hidden', 'autofocus']);
+reflectFlags(HTMLElement.prototype, ['hidden', 'autofocus', 'inert']);
 defineHandlers(HTMLElement.prototype, EVENTS.element);
 
 /**

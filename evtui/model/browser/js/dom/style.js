@@ -153,4 +153,16 @@ function datasetOf(item) {
   );
 }
 
-module.exports = { datasetOf, styleOf };
+/** What its `style` attribute says, if anything. @type {(item: Item, name: string) => string} */
+const inlineStyle = (item, name) =>
+  parse(item.get('style') ?? '')
+    .get(name)
+    ?.replace(/\s*!important$/, '') ?? '';
+
+/** For a property that children inherit. @type {(item: Item, name: string) => string} */
+const inheritedStyle = (item, name) =>
+  item.lineage
+    .map((each) => inlineStyle(each, name))
+    .find((value) => value && value !== 'inherit' && value !== 'unset') ?? '';
+
+module.exports = { datasetOf, inheritedStyle, inlineStyle, styleOf };

@@ -1,16 +1,14 @@
-// The events that a real click, key press or edit fires, in Chromium's order.
+// The events that a real key press or edit fires, in Chromium's order, and where an input goes.
 
 const { ask } = require('../../../js/channel.js');
 const { request } = require('../../../../runtime/js/jobs.js');
 const { JobKind, Request } = require('../../../../runtime/js/settings.js');
 const { NOWHERE } = require('../../../../runtime/js/stack.js');
-const { trusted } = require('../../../js/web/event.js');
 const { eventTask } = require('../tasks.js');
 const {
   UI,
   click,
   commitEdit,
-  dispatchOn,
   fire,
   isFocusable,
   isLink,
@@ -20,68 +18,16 @@ const {
 } = require('./activation.js');
 const state = require('./control-state.js');
 const { bodyOf } = require('./document.js');
-const { InputEvent, KeyboardEvent, MouseEvent, PointerEvent } = require('./input-events.js');
+const { InputEvent, KeyboardEvent } = require('./input-events.js');
+const { realClick } = require('./mouse.js');
 const { testFor } = require('./selectors.js');
-const { nodeOf, root } = require('./tree.js');
+const { root } = require('./tree.js');
 
 /**
  * @typedef {InstanceType<typeof import('./tree.js').Item>} Item
  * @typedef {import('../../../js/web/events.js').Calls} Calls
  * @typedef {{ key: string, code: string, keyCode: number, text: string }} Key
  */
-
-const POINTER = { ...UI, pointerId: 1, pointerType: 'mouse', isPrimary: true };
-const DEVICES = /** @type {const} */ ([
-  ['pointer', PointerEvent],
-  ['mouse', MouseEvent],
-]);
-/** What the pointer is over: an element and its ancestors. @type {Item[]} */
-let hovered = [];
-
-/** @type {(target: Item) => Calls} */
-function* moveTo(target) {
-  const [before, after] = [hovered.filter((item) => item.isConnected), target.lineage];
-  const from = before[0] === hovered[0] ? before[0] : undefined;
-  hovered = after;
-  for (const [device, Class] of from === target ? [] : DEVICES) {
-    const [leaving, coming] = [
-      { ...POINTER, relatedTarget: target.node },
-      { ...POINTER, relatedTarget: nodeOf(from) },
-    ];
-    const alone = { bubbles: false, cancelable: false, composed: false };
-    if (from) yield* fire(from, `${device}out`, leaving, Class);
-    for (const item of before)
-      if (!after.includes(item))
-        yield* fire(item, `${device}leave`, { ...leaving, ...alone }, Class);
-    yield* fire(target, `${device}over`, coming, Class);
-    for (const item of after.toReversed())
-      if (!before.includes(item))
-        yield* fire(item, `${device}enter`, { ...coming, ...alone }, Class);
-  }
-  for (const [device, Class] of DEVICES) yield* fire(target, `${device}move`, POINTER, Class);
-}
-
-/** @type {(target: Item) => Calls} */
-function* realClick(target) {
-  yield* moveTo(target);
-  const pressed = { ...POINTER, which: 1 };
-  const isLive = () =>
-    target.isConnected &&
-    !target.lineage.some((item) => item.tag !== 'fieldset' && state.isDisabled(item));
-  const wantsMouse = yield* fire(target, 'pointerdown', { ...pressed, buttons: 1 }, PointerEvent);
-  const takesFocus =
-    wantsMouse &&
-    (!isLive() ||
-      (yield* fire(target, 'mousedown', { ...pressed, buttons: 1, detail: 1 }, MouseEvent)));
-  if (takesFocus) yield* moveFocus(target.lineage.find(isFocusable) ?? null);
-  if (target.isConnected) yield* fire(target, 'pointerup', pressed, PointerEvent);
-  if (wantsMouse && isLive()) yield* fire(target, 'mouseup', { ...pressed, detail: 1 }, MouseEvent);
-  if (isLive())
-    yield* dispatchOn(
-      target,
-      trusted('click', { ...pressed, detail: 1, isPrimary: false }, PointerEvent),
-    );
-}
 
 /** @type {(field: Item, value: string, inputType: string, data: string | null) => Calls} */
 function* edit(field, value, inputType, data) {
@@ -194,7 +140,7 @@ function findToClick(selector) {
     return ask('missedClick', selector, 'that is not a valid selector');
   }
   const found = root.find((item) => test(item, root));
-  return found && !state.isHidden(found)
+  return found && state.isVisible(found)
     ? found
     : ask(
         'missedClick',
