@@ -26,7 +26,7 @@ _EVENTS = {
     Event.BEHIND: "{} came in behind a task that had just been queued",
     Event.PARSER_PAUSED: "the parser paused after a script",
     Event.PARSER_WENT_ON: "the parser went on after a script",
-    Event.TOOK_LONGER: "the wait for {} was longer",
+    Event.WAIT_DIFFERED: "the wait for {} was longer or shorter than usual",
     Event.IDLE_BEFORE_FIRST_FRAME: "{} got idle time before the page's first frame",
     Event.IDLE_FITTED_IN: "{} got idle time just before other work was due",
     Event.PRESS_HELD: "the press lasted longer than a quick tap",
@@ -47,9 +47,7 @@ _GAPS = {
     Gap.A_RUN_FAILED: "a run failed: {failure}",
     Gap.CANNOT_RERUN: "it {needs_the_model}",
     Gap.TIED_INPUT: "an input that is tied to a step has no place in other orders",
-    Gap.POINTER_NEEDS_LAYOUT: (
-        "the page can change during a press, and what is then under the pointer depends on layout"
-    ),
+    Gap.POINTER_NEEDS_LAYOUT: "the page changes under the pointer, and evtui has no layout",
     Gap.STOPPED: "it was stopped",
     Gap.QUICK_LIMIT: "it stopped after {seconds} s, and `evtui explore` goes on for longer",
     Gap.LIMIT: "it {limit}",

@@ -21,6 +21,7 @@ class User:
         self._click_at = math.inf
         self.times_presses = False
         """Whether a `--click` ends in a task of its own, as the search for other orders needs."""
+        machine.services["doubtPointer"] = lambda: None  # Only a search claims to be sure.
         machine.services["missedClick"] = _missed_click
         # Now, since no job can be made while a callback is running.
         for step, action, node, text, label in launch.inputs:

@@ -154,7 +154,9 @@ class RacingBrowser:
             self._race.begin_callback(task.job)
 
     def _choose_waker(self) -> None:
-        other_work = min(self.loop.idle.ready_at(), self.loop.user.next_click(is_quiet=False))
+        if all(self._frames.ready_at < each.shown for each in self._expected):
+            return  # For a frame that only paints, which is no choice.
+        other_work = min(self._idle.certainly_ready_at(), self.loop.user.next_click(is_quiet=False))
         firsts = [each for each in self._possible_firsts() if each.shown <= other_work]
         first = self._woken_for = (
             self._race.choose(self._options(firsts), "sleep") if firsts else None
@@ -167,7 +169,7 @@ class RacingBrowser:
             self._race.wait_for(first.time, first.shown)
 
     def _choose_length_of_sleep(self, first: Arrival) -> None:
-        """`wait_for` takes what can come at once to do so. A long wait shifts all that follows."""
+        """`wait_for` gives what can come at once its usual wait. Another shifts what follows."""
         others = [each for each in self._expected if each is not first]
         if first.is_timer or not (others or first.is_tap):
             return
@@ -175,8 +177,14 @@ class RacingBrowser:
         later = now.plus(race.jitter + 2)
         if not (allows(first.time, later.plus(-1)) and allows(later, first.time)):
             return
-        event = Event.PRESS_HELD if first.is_tap else Event.TOOK_LONGER
-        if race.choose([(False, Option(event)), (True, Option(event, first.job))], "length"):
+        events = [Event.PRESS_HELD if first.is_tap else Event.WAIT_DIFFERED]
+        if first.shown - self._machine.now > race.jitter and not first.is_tap:
+            events.append(Event.ARRIVED)
+        unusual = [(event, Option(event, first.job)) for event in events]
+        taken = race.choose([(None, Option(Event.ARRIVED)), *unusual], "length")
+        if taken is Event.ARRIVED:
+            race.stall_until(first.shown)
+        elif taken:
             self._bounds.require(later, first.time)
             longest = self._machine.now + self._bounds.lead(first.time, now)
             first.postpone(min([longest, *(each.shown - self._timing.WAKE_UP for each in others)]))

@@ -4,6 +4,7 @@ import math
 
 from evtui.model.browser.idle import IdlePeriods
 from evtui.model.browser.tasks import Task
+from evtui.model.racing.bounds import Time
 from evtui.model.racing.browser_sources import Arrival, RacingFrames, RacingTasks
 from evtui.model.racing.choices import Event
 from evtui.model.racing.race import Option, Race
@@ -31,8 +32,17 @@ class RacingIdlePeriods(IdlePeriods):
             self._word = None
         if self._word is None or frames.callbacks or frames.not_before == math.inf:
             return []
+        if self._callbacks[self.oldest] <= self._began:
+            return []
         self._word.postpone(frames.not_before)
         return [self._word]
+
+    def ready_at(self) -> float:
+        return min([self.certainly_ready_at(), *(each.shown for each in self.expected)])
+
+    def certainly_ready_at(self) -> float:
+        """Nothing that is due later can come first."""
+        return math.inf if self.expected else super().ready_at()
 
     @property
     def state(self) -> object:
@@ -41,14 +51,21 @@ class RacingIdlePeriods(IdlePeriods):
 
     def request(self, job: int, time: float, delay: float, step: int) -> None:
         self._race.name(job)
-        is_prompt = self.is_paused or time < self._deadline or self._frames.rendering_due
-        if not (self.is_waiting or is_prompt):
-            self._frames_seen, window = self._frames.seen, self._frames.window_from(time)
-            self._word = Arrival(job, window, time, lambda _: None, self._hear, may_overtake=False)
+        race, frames = self._race, self._frames
+        if time < self._deadline and self._began >= frames.last_began:
+            # The word can also cut short a period that is under way.
+            now, left = race.reading(time), math.ceil(self._deadline - time)
+            self._await(job, race.window([now], [now.plus(left + race.jitter)]), self._deadline)
+        elif not (self.is_waiting or self.is_paused or frames.rendering_due):
+            self._await(job, frames.window_from(time), time)
         super().request(job, time, delay, step)
 
-    def _hear(self, _before: Task | None) -> None:
-        self._word = None
+    def _await(self, job: int, window: Time, shown: float) -> None:
+        def hear(_before: Task | None) -> None:
+            self._word, self._deadline = None, -math.inf
+
+        self._frames_seen = self._frames.seen
+        self._word = Arrival(job, window, shown, lambda _: None, hear, may_overtake=False)
 
     def begins(self, is_usual: bool) -> bool:
         is_early = self._frames.may_be_before_first

@@ -117,6 +117,7 @@ class RacingFrames(Frames):
         self._race = race
         self._arrival: Arrival | None = None
         self._last: Time | None = None
+        """When the last frame came, if that was as the display refreshed."""
         self._allowed_at = math.inf
         self.seen = 0
         """How many frames have had callbacks."""
@@ -161,7 +162,8 @@ class RacingFrames(Frames):
         return sum(task.queued_at <= self.due for task in tasks) if self.has_arrived else NONE
 
     def render(self) -> None:
-        self._last = self._last if self._arrival is None else self._race.reading()
+        if self._arrival:
+            self._last = None
         self._arrival = None
         self.seen += bool(self.callbacks)
         super().render()
@@ -175,13 +177,15 @@ class RacingFrames(Frames):
             window = race.window([self._last.plus(frame - 1)], [self._last.plus(frame)])
         else:
             window = self.window_from(time)
+        # A frame that comes at once says nothing of when the display next refreshes.
+        is_on_beat = self.seen > 0 and not is_quiet
         due = super().schedule(time)
 
         def postpone(shown: float) -> None:
             self.due = shown
 
         def admit(before: Task | None) -> None:
-            self._arrival, self._last = None, arrival.time
+            self._arrival, self._last = None, arrival.time if is_on_beat else None
             self.due = math.nextafter(before.queued_at, 0) if before else self._machine.now
             self.not_before = min(self.not_before, self.due)
 

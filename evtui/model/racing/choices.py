@@ -24,7 +24,7 @@ class Event(Enum):
     BEHIND = auto()
     PARSER_PAUSED = auto()
     PARSER_WENT_ON = auto()
-    TOOK_LONGER = auto()
+    WAIT_DIFFERED = auto()
     IDLE_BEFORE_FIRST_FRAME = auto()
     IDLE_FITTED_IN = auto()
     PRESS_HELD = auto()

@@ -6,6 +6,7 @@ const { stateOf, trusted } = require('../../../js/web/event.js');
 const { callNow, deliver, listenersOf } = require('../../../js/web/events.js');
 const state = require('./control-state.js');
 const { FocusEvent, MouseEvent, PointerEvent, SubmitEvent } = require('./input-events.js');
+const { beforePaint } = require('./page-rows.js');
 const { nodeOf, watchers } = require('./tree.js');
 
 /**
@@ -66,6 +67,20 @@ function* moveFocus(to) {
 }
 
 watchers.leaving.push((item) => focused.item?.lineage.includes(item) && callNow(moveFocus(null)));
+watchers.attribute.push(
+  (item, name) =>
+    name === 'hidden' && item === focused.item && item.has(name) && callNow(moveFocus(null)),
+);
+// What can no longer have the focus for any other reason loses it in the next frame.
+beforePaint.push(() => {
+  const { item } = focused;
+  if (!item || isFocusable(item)) return;
+  const isHeard = [global, ...item.lineage.map((each) => each.wrapper)].some(
+    (target) => target && ['blur', 'focusout'].some((type) => listenersOf(target, type).length > 0),
+  );
+  if (isHeard) refuse('the blur of an element that has been disabled or is no longer shown');
+  focused.item = null;
+});
 
 /** @type {(item: Item) => Calls} */
 function* tellChosen(item) {

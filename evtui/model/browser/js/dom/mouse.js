@@ -11,6 +11,7 @@ const { SHOWN_NAME, eventTask } = require('../tasks.js');
 const { UI, dispatchOn, fire, isFocusable, isOperable, moveFocus } = require('./activation.js');
 const { focused, isDisabled } = require('./control-state.js');
 const { MouseEvent, PointerEvent } = require('./input-events.js');
+const { beforePaint } = require('./page-rows.js');
 const { Spot, takesPointer } = require('./spot.js');
 const { nodeOf, root, watchers } = require('./tree.js');
 
@@ -30,6 +31,7 @@ const DEVICES = /** @type {const} */ ([
 let hovered = [];
 /** The innermost of them, until it leaves the page. @type {Item | undefined} */
 let innermost;
+let isSearched = false;
 
 watchers.leaving.push((item) => {
   if (hovered.includes(item))
@@ -72,23 +74,34 @@ function* fireMouse({ staying: [target] }, type, options) {
   );
 }
 
-/** Whether the program could tell one element under the pointer from another. @param {Place} spot */
+/** Any of them, the document or the window. @type {(items: Item[], types: RegExp) => boolean} */
+const anyHears = (items, types) =>
+  [global, root.wrapper, ...items.map((item) => item.wrapper)].some(
+    (target) => target && typesHeardBy(target).some((type) => types.test(type)),
+  );
+
+/** Whether the program would hear another element come under the pointer. */
+const isCrossingHeard = () =>
+  anyHears(hovered, /^(?:mouse|pointer)(?:out|leave)$/) ||
+  anyHears(root.findAll(takesPointer), /^(?:mouse|pointer)(?:over|enter)$/);
+
+/** Whether the program could tell where the press ends. @param {Place} spot */
 function isReleaseHeard(spot) {
-  /** @type {(target: unknown, types: RegExp) => boolean} */
-  const hears = (target, types) =>
-    !!target && typesHeardBy(target).some((type) => types.test(type));
-  /** @type {(items: Item[], types: RegExp) => boolean} */
-  const anyHears = (items, types) =>
-    hears(global, types) || [root, ...items].some((item) => hears(item.wrapper, types));
   const around = spot.staying.filter(takesPointer);
   return (
-    anyHears(root.findAll(takesPointer), /^(?:mouse|pointer)(?:up|over|enter)$/) ||
-    anyHears(spot.staying, /^(?:mouse|pointer)(?:out|leave)$/) ||
+    isCrossingHeard() ||
+    anyHears(root.findAll(takesPointer), /^(?:mouse|pointer)up$/) ||
     (!spot.hasLostFirst &&
       (anyHears(around, /^click$/) ||
         around.some((item) => isOperable(item) || item.tag === 'label')))
   );
 }
+
+// Chromium looks again under a pointer that is at rest, and the model does not.
+beforePaint.push(() => {
+  if (!isSearched || !Spot.watched?.isDisturbed) return;
+  if (isCrossingHeard()) ask('doubtPointer');
+});
 
 /**
  * The click goes to what holds both ends of the press, and is lost if either has been removed.
@@ -99,7 +112,7 @@ function* release(down, wantsMouse) {
   yield* crossTo(up.first);
   yield* fire(up.staying[0], 'pointerup', PRESSED, PointerEvent);
   if (wantsMouse) yield* fireMouse(up, 'mouseup', {});
-  Spot.watched = null;
+  if (!isSearched) Spot.watched = null;
   const target = up.staying.find((item) => down.staying.includes(item));
   if (down.hasLostFirst || up.hasLostFirst || !target || !hearsMouse(target)) return;
   yield* dispatchOn(
@@ -113,6 +126,7 @@ function* release(down, wantsMouse) {
  * @type {(aimedAt: Item, isTimed: boolean) => Calls}
  */
 function* realClick(aimedAt, isTimed) {
+  isSearched = isTimed;
   const spot = new Spot(aimedAt);
   yield* crossTo(spot.first);
   for (const [device, Class] of DEVICES)

@@ -17,6 +17,8 @@ const chargeForChange = clock.meter('dom_change');
 /** @type {Item[]} */
 let changed = [];
 let isPaintAsked = false;
+/** @type {Fn[]} */
+const beforePaint = [];
 
 /** The name, then a name and a value for each attribute or state. @param {Item} item */
 function tagOf({ tag, attributes, own }) {
@@ -82,6 +84,7 @@ function listTag(item) {
 }
 
 function paint() {
+  for (const check of beforePaint) check();
   write();
   addPageRow(root.id, Field.PAINTED, 0);
   isPaintAsked = false;
@@ -113,4 +116,4 @@ watchers.data.push(list, askForPaint);
 watchers.attribute.push(listTag, askForPaint);
 watchers.state.push(listTag, askForPaint);
 
-module.exports = { buildPainted, listTag };
+module.exports = { beforePaint, buildPainted, listTag };
