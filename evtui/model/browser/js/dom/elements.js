@@ -19,7 +19,8 @@ const { click, dispatchOn, isFocusable, moveFocus } = require('./activation.js')
 const { EVENTS } = require('./chromium-members.js');
 const { classListOf } = require('./collections.js');
 const { focused, formOf, isHidden, typeOf } = require('./control-state.js');
-const { CHILD_MEMBERS, Node, PARENT_MEMBERS, matcher, requireNode } = require('./nodes.js');
+const { CHILD_MEMBERS, PARENT_MEMBERS, matcher } = require('./members.js');
+const { Node, requireNode } = require('./nodes.js');
 const { innerMarkup, outerMarkup, parseFragment } = require('./parsing.js');
 const { datasetOf, styleOf } = require('./style.js');
 const { Item, Type, contentOf, itemOf, nodeOf, root, watchers, words } = require('./tree.js');
@@ -253,7 +254,7 @@ const reflectFlags = (holder, names) =>
 
 reflect(Element.prototype, ['id', 'className']);
 reflect(HTMLElement.prototype, ['title', 'lang']);
-reflectFlags(HTMLElement.prototype, ['hidden', 'autofocus']);
+reflectFlags(HTMLElement.prototype, ['hidden', 'autofocus', 'inert']);
 defineHandlers(HTMLElement.prototype, EVENTS.element);
 
 /**
