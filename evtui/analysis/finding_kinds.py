@@ -42,6 +42,14 @@ class Starvation(Finding):
 class StuckAwait(Finding):
     waiter: Waiter
     promise: Pending
+    import_cycle: list[str]
+    """The files that wait for each other, if that is the reason. The last is the first again."""
+
+
+@dataclass(frozen=True)
+class UncaughtError(Finding):
+    error: str
+    """Empty if it is not known."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 
+from evtui.analysis.crashes import uncaught_errors
 from evtui.analysis.finding_kinds import (
     BlockedLoop,
     CalledAtOnce,
@@ -20,14 +21,15 @@ from evtui.analysis.finding_kinds import (
     UnhandledRejection,
 )
 from evtui.analysis.history import History, Run
+from evtui.analysis.import_cycles import import_cycle
 from evtui.analysis.interactions import interactions
 from evtui.analysis.liveness import holdup_at
 from evtui.errors import Reason
 from evtui.trace.jobs import Job
-from evtui.trace.kinds import NONE, JobKind, Mark, Queue, StepKind
+from evtui.trace.kinds import NONE, JobKind, Mark, Queue
+from evtui.trace.queues import QueueEntry
 from evtui.trace.replay import DRAINS
 from evtui.trace.schema import Site
-from evtui.trace.window import Window
 
 LONG_TASK_MS = 50
 STARVING_JOBS = 1_000
@@ -43,13 +45,14 @@ def findings(history: History) -> list[Finding]:
     """One of each kind for each line, in the order of the run."""
     checks = (_blocking, _starvation, _stuck_awaits, _marked, _full_pool, _kept_alive, _lingering)
     firsts: dict[tuple[type[Finding], Site | None], Finding] = {}
-    for finding in sorted((f for check in checks for f in check(history)), key=lambda f: f.step):
+    found = [*uncaught_errors(history.trace), *(f for check in checks for f in check(history))]
+    for finding in sorted(found, key=lambda each: each.step):
         firsts.setdefault((type(finding), finding.site), finding)
     return list(firsts.values())
 
 
-def _victims(history: History, start: int, end: int) -> list[Delay]:
-    """Whom the steps made late, and by how much."""
+def _victims(history: History, start: int, end: int, least_wait: float = 0) -> list[Delay]:
+    """Whom the steps made late, and by how much, of those that have been waiting so long."""
     moment, times, late = history.replay.at(end), history.trace.times, []
     for queue in _HELD_UP:
         if queue is Queue.POLL and history.trace.runtime:
@@ -57,10 +60,17 @@ def _victims(history: History, start: int, end: int) -> list[Delay]:
         for entry in islice(moment.waiting(queue), VICTIMS_NAMED):
             is_timed = queue in (Queue.TIMERS, Queue.POLL, Queue.RENDER)
             ready = max(entry.due if is_timed else times[entry.joined], times[start])
-            if ready <= moment.time and entry.job.kind is not JobKind.LOADING:
+            has_waited = moment.time - _scheduled_at(history, entry) >= least_wait
+            if ready <= moment.time and has_waited and entry.job.kind is not JobKind.LOADING:
                 late.append(Delay(entry.job, moment.time - ready))
     worst = sorted(late, key=lambda each: -each.milliseconds)[:VICTIMS_NAMED]
     return [each for each in worst if each.milliseconds >= 1]
+
+
+def _scheduled_at(history: History, entry: QueueEntry) -> float:
+    """The step that shows a job comes after the whole statement, which may be the slow one."""
+    wait = history.wait_of(entry.job, entry.joined)
+    return history.trace.times[max(0, (wait.scheduled if wait else entry.joined) - 1)]
 
 
 def _blocking(history: History) -> Iterator[Finding]:
@@ -72,7 +82,7 @@ def _blocking(history: History) -> Iterator[Finding]:
         took = times[run.end] - run.time
         if took < LONG_TASK_MS or run.job.site in seen:
             continue
-        if victims := _victims(history, start, run.end):
+        if victims := _victims(history, start, run.end, LONG_TASK_MS):
             seen.add(run.job.site)
             slowest = max(range(start, run.end), key=lambda step: times[step + 1] - times[step])
             yield BlockedLoop(history.site_at(slowest), slowest, run.job, took, victims)
@@ -115,12 +125,22 @@ def _stuck_awaits(history: History) -> Iterator[Finding]:
     if ending is None or ending.reason is not Reason.FINISHED or interactions(end):
         return
     promises = history.replay.promises()
-    for promise in promises.pending_at(end.step):
-        if (pause := promises.paused_at(promise.id, end.step)) and pause.kind is JobKind.AWAIT:
-            continue
-        for waiter in promises.waiters(promise.id, end.step):
-            if waiter.kind is JobKind.AWAIT:
-                yield StuckAwait(waiter.site, waiter.step - 1, waiter, promise)
+    awaits = [
+        (promise, waiter)
+        for promise in promises.pending_at(end.step)
+        for waiter in promises.waiters(promise.id, end.step)
+        if waiter.kind is JobKind.AWAIT
+    ]
+    sources = history.trace.sources
+    functions = (history.trace.sites[waiter.site.function] for _, waiter in awaits)
+    stuck = {
+        each.source for each in functions if each.is_main or each.name == sources[each.source].name
+    }
+    for promise, waiter in awaits:
+        pause = promises.paused_at(promise.id, end.step)
+        if not (pause and pause.kind is JobKind.AWAIT):
+            cycle = import_cycle(history.trace, waiter.site, stuck)
+            yield StuckAwait(waiter.site, waiter.step - 1, waiter, promise, cycle)
 
 
 def _marked(history: History) -> Iterator[Finding]:
@@ -178,14 +198,26 @@ def _lingering(history: History) -> Iterator[Finding]:
     if not printed:
         return
     quiet_from = trace.writes["step"][printed - 1]
-    waits = Window(quiet_from, exit_began).every(trace.steps["kind"], [StepKind.WAIT])
-    moment = next((replay.at(w) for w in waits if trace.steps["detail"][w] >= LINGERING_MS), None)
-    if moment is None:
+    if trace.times[exit_began] - trace.times[quiet_from] < LINGERING_MS:
         return
-    timer = next((entry for entry in moment.waiting(Queue.TIMERS) if entry.is_referenced), None)
-    later = (
-        Run(start, history) for start in history.starts[bisect_right(history.starts, moment.step) :]
+    runs = (
+        Run(start, history) for start in history.starts[bisect_right(history.starts, quiet_from) :]
     )
-    if timer and all(run.job.queue is not Queue.POLL for run in later):
-        stayed = trace.times[exit_began] - trace.times[quiet_from]
-        yield LateExit(timer.job.site, timer.joined, timer.job, stayed)
+    quiet_time, lingering = trace.times[quiet_from], None
+    for run in runs:
+        wait = run.wait if run.job.queue in (Queue.TIMERS, Queue.POLL) else None
+        if wait and wait.queue is Queue.POLL:
+            quiet_time, lingering = run.time, None
+        elif wait and not lingering:
+            is_long = run.time - max(quiet_time, trace.times[wait.joined]) >= LINGERING_MS
+            lingering = wait if is_long and _is_referenced(history, run) else None
+    if lingering:
+        stayed = trace.times[exit_began] - quiet_time
+        yield LateExit(lingering.job.site, lingering.joined, lingering.job, stayed)
+
+
+def _is_referenced(history: History, run: Run) -> bool:
+    waiting = history.replay.at(run.start - 1).waiting(Queue.TIMERS)
+    return any(
+        entry.is_referenced for entry in islice(waiting, VICTIMS_NAMED) if entry.job == run.job
+    )

@@ -34,10 +34,7 @@ def check(replay: Replay, feed: Feed) -> int:
     if omissions(trace):
         print("No verdict: nothing was found, but not everything was recorded.", file=sys.stderr)
         return EXIT_CANNOT_RUN
-    has_crashed = trace.ending.reason is Reason.UNCAUGHT
-    print(
-        "No findings, up to an uncaught error." if has_crashed else "No findings.", file=sys.stderr
-    )
+    print("No findings.", file=sys.stderr)
     if exploration.gap:
         gap = gap_text(exploration)
         print(one_row(f"The search for races is not complete: {gap}."), file=sys.stderr)

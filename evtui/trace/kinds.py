@@ -207,6 +207,8 @@ class Mark(IntEnum):
     TIMER_WITHOUT_FUNCTION = auto()
     CONDITION_HELD = auto()
     CONDITION_THREW = auto()
+    UNCAUGHT = auto()
+    """A page has reported an error. In Node, that is how the run ends."""
 
 
 class Maker(IntEnum):

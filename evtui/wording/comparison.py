@@ -37,6 +37,10 @@ def comparison_sentences(results: list[HostResult]) -> list[str]:
     for (base, other), lines, orderings in differences(results):
         ours, theirs = (f"“{shortened(line[0])}”" if line else "nothing more" for line in lines)
         said.append(f"Where {_does(base, 'print')} {ours}, {_does(other, 'print')} {theirs}.")
+        if other.is_race:
+            said.append(
+                f"That is a race: with other timing, {base.hosts[0].title} prints that too."
+            )
         hosts_by_reason = defaultdict(list)
         for history, ordering in orderings:
             reason = ordering_sentences(history, ordering)[1]
@@ -48,8 +52,10 @@ def comparison_sentences(results: list[HostResult]) -> list[str]:
 
 def _trouble(result: HostResult) -> str:
     ending, replay = result.early_end, result.replay
-    if result.missing or ending is None:
+    if result.missing:
         return f"{'they have' if result.hosts[1:] else 'it has'} no {result.missing}"
+    if result.error or ending is None:
+        return f"nothing caught {result.error}"
     if ending.reason is Reason.SYNTAX_ERROR:
         return ending.message.strip().splitlines()[-1]
     if ending.reason in (Reason.UNCAUGHT, Reason.UNHANDLED_REJECTION):

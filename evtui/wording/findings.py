@@ -12,6 +12,7 @@ from evtui.analysis.finding_kinds import (
     RacingOutput,
     Starvation,
     StuckAwait,
+    UncaughtError,
     UnhandledRejection,
 )
 from evtui.text import counted, duration
@@ -30,6 +31,14 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
             what = "ticks" if job.queue is Queue.TICKS else "microtasks"
             outcome = "and never let the loop go on" if is_endless else _made_late(delays)
             return "starvation", f"{count:,} {what} such as {title_of(job)} ran in a row, {outcome}"
+        case UncaughtError(_, _, error):
+            effect = "" if trace.host.has_page else ", which ended the process"
+            return "uncaught error", f"nothing caught {error or 'what was thrown'}{effect}"
+        case StuckAwait(_, _, waiter, _, [_, *_] as cycle):
+            return "await never resumes", (
+                f"the {waiter.label} waits for an import, in a cycle of modules that each wait for"
+                f" the next: {' → '.join(cycle)}"
+            )
         case StuckAwait(_, _, waiter, promise):
             made = f"the promise from {line_of(trace, promise.site)}"
             return (

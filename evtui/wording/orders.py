@@ -9,6 +9,7 @@ from evtui.analysis.races import Certainty, Verdict
 from evtui.hosts import Host
 from evtui.model.racing.choices import MOST_UNKNOWNS, Event, Gap
 from evtui.model.schedules import WORK_FACTOR, SkewKind
+from evtui.model.timing import Timing
 from evtui.text import counted
 from evtui.trace.kinds import Stream
 from evtui.wording.endings import ending_message
@@ -109,7 +110,12 @@ def gap_text(exploration: Exploration) -> str:
 def _bounds(exploration: Exploration) -> str:
     work = f", and heavy work by a factor of {WORK_FACTOR}" if exploration.has_heavy_work else ""
     clock = ", on each of the clocks that were tried" if exploration.reads_the_clock else ""
-    return f"while timing varies by up to {exploration.launch.jitter} ms{work}{clock}"
+    press = (
+        f", with presses of up to {Timing.LONGEST_PRESS:.0f} ms"
+        if exploration.launch.clicks
+        else ""
+    )
+    return f"while timing varies by up to {exploration.launch.jitter} ms{work}{press}{clock}"
 
 
 def search_summary(exploration: Exploration) -> str:
@@ -119,9 +125,11 @@ def search_summary(exploration: Exploration) -> str:
         incomplete = f"The search is not complete: {gap_text(exploration)}."
         return f"At least {orders}. {incomplete}" if outcomes else incomplete
     count = orders + "," if len(outcomes) > 1 else "1 order: it is guaranteed,"
-    rest = "and the final page" if exploration.launch.host.has_page else "files and the exit code"
+    rest = (
+        " and the final page" if exploration.launch.host.has_page else ", files and the exit code"
+    )
     times = ", but not printed times" if exploration.times else ""
-    return f"{count} {_bounds(exploration)}. That covers both output streams, {rest}{times}."
+    return f"{count} {_bounds(exploration)}. That covers both output streams{rest}{times}."
 
 
 def line_text(line: Piece) -> str:

@@ -30,7 +30,7 @@ const LONGEST_NAP_MS = 10;
 // that both sleep keep each other late, so now and then it tries in full again.
 let spins = MOST_SPINS;
 let failures = 0;
-/** These take processor time that is not the program's. */
+/** These take processor time that is not the program's. So does turning bytes into characters. */
 const traffic = { turns: 0, spins: 0, naps: 0, characters: 0 };
 
 /** Wait for our turn, and return Python's signal. */

@@ -55,6 +55,7 @@ function codedError(Kind, code, message) {
   const error = new Kind(message);
   headings.set(error, `${Kind.name} [${code}]: ${message}`);
   define(error, 'code', code, { enumerable: true });
+  define(error, 'toString', () => `${error.name} [${code}]: ${error.message}`);
   return error;
 }
 

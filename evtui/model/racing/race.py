@@ -113,13 +113,21 @@ class Race:
     def wait_for(self, due: Time, clock: float) -> Time:
         """If the loop really has to sleep, the jitter so far is forgotten and starts again."""
         now = self.reading()
-        if self.bounds.allows(due, now):
+        if self.bounds.allows(due, now) and self._is_within_jitter(due, now):
             self.bounds.require(due, now)
             return now
         self._anchor = self._last = self.window([now, due], [now, due], takes_any=True)
         pace = self._pace(max(clock, self._machine.now))
         self._stretch = WeakKeyDictionary({self._anchor.point: pace})
         return self._anchor
+
+    def _is_within_jitter(self, due: Time, now: Time) -> bool:
+        """Otherwise, taking it to be due already would rule out the machines that are faster."""
+        then, pace = self._stretch[self._anchor.point], self._stretch[now.point]
+        spread = (pace.slowest - pace.fastest) - (then.slowest - then.fastest)
+        return spread < 1 and self.bounds.lead(due, now) <= 2 * (
+            self.jitter + 1
+        ) + self._leeway.get(self._anchor.point, 0)
 
     def allow_delay(self, milliseconds: int) -> None:
         """Lets the next reading be so much later than the jitter alone allows."""

@@ -66,7 +66,9 @@ class Machine:
         self._cells, self._clock = memory.cells, memory.clock
         self._steps, self._requests = memory.rings["steps"], memory.rings["requests"]
         self._chunks = ChunkSender(memory.rings, self.program, self.limits, send)
-        stopwatch = Stopwatch(self._isolate.thread, lambda: self._chunks.counts() | {"sites": len(self.program.sites)})
+        stopwatch = Stopwatch(
+            self._isolate.thread, lambda: self._chunks.counts() | {"sites": len(self.program.sites)}
+        )
         self.services["measure"] = stopwatch.look
         self._channel = Channel(memory, self._while_waiting)
         self.move = self._chunks.add_move

@@ -3,7 +3,7 @@
 const clock = require('../../js/clock.js');
 const { Map, Math } = require('../../../runtime/js/intrinsics.js');
 const { heldJob, request } = require('../../../runtime/js/jobs.js');
-const { readClock } = require('../../../runtime/js/loops.js');
+const { elapsed, shown } = require('../../js/readings.js');
 const { JobKind, Request } = require('../../../runtime/js/settings.js');
 const { checkCall, requireCallback } = require('./checks.js');
 const { cancel } = require('./tasks.js');
@@ -32,7 +32,7 @@ class IdleDeadline {
   }
 
   timeRemaining() {
-    return Math.max(Math.floor((this.#deadline - readClock()) * 10) / 10, 0);
+    return Math.max(Math.floor((this.#deadline - elapsed()) * 10) / 10, 0);
   }
 }
 
@@ -50,7 +50,8 @@ const functions = {
     const id = ++lastFrame;
     const job = heldJob(JobKind.FRAME, callback, () => {
       frames.delete(id);
-      callback(Math.round(clock.given() * 10) / 10);
+      const time = callback.length > 0 ? shown(clock.given()) : clock.given();
+      callback(Math.round(time * 10) / 10);
     });
     frames.set(id, job);
     request(Request.REQUEST_FRAME, job);

@@ -90,7 +90,9 @@ function reportError(error) {
     isShown = callNow(dispatch(global, errorEvent(error)));
     isReporting = false;
   }
-  if (isShown) print('Uncaught', error);
+  if (!isShown) return;
+  require('../../../runtime/js/unhandled.js').markUncaught(error);
+  print('Uncaught', error);
 }
 
 uncaught.onThrow = () => reportError(uncaught.error);

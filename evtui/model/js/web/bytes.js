@@ -1,6 +1,6 @@
 // Text to bytes and back. In between, and on the way to Python, each byte is one character.
 
-const { ask } = require('../channel.js');
+const { ask, traffic } = require('../channel.js');
 const { codedError } = require('../errors.js');
 const { refuse } = require('../unmodelled.js');
 
@@ -31,6 +31,7 @@ function encodingOf(name) {
 /** @param {Uint8Array | Uint16Array} units */
 function toCharacters(units) {
   let text = '';
+  traffic.characters += units.length;
   for (let start = 0; start < units.length; start += PIECE) {
     text += Reflect.apply(
       String.fromCharCode,
@@ -44,6 +45,7 @@ function toCharacters(units) {
 /** @type {(text: string, name?: unknown) => string} */
 function encode(text, name) {
   const encoding = encodingOf(name);
+  traffic.characters += text.length;
   if (encoding === 'utf8') return unescape(encodeURIComponent(text.toWellFormed()));
   const units = () => Array.from({ length: text.length }, (_, index) => text.charCodeAt(index));
   if (encoding === 'utf16le') return toCharacters(new Uint8Array(Uint16Array.from(units()).buffer));
