@@ -91,7 +91,7 @@ def test_the_chain_names_who_settled_the_promise_and_not_who_waited():
     p.then(function heard() { console.log('x') })"""
     assert evtui("why", "-", "x", code=code).stdout.splitlines() == [
         "‘heard’ (line 4) printed “x” (line 4).",
-        "  ← ‘ring’ (line 1) settled the promise that ‘heard’ (line 4) waited for, at line 2",
+        "  ← ‘ring’ (line 1) fulfilled the promise that ‘heard’ (line 4) waited for, at line 2",
         "  ← the main script set ‘ring’ (line 1) to wait",
     ]
 

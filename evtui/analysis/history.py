@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from evtui.trace.causes import Queuing, Queuings
 from evtui.trace.jobs import Job
-from evtui.trace.kinds import NO_SITE, NONE, JobKind, Move, Queue, StepKind
+from evtui.trace.kinds import AT_THE_FRONT, NO_SITE, NONE, JobKind, Move, Queue, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, DRAINS, Phase, Replay
 from evtui.trace.schema import Site
 from evtui.trace.window import Window
@@ -26,6 +27,9 @@ class Wait(NamedTuple):
     """When its timer, its request or its work on the pool was due."""
     left: int | None
     has_run: bool
+    queuing: Queuing | None = None
+    is_seen: bool = True
+    """False if a live run does not know when it was queued, but only that its turn came."""
 
 
 class History:
@@ -42,6 +46,10 @@ class History:
         for row, job in enumerate(self.trace.moves["job"]):
             rows[job].append(row)
         return rows
+
+    @cached_property
+    def _queuings(self) -> Queuings:
+        return Queuings(self.trace)
 
     @cached_property
     def _starts_of(self) -> dict[int, list[int]]:
@@ -76,7 +84,9 @@ class History:
         put_off = [row for row in rows[first : last + 1] if kinds[row] == Move.POSTPONE]
         due = dues[max(timed + put_off)] if timed else None
         end, how = steps[rows[last]], kinds[rows[last]]
-        return Wait(
+        # An interval rejoins with no new cause.
+        queuing = self._queuings.of_move(joins[-1]) or self._queuings.of_move(rows[0])
+        wait = Wait(
             job,
             Queue(moves["queue"][joins[-1]]),
             steps[timed[-1] if timed else joins[0]],
@@ -85,7 +95,15 @@ class History:
             due,
             end if how in (Move.RUN, Move.CANCEL, Move.TRANSFER) else None,
             how == Move.RUN,
+            queuing,
         )
+        if queuing and queuing.queued is not None and not first:
+            return wait._replace(scheduled=queuing.queued, joined=queuing.queued, due=None)
+        is_arrival = (
+            queuing is not None and queuing.via is JobKind.HANDLE and job.queue not in DRAINS
+        )
+        is_unlisted = bool(self.trace.runtime) and dues[joins[-1]] == AT_THE_FRONT
+        return wait._replace(is_seen=not (is_unlisted or is_arrival))
 
     def run_after(self, wait: Wait) -> "Run | None":
         """A task that fires an event has no run of its own, so that is its first listener's."""
@@ -96,39 +114,81 @@ class History:
         return run if run and run.wait == wait else None
 
     def cause_of(self, job: Job, wait: Wait | None, step: int) -> "Cause | None":
-        """What was running when it was queued. For a listener, that is what added it."""
-        steps = self.trace.steps
-        if wait and wait.job == job:
-            at = wait.scheduled - 1
-            is_inside = steps["job"][at] != NONE and steps["kind"][at] not in CALLBACK_ENDS
-            if is_inside and (run := self.run_at(at)) and run.job != job:
-                return Cause(run, at, self.site_at(at))
-            if not is_inside and job.queue in DRAINS and (run := self.run_at(at)):
-                task = run.macrotask
-                if task.job.kind is JobKind.POSTED:  # Its promise settles after its checkpoint.
-                    return Cause(task, task.end, None)
-        scheduler, origin = job.scheduler, self.trace.jobs["origin_site"][job.id]
+        """The callback that queued it, or else the last one known to have led to that.
+
+        For a listener, that is what added it.
+        """
+        own = wait if wait and wait.job == job else None
+        if own and own.queuing:
+            return self._recorded_cause(own, own.queuing)
+        if self.trace.runtime and own is None:
+            return None
+        if own and not self.trace.runtime and not job.is_reaction:
+            at = own.scheduled - 1
+            if self._is_in_callback(at) and (run := self.run_at(at)) and run.job != job:
+                return Cause(run, at, self._statement_behind(job, run, at))
+        scheduler = job.scheduler
         while scheduler:
-            if run := self.last_run_of(scheduler, step):
-                return Cause(run, *self._reaching(origin, run, step))
+            if run := self.last_run_of(scheduler, own.scheduled - 1 if own else step):
+                return self._origin_in(run, job, step)
             scheduler = scheduler.scheduler
         return None
 
-    def _reaching(self, site: int, run: "Run", before: int) -> tuple[int, Site | None]:
-        if site == NONE:
-            return run.start, None
-        found = Window(run.start, min(run.end, before)).nearest(self.trace.steps["site"], [site])
-        return run.start if found is None else found, self.trace.sites[site]
+    def _is_in_callback(self, step: int) -> bool:
+        steps = self.trace.steps
+        return steps["job"][step] != NONE and steps["kind"][step] not in CALLBACK_ENDS
+
+    def _recorded_cause(self, wait: Wait, queuing: Queuing) -> "Cause | None":
+        step = queuing.step
+        if step is None or not (self.trace.runtime or self._is_in_callback(step)):
+            before = None if self.trace.runtime else self.run_at(wait.joined - 1)
+            # A posted task's promise settles after its checkpoint, when no callback is running.
+            if before and (task := before.macrotask).job.kind is JobKind.POSTED:
+                return Cause(task, task.end, None)
+            return None
+        if not self._is_in_callback(step):
+            following = bisect_right(self.starts, step)
+            step = self.starts[following] if following < len(self.starts) else NONE
+        run = self.run_at(step)
+        if run is None or (wait.left is not None and run.start >= wait.left):
+            return None
+        return Cause(run, step, _if_statement(queuing.site), queuing.via is None)
+
+    def _statement_behind(self, job: Job, run: "Run", step: int) -> Site | None:
+        """The latest step can be in a function that has returned since."""
+        is_first_join = self.trace.moves["step"][self._moves_of[job.id][0]] == step + 1
+        if job.scheduler == run.job and is_first_join:
+            return _if_statement(job.origin)
+        steps = self.trace.steps
+        has_stayed = step + 1 < self.length and steps["frame"][step + 1] == steps["frame"][step]
+        is_sure = steps["kind"][step] == StepKind.STATEMENT and has_stayed
+        return self.site_at(step) if is_sure else None
+
+    def _origin_in(self, run: "Run", job: Job, before: int) -> "Cause":
+        site = self.trace.jobs["origin_site"][job.id]
+        window = Window(run.start, min(run.end, before))
+        found = None if site == NONE else window.nearest(self.trace.steps["site"], [site])
+        if found is None or self.trace.runtime:
+            return Cause(run, run.start if found is None else found, None, False)
+        return Cause(run, found, _if_statement(job.origin), False)
 
     def site_at(self, step: int) -> Site | None:
         index = self.trace.steps["site"][step]
         return None if index == NO_SITE else self.trace.sites[index]
 
 
+def _if_statement(site: Site | None) -> Site | None:
+    """While steps are folded, only the function is known."""
+    return None if site is None or site.name else site
+
+
 class Cause(NamedTuple):
     run: "Run"
     step: int
     site: Site | None
+    """The statement that did it, if that is known."""
+    is_queuer: bool = True
+    """False if it only led to the job, and something else put that in its queue."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +224,9 @@ class Run:
     def wait(self) -> Wait | None:
         """Its own, or that of the browser's task that it is a part of."""
         history = self.history
-        if wait := history.wait_of(self.job, self.start - 1):
+        # In a live run no step need come between a job's joining and its start.
+        last_waiting = self.start if history.trace.runtime else self.start - 1
+        if wait := history.wait_of(self.job, last_waiting):
             return wait
         replay, phase = history.replay, self.phase
         while phase.entered and replay.phase_at(phase.entered - 1).iteration == phase.iteration:

@@ -21,7 +21,10 @@ def node_clause(first: Run, second: Run) -> Clause:
             return Clause(Rule.PROCESS_EVENT, run)
     one, two = first.wait, second.wait
     if one is None or two is None:
-        return Clause(Rule.SCRIPT_FIRST, first, second)
+        is_main = first.job.kind is JobKind.SCRIPT and first.phase.stage is Stage.MAIN
+        return Clause(Rule.SCRIPT_FIRST if is_main else Rule.NOT_KNOWN, first, second)
+    if not two.is_seen and two.queue is not Queue.POLL:
+        return Clause(Rule.NOT_KNOWN, first, second)
     if one.queue is not two.queue:
         return _phases(first, second, two)
     return Clause(_same_queue(first, second, one, two), first, second)
@@ -40,8 +43,17 @@ def _same_queue(first: Run, second: Run, one: Wait, two: Wait) -> Rule:
 
 
 def _timers(first: Run, one: Wait, two: Wait) -> Rule:
+    if one.due is None or two.due is None:
+        return Rule.NOT_KNOWN
     if one.rank < two.rank:
-        return Rule.DUE_FIRST
+        times = first.job.trace.times
+        is_one_call = one.job.site == two.job.site and one.job.origin == two.job.origin
+        is_earlier = times[two.scheduled - 1] - times[one.scheduled - 1] >= 1
+        is_once = one.job.kind is two.job.kind is JobKind.TIMEOUT
+        return Rule.SET_EARLIER if is_one_call and is_once and is_earlier else Rule.DUE_FIRST
+    # The recorder's clock and Node's round to different milliseconds.
+    if first.job.trace.runtime and one.rank - two.rank <= 1:
+        return Rule.DUE_TOGETHER
     if one.rank == two.rank:
         return Rule.SET_FIRST if one.scheduled <= two.scheduled else Rule.OLDER_LIST
     if two.job.kind is JobKind.INTERVAL and first.cause and first.cause.run.job == two.job:
@@ -57,6 +69,10 @@ def _phases(first: Run, second: Run, waiting: Wait) -> Clause:
     passed = since.nearest(trace.steps["kind"], codes)
     if passed is not None and trace.runtime and waiting.queue is Queue.POLL:
         return Clause(Rule.IO_UNFINISHED, first, second, passed)
+    if passed is not None and trace.runtime and waiting.queue is Queue.TIMERS:
+        return Clause(Rule.NOT_DUE_WHEN_LOOKED, first, second, passed)
+    if not waiting.is_seen:
+        return Clause(Rule.ARRIVED_LATER, first, second)
     if passed is not None and waiting.due is not None:
         rule = Rule.NOT_DUE_YET if waiting.queue is Queue.TIMERS else Rule.NOT_READY_YET
         return Clause(rule, first, second, passed)

@@ -4,9 +4,11 @@ from evtui.analysis.browser_rules import browser_clause
 from evtui.analysis.history import Run
 from evtui.analysis.node_rules import node_clause
 from evtui.analysis.rules import Clause, Rule
-from evtui.trace.kinds import JobKind, Queue
+from evtui.trace.kinds import JobKind, Queue, StepKind
+from evtui.trace.window import Window
 
 _UNQUEUED = (JobKind.LISTENER, JobKind.SCRIPT)
+_DRAINED = (JobKind.TICK, JobKind.MICROTASK, JobKind.ADOPT, JobKind.LIBRARY)
 
 
 def clauses(first: Run, second: Run) -> list[Clause]:
@@ -33,14 +35,20 @@ def _direct(first: Run, second: Run) -> list[Clause]:
 def _queued_later(first: Run, second: Run) -> Rule | None:
     if first.job == second.job:
         return Rule.SAME_JOB
-    if second.wait is None or second.wait.scheduled <= first.start:
+    wait, cause = second.wait, second.cause
+    if wait is None:
         return None
-    if second.job.kind not in _UNQUEUED:
-        if second.cause and second.cause.run == first:
-            return Rule.QUEUED_BY_FIRST
-        if second.job.trace.runtime:
-            return Rule.QUEUED_BY_LIBRARY
-    return Rule.SETTLED_LATER if second.is_in_drain else None
+    is_queued = second.job.kind not in _UNQUEUED
+    if is_queued and cause and cause.run == first:
+        return Rule.QUEUED_BY_FIRST
+    if wait.scheduled <= first.start or not wait.is_seen:
+        return None
+    if second.job.is_reaction and wait.queuing and wait.queuing.was_pending:
+        return Rule.SETTLED_LATER
+    is_librarys = wait.queuing and wait.queuing.via
+    return (
+        Rule.QUEUED_BY_LIBRARY if is_librarys else Rule.QUEUED_LATER if second.is_in_drain else None
+    )
 
 
 def _between_turns(first: Run, second: Run) -> Clause:
@@ -48,27 +56,46 @@ def _between_turns(first: Run, second: Run) -> Clause:
 
 
 def _ahead_of_a_drain(first: Run, second: Run) -> Rule:
-    queuer = second.cause.run.job if second.cause else None
+    wait, cause, trace = second.wait, second.cause, first.job.trace
+    queuer = cause.run.job if cause and cause.is_queuer else None
     if first.job.queue is second.job.queue:
         return Rule.OLDEST_IN_DRAIN
+    if wait is None or not wait.is_seen:
+        return Rule.NOT_KNOWN
     if first.job.queue is Queue.TICKS:
         return Rule.TICKS_FIRST
     if first.is_in_drain and queuer and queuer.queue is Queue.MICROTASKS:
         return Rule.TICK_FROM_MICROTASK
-    if first.is_in_drain and queuer and queuer.kind is JobKind.SCRIPT:
+    since = Window(min(wait.joined, first.start), first.start)
+    has_thrown = since.nearest(trace.steps["kind"], [StepKind.CALLBACK_THREW]) is not None
+    if first.is_in_drain and queuer and queuer.kind is JobKind.SCRIPT and not has_thrown:
         return Rule.MODULE_IN_MICROTASK
     if first.job.kind is JobKind.LISTENER:
         return Rule.EMITTED_AT_ONCE
-    is_one_batch = second.cause and second.cause.run.phase == first.phase
-    if is_one_batch and not first.job.trace.host.drains_between_callbacks:
+    if first.is_in_drain:
+        return Rule.MICROTASKS_UNDER_WAY
+    if cause and cause.run.phase == first.phase and not trace.host.drains_between_callbacks:
         return Rule.DRAINED_AFTER_BATCH
-    return Rule.DRAIN_CUT_SHORT
+    return Rule.DRAIN_CUT_SHORT if has_thrown else Rule.NOT_DRAINED_YET
+
+
+def _descends(run: Run, task: Run) -> bool:
+    """By way of drains alone."""
+    while run.start > task.start and (cause := run.cause):
+        via = run.wait.queuing.via if run.wait and run.wait.queuing else None
+        if via and via not in _DRAINED:
+            return False
+        run = cause.run
+    return run == task
 
 
 def _drain_first(first: Run, second: Run) -> list[Clause]:
     task, trace = first.macrotask, first.job.trace
     if second.job.kind is JobKind.LISTENER and not trace.host.has_page:
         return [Clause(Rule.RAN_FROM_DRAIN, first), _between_turns(first, second)]
+    if trace.runtime and task.job.kind is not JobKind.SCRIPT and not _descends(first, task):
+        # The drain may have followed a callback that has no steps.
+        return [Clause(Rule.DRAINED_BEFORE_NEXT, first, second)]
     is_rival = second.wait is None or second.wait.scheduled <= task.start
     is_only_script = task.job.kind is JobKind.SCRIPT and not trace.sources[0].is_page
     if task.is_in_drain or is_only_script or not is_rival:

@@ -50,7 +50,16 @@ _TRAITS = {int(kind): Traits() for kind in JobKind} | {
     JobKind.YIELD: Traits(is_task=True, hidden_label="end yield()"),
     JobKind.PAINT: Traits(Queue.RENDER, hidden_label="paint"),
     JobKind.LIBRARY: Traits(hidden_label="promise job"),
+    JobKind.NO_RECORDS: Traits(hidden_label="notify observers"),
+    JobKind.UNSEEN: Traits(None),
 }
+_REACTIONS = frozenset(
+    (
+        *(JobKind.THEN, JobKind.CATCH, JobKind.FINALLY, JobKind.AWAIT, JobKind.PASS_VALUE),
+        *(JobKind.PASS_ERROR, JobKind.ADOPTED, JobKind.COMBINE, JobKind.AFTER_FINALLY),
+        *(JobKind.UNWRAP, JobKind.GENERATOR_RETURN, JobKind.BUILTIN_AWAIT, JobKind.LIBRARY),
+    )
+)
 _KINDS = {int(kind): kind for kind in JobKind}
 _ON_TARGET = " on "
 """Between the event and its target, in the note that is stored for a page's listener."""
@@ -76,6 +85,17 @@ class Job(NamedTuple):
     def is_hidden(self) -> bool:
         """It runs none of the program's functions, yet takes a turn in its queue."""
         return bool(_TRAITS[self.kind].hidden_label)
+
+    @property
+    def is_reaction(self) -> bool:
+        """It waits for a promise."""
+        return self.kind in _REACTIONS
+
+    @property
+    def origin(self) -> Site | None:
+        """Where it was made, if the program's code was running."""
+        frame, site = (self.trace.jobs[name][self.id] for name in ("origin_frame", "origin_site"))
+        return None if NONE in (frame, site) else self.trace.sites[site]
 
     @property
     def site(self) -> Site | None:

@@ -181,6 +181,10 @@ class JobKind(IntEnum):
     PAINT = auto()
     LIBRARY = auto()
     """On real Node, a promise's reaction that is not known to run any of the user's code."""
+    NO_RECORDS = auto()
+    """The microtask for mutation observers, when none has a record left."""
+    UNSEEN = auto()
+    """On real Node, a callback that no hook announced, so its queue is not known."""
 
 
 class Field(IntEnum):

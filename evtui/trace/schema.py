@@ -126,6 +126,25 @@ TABLES = {
         _SITE,
         _link("owner", "promises"),
     ),
+    # Why a job joined a queue. The model needs a row only for a promise's reaction.
+    "causes": Table(
+        "Cause",
+        Column("joined", is_next_step=True, is_sorted=True),  # As in its move.
+        Column("job", "jobs"),
+        # The last step of the callback that did it. One between callbacks stands for the next
+        # callback, which had not yet reached the program's code.
+        Column("step"),
+        _SITE,  # The statement that was running, if one was.
+        Column("was_pending"),  # When the reaction was added. NONE for any other job.
+        Column("is_rejected"),
+        Column("by_return"),  # The promise was that callback's result.
+        # A callback without steps that did it instead, and that the step led to. HANDLE stands for
+        # something that came from outside.
+        Column("via", JobKind, default=NONE, may_be_none=True),
+        Column("via_name", "strings", default=NONE, may_be_none=True),
+        # The step before which it really joined, if it was listed only when its turn came.
+        Column("queued", default=NONE),
+    ),
     # On real Node: the function that a job turned out to run, and a step's variables as JSON.
     "amendments": Table(
         "Amendment", Column("job", "jobs"), Column("kind", JobKind), _SITE, is_stored=False

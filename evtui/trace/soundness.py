@@ -105,7 +105,8 @@ def _fits(column: Column, values: Sequence[int], rows: dict[str, int]) -> bool:
         return not any(map(math.isnan, values)) and min(values, default=0) >= NONE
     if isinstance(column.holds, str):
         return _within(values, NONE if column.may_be_none else 0, rows[column.holds])
-    return column.holds is None or set(values) <= set(column.holds)
+    absent = {NONE} if column.may_be_none else set()
+    return column.holds is None or set(values) - absent <= set(column.holds)
 
 
 def _within(column: Sequence[int], lowest: int, bound: int) -> bool:

@@ -128,6 +128,11 @@ _WORDS = {
     ),
     JobKind.PAINT: KindWords(scheduled="changed the page, which needs {}"),
     JobKind.LIBRARY: KindWords("it passes on the outcome of a promise, or belongs to a library"),
+    JobKind.NO_RECORDS: KindWords(
+        "the page changed, but no observer has a record left, so none is called",
+        scheduled="changed the page, which queued {}",
+    ),
+    JobKind.UNSEEN: KindWords("Node called it, and did not say from which queue"),
 }
 
 
@@ -175,6 +180,6 @@ def title_of(job: Job) -> str:
         return f"the {job.label} at {line}"
     if job.kind is JobKind.AWAIT:
         return f"the code after the await at {line}"
-    if function and function.is_anonymous:
+    if (function and function.is_anonymous) or job.label == "anonymous":
         return f"the {words_for(job).noun} at {line}"
     return f"{name_of(job)} ({line})"

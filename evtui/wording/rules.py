@@ -1,16 +1,16 @@
 """A sentence for each rule of order. `{a}` is the first run of the clause, and `{b}` the second."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from evtui.analysis.causes import link_to
+from evtui.analysis.causes import Act, Link, link_to
 from evtui.analysis.history import History, Run
 from evtui.analysis.rules import Clause, Rule
 from evtui.trace.kinds import Stage, priority_of
 from evtui.trace.replay import DRAINS
 from evtui.wording.browser_steps import PRIORITY_NAMES
 from evtui.wording.causes import link_text
-from evtui.wording.jobs import function_name, line_of, title_of
+from evtui.wording.jobs import function_name, line_of
 from evtui.wording.phrases import MODULE_IN_MICROTASK, TICKS_GO_FIRST
 from evtui.wording.stages import stage_title
 
@@ -42,7 +42,8 @@ SENTENCES = {
     Rule.SAME_JOB: "both are runs of {a}, which is set again each time that it runs",
     Rule.QUEUED_BY_FIRST: "{b.cause}; queued work starts only once the running code has returned",
     Rule.QUEUED_BY_LIBRARY: "{b} was queued by Node or a package, only after {a} had begun",
-    Rule.SETTLED_LATER: "the promise that {b} waited for settled only after {a} had run",
+    Rule.SETTLED_LATER: "the promise that {b} waited for settled only after {a} had begun",
+    Rule.QUEUED_LATER: "{b} was queued only after {a} had begun",
     Rule.OLDEST_IN_DRAIN: "{queuers}; the {b.drain} runs the oldest first",
     Rule.TICKS_FIRST: "{queuers}; the nextTick queue " + TICKS_GO_FIRST,
     Rule.TICK_FROM_MICROTASK: (
@@ -58,6 +59,12 @@ SENTENCES = {
     Rule.DRAIN_CUT_SHORT: (
         "{b} was already in the {b.drain}, but an uncaught error had cut its drain short"
     ),
+    Rule.NOT_DRAINED_YET: "{b} was already in the {b.drain}, but no drain came before {a}",
+    Rule.MICROTASKS_UNDER_WAY: (
+        "the microtask queue was being drained, and Node goes back to the nextTick queue only when"
+        " no microtask is left"
+    ),
+    Rule.NOT_KNOWN: "the recording does not show what put {a} ahead of {b}",
     Rule.RAN_FROM_DRAIN: "{a} ran from the {a.drain}",
     Rule.DRAINED_BEFORE_NEXT: (
         "{a} ran from the {a.drain}, which is emptied before the loop goes on to {b}"
@@ -86,6 +93,8 @@ SENTENCES = {
         "both are close callbacks, and the handle that was closed last goes first"
     ),
     Rule.DUE_FIRST: "timers run in the order in which they fall due: {dues}",
+    Rule.SET_EARLIER: "{a} was set {head_start:,.0f} ms earlier, and fell due first",
+    Rule.DUE_TOGETHER: "both timers were due at about {a.rank:,.0f} ms, and Node took {a} first",
     Rule.SET_FIRST: "both timers were due at {a.rank:,.0f} ms, and {a} was set first",
     Rule.OLDER_LIST: "both timers were due at {a.rank:,.0f} ms, and {a} was in the older list",
     Rule.INTERVAL_REJOINS: (
@@ -95,6 +104,8 @@ SENTENCES = {
         "{dues}, but Node finishes the overdue timers of one duration before those of another"
     ),
     Rule.IO_UNFINISHED: "the I/O for {b} had not finished when poll last looked",
+    Rule.ARRIVED_LATER: "{b} waited for something from outside, which poll delivered after {a}",
+    Rule.NOT_DUE_WHEN_LOOKED: "{b} was not yet due when the timers phase last looked",
     Rule.NOT_DUE_YET: "{b} was not due until {b.due:,.0f} ms, and {missed}",
     Rule.NOT_READY_YET: "{b} was not ready until {b.due:,.2f} ms, and {missed}",
     Rule.BATCH_FIRST: "{phases}; the {a.phase} phase finishes its batch before the loop moves on",
@@ -166,18 +177,25 @@ SENTENCES = {
 }
 
 
-def clause_texts(history: History, clauses: Iterable[Clause]) -> Iterator[str]:
+def clause_texts(
+    history: History, clauses: Iterable[Clause], title: Callable[[Run], str]
+) -> Iterator[str]:
     for index, clause in enumerate(clauses):
         pattern = SENTENCES[clause.rule]
         if index and pattern.startswith("both"):  # A later clause is about another pair.
             pattern = "as for {a} and {b}, " + pattern
-        yield pattern.format_map(_Blanks(history, clause))
+        yield pattern.format_map(_Blanks(history, clause, title))
+
+
+def _link_of(run: Run) -> Link:
+    return link_to(run.job, run.wait, run.cause, run.start)
 
 
 class _RunWords:
     """What a sentence can say of one run. By itself it stands for the run's name."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, title: str) -> None:
+        self._title = title
         self._run, job, wait = run, run.job, run.wait
         self.time, self.event, self.target = run.time, job.event, job.target
         self.rank = wait.rank if wait else 0
@@ -187,13 +205,11 @@ class _RunWords:
         self.emitted = _EMITTED.get(job.event, "")
 
     def __str__(self) -> str:
-        return title_of(self._run.job)
+        return self._title
 
     @property
     def cause(self) -> str:
-        run = self._run
-        assert run.cause
-        return link_text(link_to(run.job, run.wait, run.cause))
+        return link_text(_link_of(self._run))
 
     @property
     def priority(self) -> str:
@@ -203,7 +219,8 @@ class _RunWords:
 class _Blanks:
     """Each method fills the blank of its name, and is called only if the sentence has it."""
 
-    def __init__(self, history: History, clause: Clause) -> None:
+    def __init__(self, history: History, clause: Clause, title: Callable[[Run], str]) -> None:
+        self._title = title
         self._history, self._trace, self._clause = history, history.trace, clause
 
     def __getitem__(self, blank: str) -> object:
@@ -215,10 +232,10 @@ class _Blanks:
         return first, second or first
 
     def a(self) -> _RunWords:
-        return _RunWords(self._runs()[0])
+        return _RunWords(run := self._runs()[0], self._title(run))
 
     def b(self) -> _RunWords:
-        return _RunWords(self._runs()[1])
+        return _RunWords(run := self._runs()[1], self._title(run))
 
     def between(self) -> int:
         return self._clause.between
@@ -239,19 +256,30 @@ class _Blanks:
 
     def queuers(self) -> str:
         first, second = self._runs()
-        one, two = first.cause, second.cause
-        if not (one and two and one.run == two.run):
-            by_one, by_two = (title_of(c.run.job) if c else "the host" for c in (one, two))
+        one, two = _link_of(first), _link_of(second)
+        if not all(
+            link.actor and not link.via and link.act is not Act.LED_TO for link in (one, two)
+        ):
+            is_one_queue = first.job.queue is second.job.queue
+            return f"{self.a()} was queued first" if is_one_queue else "both were waiting"
+        assert first.cause and second.cause
+        by_one, by_two = self._title(first.cause.run), self._title(second.cause.run)
+        if first.cause.run != second.cause.run:
             return f"{self.a()} was queued by {by_one}, and {self.b()} by {by_two}"
-        both = f"both were queued by {title_of(one.run.job)}"
-        at_one, at_two = (line_of(self._trace, cause.site) for cause in (one, two))
+        both = f"both were queued by {by_one}"
         if first.job.queue is not second.job.queue:
             return both
-        return (
-            f"{both}, in this order"
-            if at_one == at_two
-            else f"{both}, at {at_one} and then {at_two}"
-        )
+        at_one, at_two = (line_of(self._trace, link.site) for link in (one, two))
+        has_lines = at_one and at_two and at_one != at_two
+        both += f", at {at_one} and then {at_two}" if has_lines else ", in this order"
+        if all(link.act is Act.FOUND_SETTLED and not link.is_rejected for link in (one, two)):
+            return f"{both}: both promises were fulfilled already"
+        return both
+
+    def head_start(self) -> float:
+        one, two = (run.wait for run in self._runs())
+        assert one and two
+        return self._trace.times[two.scheduled - 1] - self._trace.times[one.scheduled - 1]
 
     def dues(self) -> str:
         a, b = self.a(), self.b()

@@ -1,10 +1,11 @@
 """The answer to "why"."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from evtui.analysis.history import History
+from evtui.analysis.history import History, Run
 from evtui.analysis.why import Ordering, Subject, causes
-from evtui.trace.kinds import NONE
+from evtui.trace.kinds import NONE, JobKind
 from evtui.wording.causes import link_text
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.phrases import sentence, shortened
@@ -21,12 +22,28 @@ def subject_title(history: History, subject: Subject) -> str:
     return f"{text} ({line})" if line else text
 
 
+def _run_title(ordering: Ordering, run: Run) -> str:
+    """Two calls of one function have the same title, so each then says which it is."""
+    title = title_of(run.job)
+    named = {each for clause in ordering.clauses for each in (clause.first, clause.second) if each}
+    if run.job.kind is JobKind.SCRIPT or not any(
+        other.job != run.job and title_of(other.job) == title for other in named
+    ):
+        return title
+    # A clause names the first and what it followed, or else the second and what led to it.
+    first, second = ordering.first, ordering.second
+    subject = first if run.start <= first.step else second
+    if subject.write != NONE and first.printed != second.printed:
+        return f"{title} for “{shortened(subject.printed)}”"
+    return f"{title} that ran at {run.time:,.2f} ms"
+
+
 def ordering_sentences(history: History, ordering: Ordering) -> tuple[str, str]:
     """Which came first, and why."""
     first, second = (subject_title(history, each) for each in (ordering.first, ordering.second))
     have_run = ordering.first.run and ordering.second.run
     opening = f"{first} comes before {second}" if have_run else f"{second} ran no code"
-    reasons = map(sentence, clause_texts(history, ordering.clauses))
+    reasons = map(sentence, clause_texts(history, ordering.clauses, partial(_run_title, ordering)))
     return sentence(opening), " ".join(reasons)
 
 

@@ -48,6 +48,9 @@ function currentFrame() {
 /** While steps are folded, all that is known is the function. */
 const currentSite = () => (probes.on || probes.depth === 0 ? siteAt : functionAt)[probes.depth];
 
+/** The statement that is running, if that is known. */
+const currentStatement = () => (probes.on && probes.depth > 0 ? siteAt[probes.depth] : NONE);
+
 /** @returns {Origin} */
 const origin = (site = currentSite()) => ({
   frame: currentFrame(),
@@ -96,6 +99,7 @@ module.exports = {
   GeneratorCall,
   currentFrame,
   currentSite,
+  currentStatement,
   enter,
   origin,
   running,

@@ -1,11 +1,20 @@
 // Records what the process prints, the events that Node emits on it, and how it ends.
 
-const { Object, Reflect, apply, array, define } = require('../../../runtime/js/intrinsics.js');
+const {
+  Object,
+  Reflect,
+  apply,
+  array,
+  define,
+  isObject,
+} = require('../../../runtime/js/intrinsics.js');
 const { caught } = require('../../../runtime/js/marks.js');
+const probes = require('../../../runtime/js/probes.js');
 const { markUnhandled } = require('../../../runtime/js/unhandled.js');
 const { JobKind, Queue, Stage, Stream } = require('../../../runtime/js/settings.js');
 const { NONE, running } = require('../../../runtime/js/stack.js');
 const { addWrite, nextStep } = require('../../../runtime/js/tables.js');
+const { UNKNOWN } = require('./causes.js');
 const { ask, flush } = require('./channel.js');
 const { lookups } = require('./call-sites.js');
 const { divertStderr, passOnStderr } = require('./exit-report.js');
@@ -78,14 +87,16 @@ function beforeEmit(event, error, about) {
     phases.loop.isDrainCutShort =
       about === 'uncaughtException' && turn.lastQueue !== Queue.MICROTASKS;
     close(true);
+    turn.root = UNKNOWN; // Jobs can now be left over from an earlier drain.
     if (
       process.listenerCount('uncaughtException') === 0 &&
       !process.hasUncaughtExceptionCaptureCallback()
     )
       crash(about);
   } else if (event === 'unhandledRejection') {
-    close();
-    const known = Tag.of(about);
+    // A promise library emits this too, from a callback that then goes on.
+    if (turn.entry?.queue === NONE && probes.depth === 0) close();
+    const known = isObject(about) ? Tag.of(about) : undefined;
     if (known?.rejectedStep >= 0) markUnhandled({ ...known, value: error });
   } else if (event === 'exit' && turn.isAnnounced) ask('exitCalled');
   else if (event === 'beforeExit' || (event === 'exit' && phases.loop.phase === Stage.EXIT)) {

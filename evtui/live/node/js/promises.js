@@ -15,15 +15,35 @@ const probes = require('../../../runtime/js/probes.js');
 const { JobKind, Maker, Mark, Queue, live } = require('../../../runtime/js/settings.js');
 const { GeneratorCall, NONE, NOWHERE, origin, siteAt } = require('../../../runtime/js/stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../../../runtime/js/tables.js');
+const { through } = require('./causes.js');
 const { load, util } = require('./node.js');
 const phases = require('./phases.js');
 const { stateOf } = require('./promise-state.js');
-const { Entry, Tag, announce, close, open, originNow, settle, turn } = require('./turns.js');
+const {
+  Entry,
+  Tag,
+  announce,
+  causeNow,
+  close,
+  open,
+  originNow,
+  settle,
+  turn,
+} = require('./turns.js');
 
 /** @typedef {import('../../../runtime/js/stack.js').Origin} Origin */
 
+/** Following every promise of a package's would slow it. */
+const FARTHEST = 4;
+
 class Followed {
   isSettled = false;
+  isRejected = false;
+  /**
+   * How many jobs lie between the program's code and its making. If any do, or the code had just
+   * left the stack, it is followed only for the sake of causes, and its jobs are not listed.
+   */
+  distance = 0;
   /** V8 made it for an `await`, and will fulfil it, so its state need not be read. */
   isSureToFulfil = false;
   /** What runs in order to settle it. @type {InstanceType<typeof Entry> | null} */
@@ -50,6 +70,8 @@ class Followed {
  */
 let awaiting = null;
 let newest = NONE;
+/** The promise whose job is running. @type {Followed | null} */
+let reacting = null;
 
 /** Without running a getter or a trap. @param {unknown} value */
 function mayBeIterable(value) {
@@ -122,9 +144,27 @@ function isAModulePaused() {
   return isPaused;
 }
 
+/**
+ * @type {(promise: Followed, cause: import('./causes.js').Cause,
+ *   outcome: import('./causes.js').Outcome | null) => void}
+ */
+function queueReaction({ reaction, distance }, cause, outcome) {
+  reaction?.causedBy(cause, outcome);
+  if (distance === 0) reaction?.join();
+}
+
+/** @type {(promise: Followed, from: Origin, cause: import('./causes.js').Cause) => void} */
+function adopt(promise, from, cause) {
+  promise.reaction = new Entry(JobKind.ADOPT, Queue.MICROTASKS, '', from);
+  queueReaction(promise, cause, null);
+}
+
 /** @type {(promise: object, parent?: object) => void} */
 function init(promise, parent) {
-  if (probes.depth === 0 && !awaiting && !live.showsInternals) return;
+  const isQuiet = probes.depth === 0 && !awaiting && !live.showsInternals;
+  // V8 makes promises of its own for adoption, `finally`, `for await` and async generators.
+  const distance = !isQuiet ? 0 : turn.isAnnounced ? 1 : (reacting?.distance ?? FARTHEST) + 1;
+  if (distance > FARTHEST) return;
   settle();
   const wait = awaiting;
   // V8 first wraps what is awaited, unless that is a promise.
@@ -132,8 +172,11 @@ function init(promise, parent) {
   const from = wait?.from ?? originNow();
   const child = Tag.set(
     promise,
-    new Followed(wait ? NONE : (newest = addPromise(Maker.STATEMENT, from.site, from.site))),
+    new Followed(
+      wait || isQuiet ? NONE : (newest = addPromise(Maker.STATEMENT, from.site, from.site)),
+    ),
   );
+  child.distance = distance;
   if (wait) child.isSureToFulfil = !isWrapper || !isObject(wait.value);
   if (wait && isWrapper) wait.value = promise;
   if (!parent || isWrapper) return;
@@ -143,32 +186,45 @@ function init(promise, parent) {
   let known = Tag.of(parent);
   if (!(known instanceof Followed)) {
     known = Tag.set(parent, new Followed(NONE));
-    known.isSettled = stateOf(parent) !== 'pending';
+    const state = stateOf(parent);
+    Object.assign(known, {
+      isSettled: state !== 'pending',
+      isRejected: state === 'rejected',
+      distance,
+    });
   }
-  if (known.isSettled) return child.reaction.join();
+  if (known.isSettled) {
+    const outcome = { wasPending: false, isRejected: known.isRejected, byReturn: false };
+    return queueReaction(child, causeNow(wait?.from.site), outcome);
+  }
   (known.children ??= list()).push(child);
   if (wait) addWait(known.id, JobKind.AWAIT, from.site, wait.activation.owner);
 }
 
 /**
- * V8 calls this before the state changes, and also when the promise only begins to follow another.
+ * V8 calls this before the state changes, and at times when the promise only begins to follow another.
  * @param {object} promise
  */
 function settled(promise) {
   const known = Tag.of(promise);
   if (!(known instanceof Followed)) return;
   settle();
+  const isResult =
+    known === reacting || (known.id !== NONE && known.id === reacting?.resumes?.owner);
+  const byReturn = isResult && probes.depth === 0 && turn.entry?.kind !== JobKind.ADOPT;
+  const cause = causeNow();
   known.reaction = null;
   const from = originNow();
   const step = nextStep() - 1;
   turn.unsettled.push(() => {
     const state = known.isSureToFulfil ? 'fulfilled' : stateOf(promise);
-    if (state === 'pending')
-      return (known.reaction = new Entry(JobKind.ADOPT, Queue.MICROTASKS, '', from)).join();
-    if (state === 'rejected' && turn.isAnnounced) mark(Mark.REJECTION);
-    Object.assign(known, { isSettled: true, rejectedAt: from, rejectedStep: step });
+    if (state === 'pending') return adopt(known, from, cause);
+    const isRejected = state === 'rejected';
+    if (isRejected && turn.isAnnounced && known.distance === 0) mark(Mark.REJECTION);
+    Object.assign(known, { isSettled: true, isRejected, rejectedAt: from, rejectedStep: step });
     if (known.id !== NONE) addSettlement(known.id);
-    known.children?.forEach((child) => child.reaction?.join());
+    const outcome = { wasPending: true, isRejected, byReturn };
+    known.children?.forEach((child) => queueReaction(child, cause, outcome));
     known.children = null;
   });
 }
@@ -179,12 +235,37 @@ function before(promise) {
   awaiting = null;
   const known = Tag.of(promise);
   phases.arriveForDrain(!!known?.reaction?.isWaiting);
-  open(known?.reaction ?? new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job'));
+  reacting = known instanceof Followed ? known : null;
+  open(known?.reaction ?? unfollowedJob());
   known?.resumes?.back();
 }
 
+function unfollowedJob() {
+  const entry = new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job');
+  entry.cause = turn.root;
+  entry.cause = through(entry);
+  return entry;
+}
+
+function after() {
+  // A callback that returns a thenable leaves its promise pending, and V8 need not say so.
+  const { entry } = turn;
+  if (
+    reacting &&
+    entry &&
+    reacting.reaction === entry &&
+    entry.kind === JobKind.LIBRARY &&
+    !reacting.resumes
+  ) {
+    settle();
+    adopt(reacting, originNow(), causeNow());
+  }
+  close();
+  reacting = null;
+}
+
 function start() {
-  load('v8').promiseHooks.createHook({ init, settled, before, after: () => close() });
+  load('v8').promiseHooks.createHook({ init, settled, before, after });
 }
 
 module.exports = { Activation, ModuleActivation, isAModulePaused, start };

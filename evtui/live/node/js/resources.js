@@ -15,13 +15,14 @@ const {
   live,
 } = require('../../../runtime/js/settings.js');
 const { NONE } = require('../../../runtime/js/stack.js');
-const { addAmendment } = require('../../../runtime/js/tables.js');
+const { addAmendment, nextStep } = require('../../../runtime/js/tables.js');
 const { watchHooks, watchTest } = require('./call-sites.js');
+const { UNKNOWN, arrival } = require('./causes.js');
 const { load, util } = require('./node.js');
 const { omit } = require('./omissions.js');
 const { state } = require('./sending.js');
 const phases = require('./phases.js');
-const { Entry, Tag, announce, close, open, settle, turn } = require('./turns.js');
+const { Entry, Tag, announce, causeNow, close, open, settle, turn } = require('./turns.js');
 const { wrap } = require('./wrap.js');
 
 const {
@@ -83,6 +84,10 @@ const watched = new Map();
 const timersByNumber = new Map();
 /** @type {WeakMap<Waiting, number>} */
 const loopCountAtRequest = new WeakMap();
+/** @type {WeakMap<object, Pick<Waiting, 'cause' | 'queued'>>} */
+const closedBy = new WeakMap();
+/** Those that Node calls back once, for work that was asked for. @type {WeakMap<Waiting, true>} */
+const requests = new WeakMap();
 let openId = NONE;
 let callbacks = 0;
 
@@ -109,7 +114,7 @@ function isUsers(callback) {
 function track(kind, queue, resource, callback, isListed) {
   const entry = Tag.set(resource, new Entry(kind, queue, isProxy(callback) ? 'a proxy' : callback));
   entry.isShown ||= isListed;
-  return entry;
+  return entry.causedBy();
 }
 
 /** @type {(timer: any, entry: Waiting, start?: number) => void} */
@@ -145,7 +150,12 @@ function observeClass(prototype) {
   observe(prototype, 'unref', (_, entry) => entry.move(Move.UNREF));
   if (Symbol.dispose in prototype) observe(prototype, Symbol.dispose, noteClear);
   if (!prototype.refresh) return;
-  observe(prototype, 'refresh', (timer, entry) => timer._destroyed || arm(timer, entry));
+  /** @param {any} timer */
+  const refreshed = (timer) => {
+    const entry = isObject(timer) && !timer._destroyed && Tag.of(timer);
+    if (entry && entry.causedBy().job) arm(timer, entry);
+  };
+  wrap(prototype, 'refresh', { after: refreshed });
   observe(prototype, 'close', noteClear);
   observe(prototype, Symbol.toPrimitive, (timer, _, number) =>
     timersByNumber.set(`${number}`, timer),
@@ -156,7 +166,12 @@ function observeClass(prototype) {
 function observeHandleClass(prototype) {
   if (observed.has(prototype) || !prototype.close) return;
   observed.set(prototype, true);
-  observe(prototype, 'close', (_, entry) => forget(entry));
+  /** @param {any} handle */
+  const closing = (handle) => {
+    if (!closedBy.has(handle)) closedBy.set(handle, { cause: causeNow(), queued: nextStep() });
+    noteIfListed(handle, (_, entry) => forget(entry));
+  };
+  wrap(prototype, 'close', { after: closing });
 }
 
 /** @type {(id: number, type: string, trigger: number, resource: any) => void} */
@@ -173,7 +188,10 @@ function init(_id, type, _trigger, resource) {
     );
     if (entry.isShown) entry.join();
   } else if (type === 'Microtask') {
-    const entry = Tag.set(resource, new Entry(JobKind.MICROTASK, Queue.MICROTASKS, 'microtask'));
+    const entry = Tag.set(
+      resource,
+      new Entry(JobKind.MICROTASK, Queue.MICROTASKS, 'microtask'),
+    ).causedBy();
     if (probes.depth > 0 || entry.isShown) entry.join();
   } else if (type === 'Timeout' || type === 'Immediate') {
     const callback = resource._onTimeout ?? resource._onImmediate;
@@ -218,6 +236,8 @@ function initIo(type, resource) {
       label,
     ),
   );
+  entry.causedBy();
+  if (REQUESTS[type] || isHash) requests.set(entry, true);
   if (type === 'MESSAGEPORT') observePort(resource);
   else if (HANDLES[type]) observeHandleClass(Object.getPrototypeOf(resource));
   if (array.includes(MAY_BE_PENDING, label)) loopCountAtRequest.set(entry, phases.loopCount());
@@ -248,7 +268,7 @@ function observePort(port) {
   if (!key) return;
   const closed = () => {
     if (turn.entry && !turn.isAnnounced)
-      Object.assign(turn.entry, { kind: JobKind.CLOSE, queue: Queue.CLOSE });
+      Object.assign(turn.entry, { kind: JobKind.CLOSE, queue: Queue.CLOSE, cause: UNKNOWN });
     phases.arrive(Stage.CLOSE);
     forget(Tag.of(port));
     apply(prototype[key], port, []);
@@ -285,12 +305,17 @@ function ioCall(resource, entry) {
   const kind = isClose ? JobKind.CLOSE : isPending ? JobKind.DEFERRED_IO : JobKind.IO;
   if (entry.queue === Queue.HANDLES && isClose) forget(entry);
   if (entry.queue === Queue.HANDLES || !entry.isWaiting) {
-    return new Entry(
+    const call = new Entry(
       kind,
       isClose ? Queue.CLOSE : isPending ? Queue.PENDING : Queue.POLL,
       entry.label,
       entry.from,
     );
+    if (isClose)
+      Object.assign(call, closedBy.get(entry.queue === Queue.HANDLES ? resource : resource.handle));
+    else if (requests.has(entry)) Object.assign(call, { cause: entry.cause, queued: entry.queued });
+    else call.cause = arrival(`${entry.label}`);
+    return call;
   }
   if (kind !== entry.kind && entry.job) addAmendment(entry.job.id, (entry.kind = kind), NONE);
   return entry;

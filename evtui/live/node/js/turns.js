@@ -5,12 +5,23 @@ const { Stamp, list } = require('../../../runtime/js/intrinsics.js');
 const { Job, begin, end } = require('../../../runtime/js/jobs.js');
 const probes = require('../../../runtime/js/probes.js');
 const { JobKind, Move, Queue, Stage, live } = require('../../../runtime/js/settings.js');
-const { NONE, NOWHERE, origin, running } = require('../../../runtime/js/stack.js');
-const { addAmendment, addMove } = require('../../../runtime/js/tables.js');
+const {
+  NONE,
+  NOWHERE,
+  currentStatement,
+  origin,
+  running,
+} = require('../../../runtime/js/stack.js');
+const { addAmendment, addMove, nextStep } = require('../../../runtime/js/tables.js');
+const { UNKNOWN, isDrained, thisStep, through, writeCause } = require('./causes.js');
 const { sendSoon } = require('./sending.js');
 const phases = require('./phases.js');
 
-/** @typedef {import('../../../runtime/js/stack.js').Origin} Origin */
+/**
+ * @typedef {import('../../../runtime/js/stack.js').Origin} Origin
+ * @typedef {import('./causes.js').Cause} Cause
+ * @typedef {import('./causes.js').Outcome} Outcome
+ */
 
 const DRAINS = { [Queue.TICKS]: Stage.TICKS, [Queue.MICROTASKS]: Stage.MICROTASKS };
 const AT_THE_FRONT = -1;
@@ -24,6 +35,12 @@ class Entry {
   /** It gets steps even if it runs none of the user's code. */
   isShown = live.showsInternals;
   note = '';
+  cause = UNKNOWN;
+  /** Of the promise that it reacts to. @type {Outcome | null} */
+  outcome = null;
+  /** The step before which Node queued it. */
+  queued = NONE;
+  isCauseWritten = false;
 
   /**
    * @param {number} kind
@@ -38,10 +55,23 @@ class Entry {
     this.from = from;
   }
 
-  join(due = 0) {
+  /** Node is queuing it now. @param {Outcome | null} outcome */
+  causedBy(cause = causeNow(), outcome = null) {
+    this.cause = cause;
+    this.outcome = outcome;
+    this.queued = nextStep();
+    this.isCauseWritten = false;
+    return this;
+  }
+
+  join(due = 0, isLate = false) {
     this.job ??= new Job(this.kind, this.label, this.from, nothing, this.note);
-    if (this.queue !== NONE) addMove(this.queue, this.job.id, Move.JOIN, due);
     this.isWaiting = true;
+    if (this.queue === NONE) return;
+    addMove(this.queue, this.job.id, Move.JOIN, due);
+    if (!this.isCauseWritten)
+      writeCause(this.job.id, this.cause, this.outcome, isLate ? this.queued : NONE);
+    this.isCauseWritten = true;
   }
 
   /** @param {number} move */
@@ -76,6 +106,8 @@ const turn = {
   lastQueue: NONE,
   /** What a library's own callbacks are traced back to. */
   from: NOWHERE,
+  /** The callback that began this drain. Every job in a drain descends from it. */
+  root: UNKNOWN,
   /**
    * Changes that can be judged only once the code that makes them has gone on.
    * @type {(() => void)[]}
@@ -96,6 +128,14 @@ function settle() {
 const originNow = () =>
   probes.depth > 0 ? origin() : turn.isAnnounced ? { ...turn.from, job: running.job } : turn.from;
 
+/** @returns {Cause} */
+function causeNow(site = currentStatement()) {
+  const { entry } = turn;
+  if (!entry) return (turn.root = UNKNOWN);
+  if (turn.isAnnounced) return thisStep(site);
+  return entry.isShown ? thisStep(NONE) : through(entry);
+}
+
 /** @param {Entry} entry */
 function open(entry) {
   close();
@@ -109,7 +149,7 @@ function open(entry) {
  *   reached.
  */
 function announce(site = NONE, kind = NONE) {
-  const entry = (turn.entry ??= new Entry(JobKind.IO, Queue.POLL, 'callback'));
+  const entry = (turn.entry ??= new Entry(JobKind.UNSEEN, NONE, 'callback'));
   const isUnlisted = !entry.isWaiting;
   if (kind === JobKind.SCRIPT && isUnlisted) entry.queue = NONE;
   else if (entry.kind === JobKind.LIBRARY && site !== NONE)
@@ -118,6 +158,7 @@ function announce(site = NONE, kind = NONE) {
   if (isUnlisted)
     entry.join(
       entry.queue === Queue.TIMERS || entry.queue === Queue.POLL ? clock.now() : AT_THE_FRONT,
+      true,
     );
   const job = /** @type {InstanceType<typeof Job>} */ (entry.job);
   if (site !== NONE && (site !== job.site || kind !== entry.kind))
@@ -125,12 +166,22 @@ function announce(site = NONE, kind = NONE) {
   phases.catchUp(DRAINS[entry.queue] ?? NONE);
   entry.move(Move.RUN);
   turn.isAnnounced = true;
+  // What the callback has done so far must not show before its first step.
+  const { unsettled } = turn;
+  if (unsettled.length > 0) turn.unsettled = list();
   begin(job);
+  turn.unsettled = unsettled;
 }
 
 function runClosingChecks() {
   while (turn.atClose.length > 0) turn.atClose.pop()?.();
 }
+
+let scripts = 0;
+
+/** Modules, and listeners to the process, can follow one another with no drain. @param {Entry} entry */
+const isAloneBeforeDrain = ({ queue, kind }) =>
+  queue !== NONE || (kind !== JobKind.LISTENER && scripts++ === 0);
 
 function close(hasThrown = false) {
   runClosingChecks();
@@ -138,6 +189,7 @@ function close(hasThrown = false) {
   if (entry?.isShown && !turn.isAnnounced) announce();
   settle();
   if (!entry) return;
+  if (!isDrained(entry.queue)) turn.root = isAloneBeforeDrain(entry) ? causeNow(NONE) : UNKNOWN;
   if (turn.isAnnounced) {
     turn.from = { ...turn.from, job: running.job };
     end(hasThrown);
@@ -148,4 +200,15 @@ function close(hasThrown = false) {
   sendSoon();
 }
 
-module.exports = { Entry, Tag, announce, close, open, originNow, runClosingChecks, settle, turn };
+module.exports = {
+  Entry,
+  Tag,
+  announce,
+  causeNow,
+  close,
+  open,
+  originNow,
+  runClosingChecks,
+  settle,
+  turn,
+};

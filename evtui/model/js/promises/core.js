@@ -6,8 +6,20 @@ const { identify } = require('../../../runtime/js/functions.js');
 const { Described, Job, describe, microtasks, role } = require('../../../runtime/js/jobs.js');
 const { caught, mark } = require('../../../runtime/js/marks.js');
 const { JobKind, Maker, Mark } = require('../../../runtime/js/settings.js');
-const { NONE, NOWHERE, currentSite, origin } = require('../../../runtime/js/stack.js');
-const { addPromise, addSettlement, addWait, nextStep } = require('../../../runtime/js/tables.js');
+const {
+  NONE,
+  NOWHERE,
+  currentSite,
+  currentStatement,
+  origin,
+} = require('../../../runtime/js/stack.js');
+const {
+  addCause,
+  addPromise,
+  addSettlement,
+  addWait,
+  nextStep,
+} = require('../../../runtime/js/tables.js');
 const rejections = require('./rejections.js');
 
 /**
@@ -34,6 +46,8 @@ class Cell {
   value = undefined;
   isHandled = false;
   wasReported = false;
+  /** A function's return or throw will settle it. */
+  isResult;
   rejectedAt = NOWHERE;
   rejectedStep = NONE;
   id;
@@ -48,6 +62,7 @@ class Cell {
    */
   constructor(promise, maker = Maker.STATEMENT, site = currentSite(), fn = site) {
     this.id = maker === NONE ? NONE : addPromise(maker, site, fn);
+    this.isResult = maker === Maker.THEN || maker === Maker.ASYNC_CALL;
     this.promise = promise;
     new Link(promise, this);
   }
@@ -64,6 +79,7 @@ class Cell {
       return this.reject(error);
     }
     if (typeof then !== 'function') return this.settle(FULFILLED, value);
+    this.isResult = false;
     const adopt = () => this.lend(then, value, ADOPTED, ADOPTED_ERROR);
     microtasks.push(new Job(JobKind.ADOPT, cellOf(value) ? '' : 'thenable', origin(), adopt));
   }
@@ -90,7 +106,15 @@ class Cell {
     this.value = value;
     this.first = this.last = null;
     for (; reaction; reaction = reaction.next)
-      microtasks.push(reaction.job(state === FULFILLED, value));
+      this.queue(reaction, true, this.isResult ? NONE : currentStatement());
+  }
+
+  /** @type {(reaction: Reaction, wasPending: boolean, site: number) => void} */
+  queue(reaction, wasPending, site) {
+    const job = reaction.job(this.state === FULFILLED, this.value);
+    microtasks.push(job);
+    const byReturn = wasPending && this.isResult;
+    addCause(job.id, nextStep() - 1, site, +wasPending, +(this.state === REJECTED), +byReturn);
   }
 
   /**
@@ -122,8 +146,10 @@ class Cell {
   subscribe(reaction) {
     if (this.state === REJECTED && !this.isHandled) rejections.handled(this);
     this.isHandled = true;
-    if (this.state !== PENDING)
-      return microtasks.push(reaction.job(this.state === FULFILLED, this.value));
+    if (this.state !== PENDING) {
+      const site = reaction.kind === JobKind.AWAIT ? reaction.site : currentStatement();
+      return this.queue(reaction, false, site);
+    }
     addWait(this.id, reaction.kind, reaction.site, reaction.owner);
     if (this.last) this.last = this.last.next = reaction;
     else this.first = this.last = reaction;

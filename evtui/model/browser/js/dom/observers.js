@@ -1,9 +1,11 @@
 // MutationObserver. One microtask, queued by the first change, serves every observer.
 
 const { TypeError, apply, define } = require('../../../../runtime/js/intrinsics.js');
+const { identify } = require('../../../../runtime/js/functions.js');
 const { Job, microtasks } = require('../../../../runtime/js/jobs.js');
 const { JobKind } = require('../../../../runtime/js/settings.js');
-const { origin } = require('../../../../runtime/js/stack.js');
+const { NONE, origin } = require('../../../../runtime/js/stack.js');
+const { addAmendment } = require('../../../../runtime/js/tables.js');
 const { failed } = require('../checks.js');
 const { reportError } = require('../reporting.js');
 const { staticList } = require('./collections.js');
@@ -24,6 +26,11 @@ const NEEDS = {
 /** @type {Set<State>} */
 const due = new Set();
 let made = 0;
+/**
+ * The microtask that is waiting, with where it was queued and the observer that it is named after.
+ * @type {{ job: InstanceType<typeof Job>, site: number, first: State | null } | null}
+ */
+let queued = null;
 
 class MutationRecord {}
 define(MutationRecord.prototype, Symbol.toStringTag, 'MutationRecord');
@@ -36,6 +43,7 @@ function dropWatches(item, test) {
 function notify() {
   const states = [...due].sort((first, second) => first.number - second.number);
   due.clear();
+  queued = null;
   for (const state of states) {
     for (const item of state.passing.splice(0))
       dropWatches(item, (watch) => watch.state === state && watch.isPassing);
@@ -50,8 +58,30 @@ function notify() {
 
 /** @param {State} state */
 function makeDue(state) {
-  if (due.size === 0) microtasks.push(new Job(JobKind.OBSERVER, state.callback, origin(), notify));
+  if (!queued) {
+    const from = origin();
+    const job = new Job(JobKind.OBSERVER, state.callback, from, notify);
+    queued = { job, site: from.site, first: state };
+    microtasks.push(job);
+  }
   due.add(state);
+  renameJob();
+}
+
+/** After the first callback that it will call. It still takes its turn if there is none. */
+function renameJob() {
+  if (!queued) return;
+  /** @type {State | null} */
+  let first = null;
+  for (const state of due) {
+    if (state.records.length > 0 && (!first || state.number < first.number)) first = state;
+  }
+  if (first === queued.first) return;
+  queued.first = first;
+  const { job } = queued;
+  const site = first ? identify(first.callback) : queued.site;
+  if (site !== NONE) job.site = site;
+  addAmendment(job.id, first ? JobKind.OBSERVER : JobKind.NO_RECORDS, site);
 }
 
 /**
@@ -178,10 +208,13 @@ class MutationObserver {
       dropWatches(item, (watch) => watch.state === state);
     state.watched.clear();
     state.records = [];
+    renameJob();
   }
 
   takeRecords() {
-    return this.#state.records.splice(0);
+    const records = this.#state.records.splice(0);
+    renameJob();
+    return records;
   }
 }
 

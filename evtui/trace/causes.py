@@ -1,0 +1,52 @@
+"""What a recorder saw of why a job joined a queue."""
+
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+from evtui.trace.kinds import NONE, JobKind
+from evtui.trace.schema import Site
+from evtui.trace.store import Trace
+
+
+class Queuing(NamedTuple):
+    """A row of the table `causes`, which the schema describes."""
+
+    step: int | None = None
+    site: Site | None = None
+    was_pending: bool | None = None
+    is_rejected: bool = False
+    by_return: bool = False
+    via: JobKind | None = None
+    via_name: str = ""
+    queued: int | None = None
+
+
+class Queuings:
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._columns = trace, trace.columns()
+
+    def of_move(self, move: int) -> Queuing | None:
+        trace, steps = self._trace, self._columns["causes.joined"]
+        job, joined = trace.moves["job"][move], trace.moves["step"][move]
+        at_that_step = bisect_left(steps, joined), bisect_right(steps, joined)
+        try:
+            row = self._columns["causes.job"].index(job, *at_that_step)
+        except ValueError:
+            return None
+
+        def value(name: str) -> int:
+            return int(self._columns[f"causes.{name}"][row])
+
+        def step(name: str) -> int | None:
+            return value(name) if 0 <= value(name) < len(trace) else None
+
+        return Queuing(
+            step("step"),
+            None if value("site") == NONE else trace.sites[value("site")],
+            None if value("was_pending") == NONE else bool(value("was_pending")),
+            bool(value("is_rejected")),
+            bool(value("by_return")),
+            None if value("via") == NONE else JobKind(value("via")),
+            "" if value("via_name") == NONE else trace.string(value("via_name")),
+            step("queued"),
+        )
