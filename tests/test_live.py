@@ -122,7 +122,7 @@ def test_an_express_request_goes_from_poll_through_a_file_read_to_its_response(l
         ("route", Stage.POLL),
     ]
     assert runs[1].phase.iteration < runs[0].phase.iteration
-    assert (runs[-1].job.label, history.site_at(links[-1].step).line) == ("main script", 9)
+    assert (links[-1].actor, links[-1].via_name) == (None, "httpincomingmessage")
     reading = replay.at(runs[1].end)
     assert reading.length(Queue.POLL) and "server" in labels(reading, Queue.HANDLES)
 

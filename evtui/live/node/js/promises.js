@@ -13,7 +13,14 @@ const {
 const { mark } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
 const { JobKind, Maker, Mark, Queue, live } = require('../../../runtime/js/settings.js');
-const { GeneratorCall, NONE, NOWHERE, origin, siteAt } = require('../../../runtime/js/stack.js');
+const {
+  GeneratorCall,
+  NONE,
+  NOWHERE,
+  origin,
+  running,
+  siteAt,
+} = require('../../../runtime/js/stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../../../runtime/js/tables.js');
 const { through } = require('./causes.js');
 const { load, util } = require('./node.js');
@@ -88,6 +95,15 @@ class Activation extends GeneratorCall {
   owner = newest;
   /** A generator can come back through a `catch`, which does not know its site. */
   pausedAt = this.fn;
+  /** The job in which it last went on the stack. */
+  job = running.job;
+
+  /** @param {unknown} [value] */
+  away(value) {
+    // An await with no probe, such as that of `await using`, has left its callers behind.
+    if (this.depthBelow !== NONE && this.job !== running.job) this.depthBelow = 0;
+    return super.away(value);
+  }
 
   /** @type {(value: unknown, site: number) => unknown} */
   pause(value, site) {
@@ -114,6 +130,7 @@ class Activation extends GeneratorCall {
     if (this.depthBelow !== NONE) return value;
     if (!turn.isAnnounced) announce(site, JobKind.AWAIT);
     super.back();
+    this.job = running.job;
     siteAt[probes.depth] = site;
     return value;
   }
@@ -208,6 +225,11 @@ function init(promise, parent) {
 function settled(promise) {
   const known = Tag.of(promise);
   if (!(known instanceof Followed)) return;
+  // Reading a state is slow, and `init` does it if something comes to wait for this promise.
+  if (known.distance > 0 && !known.children) {
+    known.reaction = null;
+    return void Tag.set(promise, undefined);
+  }
   settle();
   const isResult =
     known === reacting || (known.id !== NONE && known.id === reacting?.resumes?.owner);

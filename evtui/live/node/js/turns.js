@@ -153,7 +153,7 @@ function announce(site = NONE, kind = NONE) {
   const isUnlisted = !entry.isWaiting;
   if (kind === JobKind.SCRIPT && isUnlisted) entry.queue = NONE;
   else if (entry.kind === JobKind.LIBRARY && site !== NONE)
-    kind = kind === JobKind.AWAIT ? kind : JobKind.THEN;
+    kind = kind === JobKind.AWAIT ? kind : entry.outcome?.isRejected ? JobKind.CATCH : JobKind.THEN;
   else kind = entry.kind;
   if (isUnlisted)
     entry.join(
