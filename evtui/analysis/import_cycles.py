@@ -27,8 +27,8 @@ def import_cycle(trace: Trace, awaiting: Site, stuck: Container[int]) -> list[st
         seen.add(name)
         if indexes[name] in stuck:
             return [name, *path] if name == importer else [name, importer, *path]
-        requests = read_module(trace.sources[indexes[name]].text).links(name)["requests"]
-        paths += ([*path, _resolve(name, specifier)] for specifier, *_ in requests)
+        requests = read_module(trace.sources[indexes[name]].text).requests
+        paths += ([*path, _resolve(name, specifier)] for specifier in requests)
     return []
 
 

@@ -23,19 +23,19 @@ class Queuing(NamedTuple):
 
 class Queuings:
     def __init__(self, trace: Trace) -> None:
-        self._trace, self._columns = trace, trace.columns()
+        self._trace = trace
 
     def of_move(self, move: int) -> Queuing | None:
-        trace, steps = self._trace, self._columns["causes.joined"]
+        trace, steps = self._trace, self._trace.causes["joined"]
         job, joined = trace.moves["job"][move], trace.moves["step"][move]
         at_that_step = bisect_left(steps, joined), bisect_right(steps, joined)
         try:
-            row = self._columns["causes.job"].index(job, *at_that_step)
+            row = trace.causes["job"].index(job, *at_that_step)
         except ValueError:
             return None
 
         def value(name: str) -> int:
-            return int(self._columns[f"causes.{name}"][row])
+            return trace.causes[name][row]
 
         def step(name: str) -> int | None:
             return value(name) if 0 <= value(name) < len(trace) else None

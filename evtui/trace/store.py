@@ -54,6 +54,7 @@ class Trace:
         self.marks, self.promises = self._tables["marks"], self._tables["promises"]
         self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
         self.values, self.measurements = self._tables["values"], self._tables["measurements"]
+        self.causes = self._tables["causes"]
         self.runtime = ""
         self.unrecorded: list[Unrecorded] = []
         self.times = self.steps.times("time")

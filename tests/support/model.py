@@ -45,8 +45,8 @@ def record(code, host="node", **limits):
     return replay_of(start)
 
 
-def explored(code, host="node", **changes):
-    exploration = Exploration(launch(code, host, search=100)._replace(**changes))
+def explored(code, host="node", seconds=100, **changes):
+    exploration = Exploration(launch(code, host, search=seconds)._replace(**changes))
     exploration.run()
     return exploration
 

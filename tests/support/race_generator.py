@@ -38,3 +38,54 @@ def racing_program(seed, host="node"):
         return f"() => {{ console.log('L{next(labels)}'); {statements(index)} }}"
 
     return "const fs = require('fs');\n" * (host != "browser") + f"{statements(0)}\n"
+
+
+HEAVY = [
+    "Array.from({length: #}, (_, i) => (i * 7919) % 100003).sort();",
+    "Array.from({length: #}, (_, i) => (i * 7919) % 100003).sort((a, b) => a - b);",
+    "JSON.parse(JSON.stringify(Array(#).fill({ a: 1, b: 'text' })));",
+    "/(a+)+$/.test('a'.repeat(Math.log2(#) + 4) + '!');",
+    "{ const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(Math.log2(#) * 2 - 1 | 0); }",
+    "{ const seen = new Map(); for (let i = 0; i < #; i++) seen.set('k' + i, { i }); }",
+    "{ let sum = 0; for (let i = 0; i < # * 100; i++) sum += Math.sqrt(i); }",
+    "for (let i = 0; i < # / 100; i++) JSON.stringify(Array(100).fill({ i }));",
+    "require('crypto').pbkdf2Sync('a', 'b', #, 32, 'sha256');",
+    "for (const end = Date.now() + # / 3000; Date.now() < end; );",
+]
+SOURCES = [
+    *(f"setTimeout($, {delay});" for delay in (0, 2, 5, 10, 20, 40, 80)),
+    *["setImmediate($);"] * 3,
+    "fs.stat('.', $);",
+    "fs.writeFile('b.txt', 'written', $);",
+    "require('crypto').pbkdf2('a', 'b', 60000, 32, 'sha256', $);",
+    "process.nextTick($);",
+    "setTimeout($, Date.now() % 2 ? 5 : 30);",
+    "{ const t = performance.now(); setTimeout(() => ($)(performance.now() - t >= 15), 15); }",
+    "{ const t = Date.now(); setImmediate(() => ($)(Date.now() - t < 25)); }",
+]
+EFFECTS = [
+    *["console.log('@', given === true);"] * 2,
+    "console.error('@');",
+    "fs.appendFileSync('a.txt', '@');",
+    "console.log('@ at', Date.now() - began, 'ms');",
+]
+
+
+def heavy_program(seed):
+    """With heavy work, readings of the clock, both output streams, and files."""
+    rng, labels = random.Random(seed), iter("ABCDEFGH")
+
+    def work():
+        size = rng.choice([1_000, 3_000, 10_000, 30_000, 100_000])
+        return rng.choice(HEAVY).replace("#", str(size))
+
+    def scheduling(depth):
+        body = [rng.choice(EFFECTS).replace("@", next(labels))]
+        body += [work()] if rng.random() < 0.3 else []
+        body += [scheduling(depth + 1)] if depth == 0 and rng.random() < 0.3 else []
+        rng.shuffle(body)
+        return rng.choice(SOURCES).replace("$", f"(given) => {{ {' '.join(body)} }}")
+
+    statements = [work(), *(scheduling(0) for _ in range(rng.randint(2, 3)))]
+    rng.shuffle(statements)
+    return "\n".join(["const fs = require('fs'), began = Date.now();", *statements, ""])

@@ -83,18 +83,6 @@ class Stopwatch:
         self._excess = max(0, self._excess + processor - allowance - cold - LOOK_MS)
         self._recent_allowance = FADING * self._recent_allowance + allowance
         doubt = DOUBT * self._recent_allowance
-        import os
-
-        if "MLOG" in os.environ:
-            print(
-                round(self._excess, 1),
-                round(SHORTEST_MS + doubt, 1),
-                "cpu",
-                round(processor, 1),
-                "allow",
-                round(allowance, 1),
-                file=open(os.environ["MLOG"], "a"),
-            )
         charged = round(self._excess) if self._excess >= SHORTEST_MS + doubt else 0
         if charged:
             self._excess = 0

@@ -2,6 +2,7 @@
 
 const { inspect } = require('../console/format.js');
 const { Reflect, TypeError, define } = require('../../../runtime/js/intrinsics.js');
+const { shown } = require('../readings.js');
 const { readClock } = require('../../../runtime/js/loops.js');
 const { host } = require('../../../runtime/js/settings.js');
 const { refuseOnHost } = require('../unmodelled.js');
@@ -123,6 +124,11 @@ function expose(Class, name, fields) {
 }
 
 expose(Event, 'Event', READ_ONLY);
+Reflect.defineProperty(Event.prototype, 'timeStamp', {
+  get() {
+    return stateOf(this) && shown(stateOf(this).timeStamp);
+  },
+});
 for (const holder of host.hasPage ? [Event, Event.prototype] : [Event]) {
   for (const [name, value] of Object.entries(PHASES))
     define(holder, name, value, { enumerable: true, writable: false, configurable: false });
