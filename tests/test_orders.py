@@ -137,7 +137,7 @@ def test_only_a_complete_search_claims_a_guarantee(code, status, reason):
 
 def test_a_race_is_a_finding():
     done = evtui("check", "-", code=RACE)
-    assert done.returncode == 1 and done.stdout.startswith("[stdin]:2: race: the output has 2")
+    assert done.returncode == 1 and done.stdout.startswith("[stdin]:2: race: the run has 2")
 
 
 @pytest.mark.thorough

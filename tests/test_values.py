@@ -133,3 +133,18 @@ def test_a_pages_scripts_share_their_top_level(tmp_path):
 )
 def test_what_counts_as_only_reading(code, is_reading):
     assert only_reads(code) is is_reading
+
+
+def test_values_after_heavy_work_are_those_that_the_run_had():
+    code = """const began = performance.now()
+    Array.from({length: 3e4}, (_, i) => (i * 7919) % 10007).sort();
+    /(a+)+$/.test('a'.repeat(22) + '!')
+    const took = performance.now() - began
+    console.log(took)"""
+    replay, answered = record(code), threading.Event()
+    inspector = Inspector(launch(code), replay.trace, answered.set)
+    question = replay.trace.writes["step"][0] - 1, 0, (), ("took",)
+    while (rows := inspector.values(*question)) is None:
+        answered.wait()
+    inspector.close()
+    assert replay.trace.measured().known and f"{rows[-1].text}\n" == printed(replay)

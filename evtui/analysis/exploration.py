@@ -11,7 +11,7 @@ from evtui.errors import Ended, Ending, Reason
 from evtui.launch import Launch
 from evtui.model.racing.choices import Attempt, Choice, Gap
 from evtui.model.recorder import ModelRecorder
-from evtui.model.schedules import Measurements, Schedule, Skew, SkewKind, measurements_of
+from evtui.model.schedules import Measurements, Schedule, Skew, SkewKind
 from evtui.trace.replay import Replay
 
 QUEUED_PER_WORKER = 2
@@ -39,7 +39,7 @@ class Exploration:
         self._outcomes: dict[Hashable, Outcome] = {}
         self._skewed: list[Outcome] = []
         self._states: set[tuple[Skew, int]] = set()
-        measured = measurements_of(known.trace) if known else Measurements()
+        measured = known.trace.measured() if known else Measurements()
         usual = [Trial(None), Trial(Schedule(launch.jitter))]
         self._untried = deque([Trial(launch.schedule, measured)] if known else [])
         self._untried += usual[1:] if known and launch.schedule is None else usual
@@ -153,7 +153,7 @@ class Exploration:
             replay.add(chunk)
         taken = _deviations(attempt.choices)
         schedule = trial.schedule and trial.schedule._replace(deviations=taken)
-        launch = self.launch._replace(schedule=schedule, measurements=measurements_of(replay.trace))
+        launch = self.launch._replace(schedule=schedule, measurements=replay.trace.measured())
         return Outcome(launch, replay, attempt.files, [c for c in attempt.choices if c.taken])
 
     def _is_doubted(self, trial: Trial, outcome: Outcome) -> bool:

@@ -6,7 +6,6 @@ from threading import Thread
 from evtui.errors import Reason
 from evtui.launch import Launch
 from evtui.model.recorder import ModelRecorder
-from evtui.model.schedules import measurements_of
 from evtui.model.value_queries import Hits, Value, ValueQuery, Values
 from evtui.trace.kinds import NONE
 from evtui.trace.schema import Chunk
@@ -94,7 +93,7 @@ class Inspector:
             outdated.kill()
         worker = self._workers[purpose] = self._spare or ModelRecorder(self._launch)
         self._spare = None
-        worker.tell(question._replace(measurements=measurements_of(self._trace)))
+        worker.tell(question._replace(measurements=self._trace.measured()))
 
         def listen() -> None:
             message = None

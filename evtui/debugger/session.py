@@ -9,7 +9,6 @@ from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.errors import Ended
 from evtui.launch import Input, Launch
-from evtui.model.schedules import measurements_of
 from evtui.recorders import start_recorder
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
@@ -105,7 +104,7 @@ class Session:
 
     async def send_input(self, sent: Input) -> None:
         """The run is recorded again, and is the same up to the input."""
-        measured = measurements_of(self.trace).before(sent.step + 1)
+        measured = self.trace.measured().before(sent.step + 1)
         launch = self.launch.with_input(sent)._replace(measurements=measured)
         await self.replace_run(launch, sent.step + 1)
 

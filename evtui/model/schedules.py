@@ -3,10 +3,7 @@
 import re
 from enum import IntEnum, auto
 from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from evtui.trace.store import Trace
+from typing import NamedTuple
 
 DEFAULT_JITTER_MS = 3
 WORK_FACTOR = 3
@@ -61,12 +58,6 @@ class Measurements(NamedTuple):
 
     def for_runtime(self) -> dict[str, object]:
         return {"known": self.known, "goesOnFrom": self.goes_on_from}
-
-
-def measurements_of(trace: "Trace") -> Measurements:
-    """For a run that is to be the same as far as this one has gone."""
-    known = tuple(trace.measurements.rows("step", "checkpoint", "milliseconds"))
-    return Measurements(known, None)
 
 
 def digest(*values: object) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 from evtui.errors import Ending
 from evtui.hosts import Host
+from evtui.model.schedules import Measurements
 from evtui.trace.kinds import DEFAULT_THREADS, NONE, StepKind, Stream
 from evtui.trace.schema import TABLES, Chunk, Site, Source, Table, Unrecorded, step_outside_code
 
@@ -53,7 +54,7 @@ class Trace:
         self.writes, self.page = self._tables["writes"], self._tables["page"]
         self.marks, self.promises = self._tables["marks"], self._tables["promises"]
         self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
-        self.values, self.measurements = self._tables["values"], self._tables["measurements"]
+        self.values = self._tables["values"]
         self.causes = self._tables["causes"]
         self.runtime = ""
         self.unrecorded: list[Unrecorded] = []
@@ -106,6 +107,11 @@ class Trace:
             for name, column in columns.by_name.items()
             if TABLES[table].is_stored
         }
+
+    def measured(self) -> Measurements:
+        """For a run that is to be the same as far as this one has gone."""
+        rows = self._tables["measurements"].rows("step", "checkpoint", "milliseconds")
+        return Measurements(tuple(rows), None)
 
     def sites_from(self, line: tuple[int, int]) -> list[int]:
         """The sites from a line of a source onwards, in the order of the text."""

@@ -12,6 +12,7 @@ const { addRequest } = require('../../runtime/js/tables.js');
 const last = { site: NONE, job: NONE, repeats: 0, sleeps: 0, time: 0 };
 let count = 0;
 let offset = 0;
+let padding = 0;
 let isListening = isRacing;
 
 function countReading() {
@@ -20,12 +21,13 @@ function countReading() {
   if (last.repeats > 1) return;
   if (isListening) isListening = ask('noteReading', count, site, clock.sleeps() > last.sleeps);
   if (count === skew.reading) {
-    offset -= skew.earlyMs;
+    if (skew.earlyMs > 0) offset -= skew.earlyMs + padding;
     clock.advance(skew.stallMs);
     addRequest(clock.now(), skew.stallMs, Request.STALLED, NONE);
   }
   offset += skew.driftMs;
   count++;
+  padding = 0;
   last.site = site;
   last.job = running.job;
   last.sleeps = clock.sleeps();
@@ -47,4 +49,7 @@ function shown(time) {
   return time + offset;
 }
 
-module.exports = { elapsed, epoch: epoch + skew.dateMs, shown };
+/** Time that the model added, and that need not have passed. @param {number} milliseconds */
+const notePadding = (milliseconds) => void (padding += milliseconds);
+
+module.exports = { elapsed, epoch: epoch + skew.dateMs, notePadding, shown };

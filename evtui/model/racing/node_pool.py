@@ -29,6 +29,8 @@ class Work:
     shown: float
     uses_disk: bool
     changes_disk: bool
+    reading: Time | None = None
+    """At its submission. While this is kept, later readings stay within the jitter of it."""
 
 
 class RacingPool(ThreadPool):
@@ -52,19 +54,20 @@ class RacingPool(ThreadPool):
         race, clock = self._race, self._machine.now
         now, (start, finish) = race.reading(), super().submit(job, name, arguments, threads)
         usual = finish - clock
-        heavy = usual if usual >= LONG_WORK_MS else 0
-        race.pool_has_worked |= heavy > 0
-        soonest = max(0, math.floor(usual - heavy + heavy / WORK_FACTOR - race.jitter))
-        latest = math.ceil(usual - heavy + heavy * WORK_FACTOR + race.jitter)
+        is_heavy = usual >= LONG_WORK_MS
+        race.pool_has_worked |= is_heavy
+        soonest = max(0, min(math.floor(usual - race.jitter), math.ceil(usual / WORK_FACTOR)))
+        latest = math.ceil(max(usual + race.jitter, usual * WORK_FACTOR))
         lows, highs = [now.plus(soonest)], [now.plus(latest)]
         # Jobs that were given to the same machine at the same time differ less.
-        for other in (each for each in self.in_flight if heavy and each.submitted >= clock - 1):
+        for other in (each for each in self.in_flight if is_heavy and each.submitted >= clock - 1):
             if (other.shown - clock) * UNEVEN_THREADS + race.jitter < usual:
                 lows.append(other.finish.plus(1))
             elif usual * UNEVEN_THREADS + race.jitter < other.shown - clock:
                 highs.append(other.finish.plus(-1))
         time = race.window(lows, highs)
         work = Work(job, clock, time, finish, uses_disk(name), changes_disk(name, arguments))
+        work.reading = now if is_heavy else None
         self.in_flight.append(work)
         race.name(job)
         if not work.changes_disk:

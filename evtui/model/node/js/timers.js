@@ -6,6 +6,7 @@ const { Map, Math, Symbol, apply, isObject } = require('../../../runtime/js/intr
 const { Job, held, request } = require('../../../runtime/js/jobs.js');
 const { mark } = require('../../../runtime/js/marks.js');
 const { JobKind, Mark, Request, host } = require('../../../runtime/js/settings.js');
+const { notePadding } = require('../../js/readings.js');
 const { origin } = require('../../../runtime/js/stack.js');
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction } = require('./arguments.js');
@@ -116,8 +117,9 @@ class Timeout {
 
   #start() {
     if (!hasSetTimer) {
-      clock.now();
+      const before = clock.now();
       ask('firstTimer');
+      notePadding(clock.now() - before);
       hasSetTimer = true;
     }
     this._destroyed = false;

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from functools import lru_cache
 
 
 def _bytes(text: str) -> bytes:
@@ -18,11 +19,13 @@ def digest(name: str, data: str, key: str | None) -> str:
     return hmac.digest(_bytes(key), _bytes(data), name).decode("latin-1")
 
 
+@lru_cache  # A search asks for the same keys in every run.
 def pbkdf2(password: str, salt: str, rounds: int, length: int, name: str) -> str:
     key = hashlib.pbkdf2_hmac(name, _bytes(password), _bytes(salt), rounds, max(length, 1))
     return key[:length].decode("latin-1")
 
 
+@lru_cache
 def scrypt(password: str, salt: str, length: int, n: int, r: int, p: int) -> str:
     key = hashlib.scrypt(
         _bytes(password), salt=_bytes(salt), n=n, r=r, p=p, maxmem=2**30, dklen=max(length, 1)
