@@ -42,10 +42,12 @@ def found_in(code, host="node"):
     [
         SORT,
         "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(31)",
+        SORT.replace("sort()", "sort((a, b) => a - b)"),
+        "let a = []; for (let i = 0; i < 15e3; i++) a = [...a, i]",
         "/(a+)+$/.test('a'.repeat(24) + '!')",
         "const a = JSON.stringify(Array(9e3).fill({})); for (n = 400; n--; ) JSON.parse(a)",
     ],
-    ids=["sort", "calls", "regular expression", "many short calls"],
+    ids=["sort", "calls", "comparator", "spread", "regular expression", "many short calls"],
 )
 def test_heavy_work_takes_time(work):
     assert printed(record(TIMER_AND_IMMEDIATE + work)) == "timeout\nimmediate\n"
@@ -88,6 +90,11 @@ def test_a_wait_after_heavy_work_keeps_the_faster_machines():
             "setTimeout(console.log, 30, 'b')",
             ["a b", "b a"],
         ),
+        (
+            "const t = Date.now(); console.log('worker', Date.now() > t ? 2 : 1)",
+            ["worker 1", "worker 2"],
+        ),
+        ("console.log(new Date().getFullYear() > 2025)", ["false", "true"]),
         ("console.log(Date.now() === Date.now())", ["false", "true"]),
         (
             "const t = performance.now();"
@@ -167,6 +174,15 @@ def test_two_lines_of_one_callback_can_swap():
     assert "only this run's" in said
 
 
+def test_a_real_file_is_older_than_one_that_the_program_writes(tmp_path):
+    path = tmp_path / "program.js"
+    path.write_text(
+        "const fs = require('fs'); fs.writeFileSync('cache', '');"
+        "console.log(fs.statSync('cache').mtimeMs > fs.statSync(__filename).mtimeMs)"
+    )
+    assert evtui("run", path).stdout == "true\n"
+
+
 def test_the_model_sees_the_environment_and_its_arguments():
     code = "console.log(process.env.DELAY, process.argv.slice(2))"
     done = evtui("run", "-", "--", "-x", "二", code=code, env=os.environ | {"DELAY": "100"})
@@ -202,6 +218,12 @@ def test_compare_tells_a_race_from_a_difference():
             "setImmediate(() => {}); console.log('ready')",
             "node",
             None,
+        ),
+        (
+            "setTimeout(() => {}, 5); (async () => { for (let i = 0; i < 9; i++) {\n"
+            "await null; for (const t = Date.now(); Date.now() - t < 20; ); } })()",
+            "node",
+            r"\d: blocked loop: 10 callbacks",
         ),
         (
             "setInterval(() => {}, 400).unref()\nsetTimeout(() => {}, 1500); console.log('done')",

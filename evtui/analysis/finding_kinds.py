@@ -30,6 +30,16 @@ class BlockedLoop(Finding):
 
 
 @dataclass(frozen=True)
+class BusyPhase(Finding):
+    """Callbacks that are each short, with no turn of the loop between them."""
+
+    job: Job
+    count: int
+    milliseconds: float
+    delays: list[Delay]
+
+
+@dataclass(frozen=True)
 class Starvation(Finding):
     job: Job
     """One of those that ran in a row."""

@@ -9,6 +9,7 @@ from itertools import groupby, islice, pairwise
 from evtui.analysis.crashes import uncaught_errors
 from evtui.analysis.finding_kinds import (
     BlockedLoop,
+    BusyPhase,
     CalledAtOnce,
     Delay,
     Finding,
@@ -43,7 +44,16 @@ _CALLED_AT_ONCE = re.compile(r"\b(set(?:Timeout|Interval|Immediate))\(\s*([\w$.]
 
 def findings(history: History) -> list[Finding]:
     """One of each kind for each line, in the order of the run."""
-    checks = (_blocking, _starvation, _stuck_awaits, _marked, _full_pool, _kept_alive, _lingering)
+    checks = (
+        _blocking,
+        _busy_phases,
+        _starvation,
+        _stuck_awaits,
+        _marked,
+        _full_pool,
+        _kept_alive,
+        _lingering,
+    )
     firsts: dict[tuple[type[Finding], Site | None], Finding] = {}
     found = [*uncaught_errors(history.trace), *(f for check in checks for f in check(history))]
     for finding in sorted(found, key=lambda each: each.step):
@@ -86,6 +96,23 @@ def _blocking(history: History) -> Iterator[Finding]:
             seen.add(run.job.site)
             slowest = max(range(start, run.end), key=lambda step: times[step + 1] - times[step])
             yield BlockedLoop(history.site_at(slowest), slowest, run.job, took, victims)
+
+
+def _busy_phases(history: History) -> Iterator[Finding]:
+    times = history.trace.times
+    for _, group in groupby(history.starts, history.replay.phase_entered):
+        starts = list(group)
+        if len(starts) >= STARVING_JOBS or times[starts[-1]] - times[starts[0]] < LONG_TASK_MS:
+            continue
+        runs = [Run(start, history) for start in starts]
+        lengths = [times[run.end] - run.time for run in runs]
+        if max(lengths) >= LONG_TASK_MS or sum(lengths) < 2 * LONG_TASK_MS:
+            continue
+        longest = runs[lengths.index(max(lengths[1:]), 1)]  # The first may only have begun it.
+        late = _victims(history, starts[0], runs[-1].end, LONG_TASK_MS)
+        if late := [each for each in late if each.job.queue is not runs[0].job.queue]:
+            job = longest.job
+            yield BusyPhase(job.site, longest.start, job, len(runs), sum(lengths), late)
 
 
 def _starvation(history: History) -> Iterator[Finding]:

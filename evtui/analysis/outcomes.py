@@ -83,23 +83,32 @@ def writes_of(trace: Trace) -> Iterator[Piece]:
 
 
 class PrintedTimes:
-    """Knows which figures come from the clock: those that changed when only its readings did."""
+    """Knows which figures are times: those that keep changing when only the clock's readings do.
+
+    A figure that has just two values is more likely the result of a branch on the clock.
+    """
 
     def __init__(self) -> None:
         self._positions: dict[Hashable, set[int]] = {}
+        self._values: dict[tuple[Outcome, int, int], set[str]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._positions)
 
     def learn(self, usual: Outcome, skewed: Outcome) -> None:
         """From two runs that took the same path."""
-        for ours, theirs in zip(usual.pieces, skewed.pieces, strict=False):
-            if ours.text and theirs.text and ours.text != theirs.text:
-                form = _form(usual.replay.trace, ours)
-                if form == _form(skewed.replay.trace, theirs):
-                    figures = zip(count(), _FIGURE.findall(ours.text), _FIGURE.findall(theirs.text))
-                    changed = (position for position, one, other in figures if one != other)
-                    self._positions.setdefault(form, set()).update(changed)
+        for index, ours, theirs in zip(count(), usual.pieces, skewed.pieces):
+            if not (ours.text and theirs.text) or ours.text == theirs.text:
+                continue
+            form = _form(usual.replay.trace, ours)
+            if form != _form(skewed.replay.trace, theirs):
+                continue
+            figures = zip(count(), _FIGURE.findall(ours.text), _FIGURE.findall(theirs.text))
+            for position, one, other in figures:
+                values = self._values.setdefault((usual, index, position), {one})
+                values.add(other)
+                if len(values) > (1 if one.isalpha() else 2):
+                    self._positions.setdefault(form, set()).add(position)
 
     def blanked(self, trace: Trace, piece: Piece) -> Piece:
         if not (self and piece.text and (times := self._positions.get(_form(trace, piece)))):

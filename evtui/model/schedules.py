@@ -27,6 +27,7 @@ class SkewKind(IntEnum):
     EARLY = auto()
     SLOW_MACHINE = auto()
     FAST_MACHINE = auto()
+    TODAY = auto()
     DRIFT = auto()
     """No real clock does this. It only shows which of the printed numbers are times."""
 
@@ -34,7 +35,7 @@ class SkewKind(IntEnum):
 class Skew(NamedTuple):
     kind: int = SkewKind.NONE
     number: int = 0
-    """Which date, or from which reading on."""
+    """Which date or drift, how many days later, or from which reading on."""
 
 
 class Schedule(NamedTuple):

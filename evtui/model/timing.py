@@ -46,18 +46,29 @@ _BROWSER_COSTS = {
     "task": Cost(0.02, 0.02, 0.005),
     "dom_change": Cost(0.02, 0.005, 0.001),
 }
+_HIDDEN = {
+    "step": Cost(1.2e-3, 1.2e-3, 2e-4, cold_uses=20_000),  # Only one that may use a built-in.
+    "lap": Cost(3e-6, 3e-6, 3e-6),
+    "call": Cost(1e-5, 1e-5, 1e-5),
+    "character": Cost(5e-5, 5e-5, 5e-5),  # Of what Python parses or computes for the program.
+}
+"""The real time that each can take without the stopwatch noticing. The search allows for it."""
+
 LOADING = {"crypto": 3.8, "net": 2.1, "worker_threads": 2.0, "stream": 1.4, "fs/promises": 1.4}
 """The built-in modules that take long enough to load to make a timer late."""
 FILE_LOADING = 0.4
 
+_QUICK_MATH = re.compile(r"\bMath\.(?:abs|ceil|floor|imul|max|min|round|sign|sqrt|trunc)\s*\(")
 _USES_A_BUILT_IN = re.compile(
-    r"(?<!Math)\.[\w$]+\s*\(|\bnew\b|[`'\"]|\.\.\.|(?:[=(,:]|return)\s*[\[{]"
+    r"(?<!\bif)(?<!\bfor)(?<!\bwhile)(?<!\bswitch)(?<=[\w$\])])\("  # A call.
+    r"|\b(?:new|yield|of|in|delete)\b|[`'\"]|\.\.\.|\*\*|\dn\b"
+    r"|(?:[=(,:]|return)\s*[\[{]|\]\s*[-+]?=[^=]"  # A literal, or a store that can grow an object.
 )
 
 
 def uses_a_built_in(statement: str) -> bool:
     """Whether it may allocate or call one. Each such use is too quick for the stopwatch."""
-    return _USES_A_BUILT_IN.search(statement) is not None
+    return _USES_A_BUILT_IN.search(_QUICK_MATH.sub(" (", statement)) is not None
 
 
 class Timing:
@@ -95,7 +106,8 @@ class Timing:
 
     def for_runtime(self) -> dict[str, object]:
         costs = {name: cost._asdict() for name, cost in self.costs.items()}
-        return {"costs": costs, "epoch": self.EPOCH, "latency": self.LATENCY}
+        hidden = {name: cost._asdict() for name, cost in _HIDDEN.items()}
+        return {"costs": costs, "hidden": hidden, "epoch": self.EPOCH, "latency": self.LATENCY}
 
     def first_timer(self, now: float) -> float:
         """When the first timer is set: in mid-millisecond.

@@ -71,8 +71,10 @@ class Request(IntEnum):
     """Only under a schedule: its skew has let some of the jitter pass."""
     WORKED = auto()
     """Only under a schedule: so much of the time that has passed was work."""
-    MAY_HAVE_WORKED = auto()
+    MAY_BE_FASTER = auto()
     """The same, for time that is only a guess."""
+    MAY_BE_SLOWER = auto()
+    """So much more may have passed unmeasured."""
     CLEAR = auto()
     REF = auto()
     UNREF = auto()

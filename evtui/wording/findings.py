@@ -2,6 +2,7 @@
 
 from evtui.analysis.finding_kinds import (
     BlockedLoop,
+    BusyPhase,
     CalledAtOnce,
     Delay,
     Finding,
@@ -31,6 +32,11 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
             what = "ticks" if job.queue is Queue.TICKS else "microtasks"
             outcome = "and never let the loop go on" if is_endless else _made_late(delays)
             return "starvation", f"{count:,} {what} such as {title_of(job)} ran in a row, {outcome}"
+        case BusyPhase(_, _, job, count, took, delays):
+            return "blocked loop", (
+                f"{count:,} callbacks such as {title_of(job)} ran in a row for {duration(took)},"
+                f" {_made_late(delays)}"
+            )
         case UncaughtError(_, _, error):
             effect = "" if trace.host.has_page else ", which ended the process"
             return "uncaught error", f"nothing caught {error or 'what was thrown'}{effect}"
@@ -64,8 +70,8 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
             return "never exits", f"the process did not end: {holdup_text(holdup)}"
         case LateExit(_, _, job, stayed):
             return "late exit", (
-                f"the process stayed for {duration(stayed)} after its last output, only for the"
-                f" timer {title_of(job)}; clear it, or unref() it"
+                f"the process stayed for {duration(stayed)} after its last output, only for"
+                f" {title_of(job)}; if that is not needed, clear its timer or unref() it"
             )
         case RacingOutput(_, _, search, other):
             possible = counted(len(search.outcomes), "possible outcome")

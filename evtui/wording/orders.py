@@ -44,6 +44,7 @@ _AT_LOOP_START = {
 }
 _SKEWS: dict[int, str] = {
     SkewKind.OTHER_DATE: "the program ran at another time",
+    SkewKind.TODAY: "the program ran today, and not on the model's date",
     SkewKind.LATE: "{jitter} ms more passed before a reading of the clock",
     SkewKind.EARLY: "a timer fired just under a millisecond early, by the program's clock",
     SkewKind.SLOW_MACHINE: f"the machine was {WORK_FACTOR} times slower",

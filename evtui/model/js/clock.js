@@ -1,10 +1,10 @@
 // The virtual clock, in milliseconds. Python sets the prices and moves it between callbacks.
 
-const { ask } = require('./channel.js');
+const { ask, traffic } = require('./channel.js');
 const { Math } = require('../../runtime/js/intrinsics.js');
 const { clock } = require('../../runtime/js/memory.js');
 const probes = require('../../runtime/js/probes.js');
-const { NO_SITE, Request, costs, isRacing, skew } = require('../../runtime/js/settings.js');
+const { NO_SITE, Request, costs, hidden, isRacing, skew } = require('../../runtime/js/settings.js');
 const { counted, unchargedTime } = require('./stopwatch.js');
 const { addRequest } = require('../../runtime/js/tables.js');
 
@@ -23,27 +23,37 @@ let lastSite = NO_SITE;
 let workInCallback = 0;
 let lastCheckpoint = 0;
 let sleeps = 0;
-/** The time of all the work so far, which differs from one machine to the next. */
-const spent = { known: 0, guessed: 0 };
-const reported = { known: 0, guessed: 0 };
+let lastDepth = 0;
+let builtInVisits = 0;
+/** Of all the work so far. `hidden` is the most that the stopwatch's allowances may have hidden. */
+const spent = { known: 0, guessed: 0, hidden: 0 };
+const reported = { known: 0, guessed: 0, hidden: 0 };
+let reportedCharacters = 0;
 
 /** @param {number} site The statement that is about to run, if that is why the time is wanted. */
 function now(site = NO_STATEMENT) {
+  // A call with no step of its caller's since the last one comes from a built-in, such as `sort`.
+  const isCalledBack = probes.calls > 0 && probes.depth === lastDepth && probes.deepCalls === 0;
   if (probes.laps + probes.calls > 0) chargeForWork();
   if (site === NO_STATEMENT) {
     checkpoint();
     return clock[0];
   }
-  if (usesBuiltIn[lastSite] === 1) {
-    clock[0] += builtInCost.warm * skew.pace;
-    spent.guessed += builtInCost.warm;
-  }
+  if (usesBuiltIn[lastSite] === 1 || (isCalledBack && visits[site] === FIRST_VISITS)) guess();
   lastSite = site;
+  lastDepth = probes.depth;
   if (visits[site] < FIRST_VISITS) {
+    if (visits[site] < 2) counted.newSites++;
     if (++visits[site] === FIRST_VISITS) usesBuiltIn[site] = ask('usesBuiltIn', site);
     spend(unchargedTime());
   } else if ((++hotVisits & LATER_VISITS_MASK) === 0) spend(unchargedTime());
   return clock[0];
+}
+
+function guess() {
+  clock[0] += builtInCost.warm * skew.pace;
+  spent.guessed += builtInCost.warm;
+  spent.hidden += ++builtInVisits < hidden.step.cold_uses ? hidden.step.cold : hidden.step.warm;
 }
 
 function chargeForWork() {
@@ -52,6 +62,7 @@ function chargeForWork() {
   const cold = Math.min(work, Math.max(workCost.cold_uses - workInCallback, 0));
   spend(cold * workCost.cold + (work - cold) * workCost.warm + deepCalls * deepCallCost.warm);
   workInCallback += work;
+  spent.hidden += laps * hidden.lap.warm + calls * hidden.call.warm;
   counted.laps += laps;
   counted.calls += calls;
   // What the last statement called was the program's own function.
@@ -72,7 +83,10 @@ function checkpoint() {
   lastCheckpoint = clock[0];
   if (!isRacing || skew.pace !== 1) return;
   report('known', Request.WORKED);
-  report('guessed', Request.MAY_HAVE_WORKED);
+  report('guessed', Request.MAY_BE_FASTER);
+  spent.hidden += (traffic.characters - reportedCharacters) * hidden.character.warm;
+  reportedCharacters = traffic.characters;
+  report('hidden', Request.MAY_BE_SLOWER);
 }
 
 /** @type {(kind: keyof typeof spent, request: number) => void} */
@@ -96,7 +110,8 @@ function meter(name) {
   const { first, cold, warm, cold_uses: coldUses } = costs[name];
   let uses = 0;
   return () => {
-    clock[0] += uses === 0 ? first : uses < coldUses ? cold : warm;
+    if (uses < coldUses) clock[0] += uses === 0 ? first : cold;
+    else spend(warm);
     uses++;
   };
 }

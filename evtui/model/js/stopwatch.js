@@ -7,9 +7,11 @@ const settings = require('../../runtime/js/settings.js');
 const { addMeasurement, effectCount, nextStep } = require('../../runtime/js/tables.js');
 
 const realTime = Date.now;
+/** After these, only a statement that is new is likely to reach a new part of the runtime. */
+const FIRST_EFFECTS = 40;
 
 /** What the probes have counted, which tells their share of the time. */
-const counted = { laps: 0, calls: 0, readings: 0 };
+const counted = { laps: 0, calls: 0, readings: 0, newSites: 0 };
 let given = settings.measurements;
 let replayed = 0;
 let step = 0;
@@ -29,7 +31,10 @@ function measure(before) {
   const { laps, calls, readings } = counted;
   const { spins, naps, characters } = traffic;
   const counts = [laps, calls, readings, spins, naps, characters, settings.loaded];
-  const answer = ask('measure', counts, current > activityAtLook, current > before);
+  const isFamiliar = counted.newSites === 0 && effectCount() > FIRST_EFFECTS;
+  const wasCold = !isFamiliar && current > activityAtLook;
+  const answer = ask('measure', counts, wasCold, wasCold && current > before);
+  counted.newSites = 0;
   lastLook = realTime();
   lookAfter = answer[1];
   activityAtLook = activity();

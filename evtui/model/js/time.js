@@ -14,6 +14,7 @@ const {
 } = require('../../runtime/js/intrinsics.js');
 const { noteSpin } = require('../../runtime/js/loops.js');
 const { elapsed, epoch: EPOCH } = require('./readings.js');
+const { host } = require('../../runtime/js/settings.js');
 const { refuse, unmodelled } = require('./unmodelled.js');
 
 const NativeDate = Date;
@@ -46,7 +47,8 @@ install(formats, {
 
 class Performance {
   now() {
-    return Math.round(elapsed() * 1e6) / 1e6;
+    // A page's clock is coarse, against timing attacks.
+    return host.hasPage ? Math.floor(elapsed() * 10) / 10 : Math.round(elapsed() * 1e6) / 1e6;
   }
 
   get timeOrigin() {

@@ -66,7 +66,8 @@ class Race:
             Request.SPUN: self._add_spin,
             Request.STALLED: self._add_stall,
             Request.WORKED: lambda _job, _time, length, _step: self.add_work(length),
-            Request.MAY_HAVE_WORKED: self._add_guess,
+            Request.MAY_BE_FASTER: lambda _job, _time, length, _step: self._widen(length, 0),
+            Request.MAY_BE_SLOWER: lambda _job, _time, length, _step: self._widen(0, length),
         }
 
     # Time.
@@ -93,12 +94,11 @@ class Race:
 
     def add_work(self, milliseconds: float) -> None:
         """So much of the time that has passed was work, whose length depends on the machine."""
-        self._could_save += milliseconds * (1 - 1 / WORK_FACTOR)
-        self._could_add += milliseconds * (WORK_FACTOR - 1)
+        self._widen(milliseconds * (1 - 1 / WORK_FACTOR), milliseconds * (WORK_FACTOR - 1))
 
-    def _add_guess(self, _job: int, _time: float, milliseconds: float, _step: int) -> None:
-        self._could_save += milliseconds
-        self._could_add += milliseconds * (WORK_FACTOR**2 - 1)
+    def _widen(self, less: float, more: float) -> None:
+        self._could_save += less
+        self._could_add += more
 
     def _add_stall(self, _job: int, _time: float, milliseconds: float, _step: int) -> None:
         self._stalled += milliseconds

@@ -1,14 +1,20 @@
 """The ways in which the search varies what a program reads from the clock."""
 
+import time
+
 from evtui.model.schedules import WORK_FACTOR, Schedule, Skew, SkewKind
+from evtui.model.timing import Timing
 from evtui.trace.kinds import NONE
 
 HOUR_MS = 3_600_000
-OTHER_DATES_MS = (1, 80 * HOUR_MS + 2_261_502, 4_951 * HOUR_MS + 3_599_999)
-"""The next millisecond, a Saturday evening, and the end of an hour on a summer's night."""
+DAY_MS = 24 * HOUR_MS
+OTHER_DATES_MS = (1, 80 * HOUR_MS + 2_261_502, 57_542 * HOUR_MS + 1_199_999)
+"""The next millisecond, a Saturday evening, and a summer's night some years on."""
 EARLY_MS = 0.95
 """Node's timers count whole milliseconds, so one can fire just under a millisecond early."""
-DRIFT_MS = 1.37
+DRIFTS_MS = (1.37, 3.91, 47.3, 1_103.7, 2_719.1)
+"""From fine to coarse, since a program may round what it prints."""
+DRIFT_OF_DATE_MS = 433 * DAY_MS + 5 * HOUR_MS + 431_000
 FIRST_READINGS = 6
 MOST_READINGS = 16
 
@@ -19,12 +25,17 @@ def for_runtime(schedule: Schedule | None) -> dict[str, float]:
         SkewKind.SLOW_MACHINE: WORK_FACTOR,
         SkewKind.FAST_MACHINE: 1 / WORK_FACTOR,
     }
+    dates: dict[int, int] = {
+        SkewKind.OTHER_DATE: OTHER_DATES_MS[number % len(OTHER_DATES_MS)],
+        SkewKind.TODAY: number * DAY_MS,
+        SkewKind.DRIFT: number % 2 * number * DRIFT_OF_DATE_MS,
+    }
     return {
-        "dateMs": OTHER_DATES_MS[number] if kind == SkewKind.OTHER_DATE else 0,
+        "dateMs": dates.get(kind, 0),
         "reading": number if kind in (SkewKind.EARLY, SkewKind.LATE) else NONE,
         "earlyMs": EARLY_MS if kind == SkewKind.EARLY else 0,
         "stallMs": schedule.jitter if schedule and kind == SkewKind.LATE else 0,
-        "driftMs": DRIFT_MS if kind == SkewKind.DRIFT else 0,
+        "driftMs": DRIFTS_MS[number] if kind == SkewKind.DRIFT else 0,
         "pace": paces.get(kind, 1),
     }
 
@@ -50,7 +61,8 @@ class Readings:
         early = [n for n, slept in self._chosen.items() if slept and n and self._timers_fire_early]
         machines = (SkewKind.SLOW_MACHINE, SkewKind.FAST_MACHINE) if has_worked else ()
         return [
-            Skew(SkewKind.DRIFT),
+            *(Skew(SkewKind.DRIFT, number) for number in range(len(DRIFTS_MS))),
+            Skew(SkewKind.TODAY, max(0, round((1000 * time.time() - Timing.EPOCH) / DAY_MS))),
             *(Skew(SkewKind.OTHER_DATE, number) for number in range(len(OTHER_DATES_MS))),
             *(Skew(SkewKind.EARLY, number) for number in early),
             *(Skew(SkewKind.LATE, number) for number in self._chosen if number),

@@ -36,8 +36,8 @@ def _microseconds(warm: float, cold: float = 0, cold_uses: int = 0) -> Cost:
 
 
 _ALLOWANCES = {
-    "steps": _microseconds(0.09, cold=2, cold_uses=20_000),
-    "frames": _microseconds(0.05),
+    "steps": _microseconds(0.055, cold=0.7, cold_uses=20_000),
+    "frames": _microseconds(0.02),
     "jobs": _microseconds(2.5, cold=15, cold_uses=3_000),
     "promises": _microseconds(1),
     "writes": _microseconds(15, cold=150, cold_uses=300),
@@ -45,7 +45,7 @@ _ALLOWANCES = {
     "page": _microseconds(3, cold=15, cold_uses=3_000),
     "sites": _microseconds(20),
     "laps": _microseconds(0.003),
-    "calls": _microseconds(0.014),
+    "calls": _microseconds(0.009),
     "readings": _microseconds(0.5, cold=12, cold_uses=5_000),
     "spins": _microseconds(0.012),
     "naps": _microseconds(15),
@@ -67,17 +67,17 @@ class Stopwatch:
         self._excess = self._recent_allowance = 0.0
         self._warm_up_left: float = WARM_UP_MS
 
-    def look(self, counted: list[int], was_active: bool, ends_active: bool) -> tuple[int, float]:
+    def look(self, counted: list[int], was_cold: bool, ends_cold: bool) -> tuple[int, float]:
         """The milliseconds to charge, and how many real ones should pass before the next look.
 
-        The flags say whether the runtime has worked since the last look, and in the last statement.
+        The flags say whether new parts of the runtime may have run, and in the last statement.
         """
         counts = self._counts() | dict(zip(_COUNTED_BY_JAVASCRIPT, counted, strict=True))
         allowed = sum(cost.total(counts[name]) for name, cost in _ALLOWANCES.items())
         now = 1000 * _processor_seconds(self._thread), allowed
         processor, allowance = (a - b for a, b in zip(now, self._last or now, strict=True))
         self._last = now
-        most_cold = LONGEST_COLD_CALL_MS if ends_active else 1 if was_active else 0
+        most_cold = LONGEST_COLD_CALL_MS if ends_cold else 1 if was_cold else 0
         cold = max(0, min(processor - allowance, most_cold, self._warm_up_left))
         self._warm_up_left -= cold
         self._excess = max(0, self._excess + processor - allowance - cold - LOOK_MS)

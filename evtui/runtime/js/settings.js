@@ -17,6 +17,7 @@
  * @property {string[]} argv
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
+ * @property {Record<string, Cost>} hidden
  * @property {number} epoch
  * @property {number} latency
  * @property {{ cells: number, clock: number, mailbox: number, rings: Record<string, RingPlan> }}

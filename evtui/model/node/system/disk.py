@@ -1,17 +1,22 @@
 """The real disk for reading, under a layer in memory that takes every change."""
 
 import errno
+import math
 import os
 import stat
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from evtui.errors import cannot_run
+from evtui.model.timing import Timing
 
 LARGEST_FILE = 100_000_000
 FIRST_DESCRIPTOR = 17
+_CALENDAR_OFFSET_MS = 60_000 * math.ceil(time.time() / 60) - Timing.EPOCH
+"""A real file keeps its age, so that it is older than one that the program writes."""
 
 
 @dataclass
@@ -73,7 +78,7 @@ class OpenFile:
 
 def _real_entry(path: str) -> Entry:
     found = Path(path).stat()
-    return Entry(found.st_mode, found.st_mtime * 1000, path)
+    return Entry(found.st_mode, found.st_mtime * 1000 - _CALENDAR_OFFSET_MS, path)
 
 
 def _failure(number: int) -> OSError:
