@@ -257,3 +257,10 @@ def test_real_nodes_outcome_is_among_ours(tmp_path, seed):
     path.write_text(heavy_program(seed))
     search = explored(path, jitter=200)
     assert of_real_node(path) in [of_model(outcome) for outcome in search.outcomes]
+
+
+def test_work_after_a_wait_for_the_clock_is_measured():
+    code = """for (const end = Date.now() + 10; Date.now() < end; );
+    const t = Date.now(); JSON.parse(JSON.stringify(Array(1e5).fill({ a: 1, b: 'text' })))
+    console.log(Date.now() - t > 0)"""
+    assert {printed(record(code)) for _ in range(3)} == {"true\n"}

@@ -19,7 +19,7 @@ def main(programs=200, runs=20, first_seed=0):
         path = Path(folder, "program.js")
         for seed in range(first_seed, first_seed + programs):
             path.write_text(heavy_program(seed))
-            search = explored(path, seconds=15)
+            search = explored(path, seconds=5)
             ours = [of_model(outcome) for outcome in search.outcomes]
             is_guaranteed = len(ours) == 1 and not search.gap
             real = Counter(of_real_node(path) for _ in range(runs if is_guaranteed else 3))

@@ -11,10 +11,12 @@ from evtui.model.node.system.disk import Disk
 from evtui.model.timing import FILE_LOADING, LOADING
 from evtui.model.vm import syntax_errors
 from evtui.model.vm.machine import Machine
+from evtui.runtime.protocol import Request
 from evtui.source.es_module import read_module
 from evtui.source.files import decode
 from evtui.source.probes import COMMONJS_PARAMETERS, Program
 from evtui.source.rewrite import Goal
+from evtui.trace.kinds import NONE
 from evtui.trace.schema import Source
 
 _FORMATS = {".cjs": "commonjs", ".cts": "commonjs", ".mjs": "module", ".mts": "module"}
@@ -42,6 +44,8 @@ class Modules:
 
     def _charge(self, milliseconds: float) -> None:
         self._machine.now += milliseconds
+        if hear := self._machine.handlers.get(Request.WORKED):
+            hear(NONE, self._machine.now, milliseconds, self._machine.next_step)
 
     def _resolve(self, path: str, guesses: bool) -> str | None:
         """Only `require` tries extensions and folders."""

@@ -26,9 +26,9 @@ else:
 
 
 DOUBT = 0.35
-"""So much of the recent allowance may be wrong, and has to be exceeded too."""
+"""So much of the time that was put down to evtui may be wrong, and has to be exceeded too."""
 FADING = 0.9
-"""What each look keeps of the recent allowance."""
+"""What each look keeps of the doubt from those before it."""
 
 
 def _microseconds(warm: float, cold: float = 0, cold_uses: int = 0) -> Cost:
@@ -46,7 +46,7 @@ _ALLOWANCES = {
     "sites": _microseconds(20),
     "laps": _microseconds(0.003),
     "calls": _microseconds(0.009),
-    "readings": _microseconds(0.5, cold=12, cold_uses=5_000),
+    "readings": _microseconds(0.5, cold=5, cold_uses=5_000),
     "spins": _microseconds(0.012),
     "naps": _microseconds(15),
     "characters": _microseconds(0.1),
@@ -64,7 +64,7 @@ class Stopwatch:
     def __init__(self, thread: int, counts: Callable[[], dict[str, int]]) -> None:
         self._thread, self._counts = thread, counts
         self._last: tuple[float, float] | None = None
-        self._excess = self._recent_allowance = 0.0
+        self._excess = self._recent_doubt = 0.0
         self._warm_up_left: float = WARM_UP_MS
 
     def look(self, counted: list[int], was_cold: bool, ends_cold: bool) -> tuple[int, float]:
@@ -80,10 +80,12 @@ class Stopwatch:
         most_cold = LONGEST_COLD_CALL_MS if ends_cold else 1 if was_cold else 0
         cold = max(0, min(processor - allowance, most_cold, self._warm_up_left))
         self._warm_up_left -= cold
-        self._excess = max(0, self._excess + processor - allowance - cold - LOOK_MS)
-        self._recent_allowance = FADING * self._recent_allowance + allowance
-        doubt = DOUBT * self._recent_allowance
-        charged = round(self._excess) if self._excess >= SHORTEST_MS + doubt else 0
-        if charged:
-            self._excess = 0
-        return charged, max(1, doubt)
+        unexplained = processor - allowance - cold - LOOK_MS
+        self._excess = max(0, self._excess + unexplained)
+        doubt = DOUBT * min(processor, allowance)
+        self._recent_doubt = FADING * self._recent_doubt + doubt
+        is_sudden = unexplained >= SHORTEST_MS + doubt
+        charged = 0
+        if is_sudden or self._excess >= SHORTEST_MS + self._recent_doubt:
+            charged, self._excess = round(self._excess), 0
+        return charged, min(max(1, self._recent_doubt), SHORTEST_MS - 1)
