@@ -17,7 +17,9 @@ class Reason(Enum):
     CANNOT_RUN = auto()
     SIGNAL = auto()
     STILL_RUNNING = auto()
-    """A live run was saved before its end."""
+    """A live run was saved before its end, or a process outlived the command that began it."""
+    KILLED = auto()
+    """A child process or a worker went without an `exit` event, as a test runner's often do."""
 
 
 class Ending(NamedTuple):
@@ -45,6 +47,11 @@ EXIT_LIMIT = 124
 EXIT_CANNOT_RUN = 125
 EXIT_SIGNAL = 128
 EXIT_INTERRUPTED = 130
+
+
+def exit_code_of(status: int) -> int:
+    """As a shell gives it, for a process that a signal may have ended."""
+    return status if status >= 0 else EXIT_SIGNAL - status
 
 
 def misuse(message: str) -> Ended:

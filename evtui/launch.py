@@ -63,6 +63,8 @@ class Live(NamedTuple):
     is_headless: bool = False
     """It gets evtui's own input and terminal."""
     notes_values: bool = True
+    is_command: bool = False
+    """The launch's arguments are the whole command, and its path is in the project's folder."""
 
 
 class Launch(NamedTuple):

@@ -8,6 +8,6 @@ from evtui.trace.feed import Feed
 def start_recorder(launch: Launch) -> Feed:
     if launch.live is None:
         return ModelRecorder(launch)
-    from evtui.live.node.recorder import LiveRecorder
+    from evtui.live.node.run import LiveRun
 
-    return LiveRecorder(launch)
+    return LiveRun(launch)

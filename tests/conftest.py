@@ -65,6 +65,14 @@ def needs_express():
     return Path(found) if found else missing("needs express on NODE_PATH")
 
 
+def needs_package(name):
+    """The `node_modules` on NODE_PATH that has it."""
+    node_command(24)
+    folders = map(Path, filter(None, os.environ.get("NODE_PATH", "").split(os.pathsep)))
+    found = next((folder for folder in folders if (folder / name).is_dir()), None)
+    return found or missing(f"needs {name} on NODE_PATH")
+
+
 @pytest.fixture(autouse=True)
 def own_state_folder(tmp_path_factory, monkeypatch):
     """Drafts and logs go there, and not among the developer's own."""

@@ -81,8 +81,11 @@ def test_the_cost_of_an_await_does_not_grow_with_its_value(tmp_path):
         const getIndex = async () => index
         ;(async () => { for (let i = 0; i < 50; i++) await getIndex(); console.log(listings) })()"""
     )
-    env = {**os.environ, "NODE_OPTIONS": "--require ./count.cjs"}
-    done = evtui("record", "--live", "--values", "a.js", "-o", "a.evtrace", cwd=tmp_path, env=env)
+    node = tmp_path / "counting-node"  # The count must begin before the recorder does.
+    node.write_text('#!/bin/sh\nNODE_OPTIONS="--require ./count.cjs $NODE_OPTIONS" exec node "$@"')
+    node.chmod(0o700)
+    words = "--live", "--node", node, "--values", "a.js", "-o", "a.evtrace"
+    done = evtui("record", *words, cwd=tmp_path)
     assert done.stdout == "1\n"
 
 

@@ -14,33 +14,14 @@ CASES = {
     "eval": ("1\neval('1')", "", "code made from text, from a.js:2"),
     "Function": ("new Function('')()", "", "code made from text, from a.js:1"),
     "vm": ("require('vm').runInNewContext('1')", "", "code made from text, from a.js:1"),
-    "worker": ("new (require('worker_threads').Worker)('./b.js')", "", "worker thread, from a.js"),
+    "worker": (
+        "new (require('worker_threads').Worker)('1', { eval: true })",
+        "",
+        "text, from a.js",
+    ),
     "AsyncFunction": ("const F = (async () => {}).constructor\nnew F('')", "", "text, from a.js:2"),
-    "script": (
-        "require('fs').chmodSync('b.js', 0o755);"
-        " require('child_process').execSync('cd . && ./b.js')",
-        "#!/bin/sh",
-        "a child process, from a.js:1",
-    ),
-    "load hook": (
-        "require('module').registerHooks({ load: () =>"
-        " ({ format: 'commonjs', source: '1', shortCircuit: true }) }); require('./b.js')",
-        "",
-        "b.js: another tool loads",
-    ),
-    "discarded probes": (
-        "require('module').registerHooks({ load: (url, context, next) =>"
-        " ({ ...next(url, context), source: '1' }) }); require('./b.js')",
-        "void 0",
-        "b.js: another tool loads",
-    ),
-    "require.extensions": (
-        "require.extensions['.js'] = (m, name) => m._compile('1', name); require('./b.js')",
-        "",
-        "b.js: another tool loads",
-    ),
-    "fork": ("require('child_process').fork('b.js')", "", "a child process, from a.js:1"),
-    "execSync": ("require('child_process').execSync('node b.js')", "", "a child process, from"),
+    "node -e": ("require('child_process').execSync('node -e 1')", "", "text, from a.js:1"),
+    "bun": ("require('child_process').exec('bun b.js')", "", "a child process, from a.js:1"),
 }
 
 
@@ -79,9 +60,24 @@ def test_a_program_that_is_recorded_whole_gets_its_verdict(run):
     assert (done.returncode, done.stderr.splitlines()[0]) == (0, "No findings.")
 
 
-def test_a_preloaded_file_is_named(run):
-    done = run("trace", "1", env={**os.environ, "NODE_OPTIONS": "--require ./b.js"})
-    assert "not recorded: b.js: NODE_OPTIONS loaded it" in done.stderr
+@pytest.mark.parametrize(
+    "loader",
+    [
+        "require('module').registerHooks({ load: () =>"
+        " ({ format: 'commonjs', source, shortCircuit }) })",
+        "require('module').registerHooks({ load: (u, c, next) => ({ ...next(u, c), source }) })",
+        "require.extensions['.js'] = (m, name) => m._compile(source, name)",
+    ],
+)
+def test_what_another_tool_loads_is_shown_as_it_runs(run, loader):
+    main = f"const source = 'setTimeout(function f() {{}})', shortCircuit = true; {loader}"
+    done = run("trace", f"{main}; require('./b.js')", "void 0", "--json")
+    assert '"label": "f", "file": "b.js (compiled)"' in done.stdout
+
+
+def test_a_preloaded_file_is_recorded(run):
+    environment = {**os.environ, "NODE_OPTIONS": "--require ./b.js"}
+    assert " early " in run("trace", "1", "setTimeout(function early() {})", env=environment).stdout
 
 
 def test_typescript_that_must_be_compiled_is_named(run, tmp_path):

@@ -26,6 +26,7 @@ examples:
   evtui page.html --click '#buy'         a page, and a real click in it
   evtui why order.js tick then           the rule that ordered two console lines
   evtui --live server.js -- --port 3000  on your own Node; its arguments follow --
+  evtui --live -- npm test               any command, with each process that runs your files
   evtui record order.js -o bug.evtrace   save the run; `evtui bug.evtrace` opens it
 """
 _ALIASES = {
@@ -94,11 +95,28 @@ def parse(words: list[str]) -> argparse.Namespace:
         help = "keep the program's values, passwords included, in what is saved"
         parser.add_argument("--values", action="store_true", help=help)
     end = words.index("--") if "--" in words else len(words)
-    args = parser.parse_args(words[bool(command) : end])
+    own = words[bool(command) : end]
+    args = parser.parse_intermixed_args(own)
+    if command == "why":
+        _settle_texts(parser, args, is_command=args.live and end + 1 < len(words))
     args.command, args.limits = command, Limits(**dict(args.limit))
     args.arguments = tuple(words[end + 1 :])
+    if command and not args.file and not (args.live and args.arguments):
+        parser.error("give a FILE, or --live -- COMMAND")
     _settle_host(parser, args)
     return args
+
+
+def _settle_texts(
+    parser: argparse.ArgumentParser, args: argparse.Namespace, is_command: bool
+) -> None:
+    """With words after `--`, the first is a text unless it names a file."""
+    given = [each for each in (args.file, args.text, args.other) if each is not None]
+    if is_command and len(given) < 3 and not (given[1:] and Path(given[0]).is_file()):
+        given.insert(0, None)
+    if len(given) < 2:
+        parser.error("give a FILE, and the TEXT that a console line holds")
+    args.file, args.text, args.other = [*given, None][:3]
 
 
 def _settle_host(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
@@ -109,8 +127,12 @@ def _settle_host(parser: argparse.ArgumentParser, args: argparse.Namespace) -> N
         args.host = BROWSER
     if not args.live and (args.node or args.internals):
         parser.error("--node and --internals need --live")
-    if args.live and (args.host not in (None, NODE) or args.schedule or not args.file):
-        parser.error("--live needs a file, and takes no other --host and no --schedule")
+    if args.live and (
+        args.host not in (None, NODE) or args.schedule or not (args.file or args.arguments)
+    ):
+        parser.error(
+            "--live needs a file or `-- COMMAND`, and takes no other --host and no --schedule"
+        )
     args.host = args.host or (
         NODE if args.live else BROWSER if args.click or args.respond else None
     )
@@ -139,7 +161,7 @@ def _debugger_parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="WHERE",
-        help="LINE, 'LINE if CONDITION', a phase such as poll, PHASE:work (if it has work), "
+        help="[FILE:]LINE, 'LINE if CONDITION', a phase such as poll, PHASE:work (with work), "
         "ticks, microtasks, throw or rejection",
     )
     parser.add_argument("--theme", choices=["dark", "light"], default="dark")
@@ -150,13 +172,18 @@ def _debugger_parser() -> argparse.ArgumentParser:
 def _headless_parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"evtui {command}", description=_COMMANDS[command])
     parser.add_argument(
-        "file", metavar="FILE", help="a program, a scenario's name, or - for standard input"
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="a program, a scenario's name, or - for standard input",
     )
     if command == "record":
         help = "a name that ends in .evtrace, or in .json for Perfetto"
         parser.add_argument("-o", dest="output", type=Path, required=True, metavar="OUT", help=help)
     if command == "why":
-        parser.add_argument("text", metavar="TEXT", help="what the first console line holds")
+        parser.add_argument(
+            "text", nargs="?", metavar="TEXT", help="what the first console line holds"
+        )
         parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")
     if command in ("trace", "explore"):
         parser.add_argument("--json", action="store_true", help="write JSON")
@@ -185,16 +212,17 @@ def _response(text: str) -> tuple[str, str]:
     return url, str(Path(file).resolve())
 
 
-def breakpoint_at(text: str, host: Host) -> tuple[int | Stage | Mark, str]:
+def breakpoint_at(text: str, host: Host) -> tuple[tuple[str, int] | Stage | Mark, str]:
     """A line with its condition, a stage with "work" if it must have some, or a mark."""
-    line, _, condition = text.partition(" if ")
+    place, _, condition = text.partition(" if ")
+    file, _, line = place.rpartition(":")
     if line.isdecimal():
         if condition:
             from evtui.source.expressions import objection_to_condition
 
             if objection := objection_to_condition(condition):
                 raise misuse(f"--break {text!r}: {objection}")
-        return int(line), condition
+        return (Path(file).as_posix() if file else "", int(line)), condition
     stages: dict[str, Stage | Mark] = {stage.slug: stage for stage in host.stages}
     stages |= {"throw": Mark.THROW, "rejection": Mark.REJECTION}
     name = text.lower().removesuffix(":work")

@@ -2,6 +2,7 @@
 
 import sys
 
+from evtui.analysis.finding_kinds import Finding
 from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.analysis.races import Races
@@ -11,6 +12,7 @@ from evtui.errors import EXIT_CANNOT_RUN, Reason
 from evtui.text import one_row
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
+from evtui.trace.store import Trace
 from evtui.wording.findings import finding_words
 from evtui.wording.omissions import omissions
 from evtui.wording.orders import gap_text
@@ -19,19 +21,18 @@ EXIT_FINDINGS = 1
 
 
 def check(replay: Replay, feed: Feed) -> int:
-    read_whole(replay, feed)
-    history, trace, exploration = History(replay), replay.trace, search(feed.launch, replay)
-    found = findings(history) + Races(history, exploration).findings
-    for finding in found:
-        site = finding.site
-        place = f"{trace.sources[site.source].name}:{site.line}" if site else trace.sources[0].name
-        print(one_row(": ".join([place, *finding_words(trace, finding)])))
+    replays = read_whole(replay, feed)
+    trace, exploration = replay.trace, search(feed.launch, replay)
+    found = [(each.trace, finding) for each in replays for finding in findings(History(each))]
+    found += ((trace, finding) for finding in Races(History(replay), exploration).findings)
+    for line in dict.fromkeys(_describe(*each) for each in found):
+        print(one_row(line))
     assert trace.ending
     if trace.ending.reason is Reason.CANNOT_RUN:
         return report(trace.ending)
     if found:
         return EXIT_FINDINGS
-    if omissions(trace):
+    if any(omissions(each.trace) for each in replays):
         print("No verdict: nothing was found, but not everything was recorded.", file=sys.stderr)
         return EXIT_CANNOT_RUN
     print("No findings.", file=sys.stderr)
@@ -39,3 +40,9 @@ def check(replay: Replay, feed: Feed) -> int:
         gap = gap_text(exploration)
         print(one_row(f"The search for races is not complete: {gap}."), file=sys.stderr)
     return 0
+
+
+def _describe(trace: Trace, finding: Finding) -> str:
+    site = finding.site
+    place = f"{trace.sources[site.source].name}:{site.line}" if site else trace.sources[0].name
+    return ": ".join([place, *finding_words(trace, finding)])

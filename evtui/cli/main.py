@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -15,6 +16,7 @@ from evtui.signals import on_termination
 from evtui.source.files import read_program, scenarios
 from evtui.trace.feed import Feed, Stored
 from evtui.trace.kinds import RECORDING_SUFFIX
+from evtui.trace.schema import Source
 
 EXIT_PIPE_CLOSED = 141
 
@@ -63,7 +65,7 @@ def _abandon(stream: TextIO) -> None:
 
 
 def _open(args: argparse.Namespace) -> int:
-    if args.file is None and not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if args.file is None and not args.live and not (sys.stdin.isatty() and sys.stdout.isatty()):
         return _list_scenarios()
     if not (args.file or "").endswith(RECORDING_SUFFIX):
         return _carry_out(args, _launch(args), None)
@@ -93,16 +95,28 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
         if args.command is None:
             from evtui.ui.start import debug
 
-            return debug(feed, args.host, breaks, args.theme, args.file is None, args.values)
+            return debug(
+                feed,
+                args.host,
+                breaks,
+                args.theme,
+                args.file is None and not args.live,
+                args.values,
+            )
         if launch.live:
             from evtui.live.node.signals import SignalRelay
 
-            SignalRelay(feed.send_signal)
+            SignalRelay(feed.send_signal, feed.note_signal)
         return _run_headless(args, feed)
 
 
 def _launch(args: argparse.Namespace) -> Launch:
-    launch = read_program(args.file or str(scenarios()["classic"]), args.host, args.limits)
+    is_command = args.live and args.file is None
+    if is_command:
+        command = Source(shlex.join(args.arguments), "")
+        launch = Launch(command, str(Path.cwd() / "command"), limits=args.limits)
+    else:
+        launch = read_program(args.file or str(scenarios()["classic"]), args.host, args.limits)
     launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
     if args.arguments and launch.host.has_page:
         raise misuse("a page takes no arguments; those after -- need a host that is Node")
@@ -116,6 +130,7 @@ def _launch(args: argparse.Namespace) -> Launch:
             passes_through=args.command in ("run", "record"),
             is_headless=args.command is not None,
             notes_values=args.command is None or args.values,
+            is_command=is_command,
         )
         launch = launch._replace(live=live)
     return launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
@@ -126,8 +141,9 @@ def _stored(args: argparse.Namespace) -> Stored:
 
     if args.host or args.schedule:
         raise misuse(f"{args.file} is a recording, so it cannot be run in another way")
-    host, whole = read_recording(Path(args.file), args.limits.memory * MILLION)
-    return Stored(Launch(whole.sources[0], args.file, host, args.limits, is_stored=True), whole)
+    host, *wholes = read_recording(Path(args.file), args.limits.memory * MILLION)
+    launch = Launch(wholes[0].sources[0], args.file, host, args.limits, is_stored=True)
+    return Stored(launch, *wholes)
 
 
 def _run_headless(args: argparse.Namespace, feed: Feed) -> int:

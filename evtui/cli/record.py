@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from evtui.cli.processes import OtherProcesses
 from evtui.cli.reporting import report_omissions
 from evtui.cli.run import run
 from evtui.errors import Reason
@@ -21,6 +22,7 @@ def record(replay: Replay, feed: Feed, output: Path, keeps_values: bool) -> int:
     """With the program's output and exit code, as from `evtui run`."""
     if not feed.launch.live:
         _end_the_run_on_signals(feed)
+    others = OtherProcesses(feed)
     try:
         return run(replay, feed)
     except OSError:  # Its output has nowhere to go, but what has been recorded can still be saved.
@@ -31,7 +33,7 @@ def record(replay: Replay, feed: Feed, output: Path, keeps_values: bool) -> int:
         raise
     finally:
         if replay and replay.trace.ending:
-            _save_unless_refused(replay, output, keeps_values)
+            _save_unless_refused([replay, *others.finished()], output, keeps_values)
 
 
 def _end_the_run_on_signals(feed: Feed) -> None:
@@ -44,13 +46,14 @@ def _end_the_run_on_signals(feed: Feed) -> None:
     on_termination(end, "SIGINT")
 
 
-def _save_unless_refused(replay: Replay, output: Path, keeps_values: bool) -> None:
-    trace = replay.trace
+def _save_unless_refused(replays: list[Replay], output: Path, keeps_values: bool) -> None:
+    trace = replays[0].trace
     assert trace.ending
     if trace.ending.reason in (Reason.CANNOT_RUN, Reason.SYNTAX_ERROR) and output.exists():
         said = f"the run was refused, so {output} is left as it was"
     else:
-        said = saved_sentence(trace, save(replay, output, keeps_values), keeps_values)
+        said = saved_sentence(replays, save(replays, output, keeps_values), keeps_values)
     with suppress(OSError):  # The terminal may have gone.
-        report_omissions(trace)
+        for each in replays:
+            report_omissions(each.trace)
         print(one_row(f"evtui: {said}"), file=sys.stderr)

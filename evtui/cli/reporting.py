@@ -4,6 +4,7 @@ import sys
 from typing import TextIO
 
 from evtui.analysis.liveness import holdup_at
+from evtui.cli.processes import OtherProcesses
 from evtui.errors import Ended, Ending, Reason
 from evtui.text import one_row, without_escapes
 from evtui.trace.feed import Feed
@@ -24,11 +25,15 @@ def finish(replay: Replay, feed: Feed) -> int:
     assert ending
     if ending.reason is Reason.LIMIT and feed.launch.live:
         report(ending._replace(message=f"the recording {ending.message}; the program goes on"))
-        return feed.wait() or 0
+    status = feed.wait()
+    if status is not None and ending.reason is not Reason.CANNOT_RUN:
+        return status
     if ending.reason is Reason.LIMIT and len(replay) > 1:
         cause = holdup_text(holdup_at(replay.at(len(replay) - 1)))
         ending = ending._replace(message=f"{ending.message}: {cause}")
-    return report(ending)
+    # A command that has failed keeps its own exit code, even if nothing was recorded.
+    is_command = feed.launch.live and feed.launch.live.is_command and not replay
+    return report(ending._replace(exit_code=status) if is_command and status else ending)
 
 
 def report_omissions(trace: Trace) -> None:
@@ -44,14 +49,19 @@ def report(ending: Ending) -> int:
     return ending.exit_code
 
 
-def read_whole(replay: Replay, feed: Feed) -> None:
+def read_whole(replay: Replay, feed: Feed) -> list[Replay]:
+    """Returns it, and after it those of the run's other processes."""
+    others = OtherProcesses(feed)
     for chunk in feed:
         replay.add(chunk)
     ending = replay.trace.ending
     assert ending
     if not replay:
         raise Ended(*ending)
-    report_omissions(replay.trace)
+    replays = [replay, *others.finished()]
+    for each in replays:
+        report_omissions(each.trace)
+    return replays
 
 
 def highlighted(text: str) -> str:

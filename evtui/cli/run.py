@@ -10,6 +10,7 @@ from evtui.trace.replay import Replay
 
 
 def run(replay: Replay, feed: Feed) -> int:
+    """Of a recording with several processes, it prints the first one's output."""
     trace, printed = replay.trace, 0
     for chunk in feed:
         replay.add(chunk)

@@ -20,7 +20,9 @@ MOST_LINKS = 12
 
 
 def say_why(replay: Replay, feed: Feed, texts: list[str]) -> int:
-    read_whole(replay, feed)
+    replays = read_whole(replay, feed)
+    # The first process that printed the most of them.
+    replay = max(replays, key=lambda each: sum(any(lines_holding(each.trace, t)) for t in texts))
     history = History(replay)
     found: list[tuple[int, str]] = []
     for text in texts:

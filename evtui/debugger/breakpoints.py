@@ -11,7 +11,8 @@ from evtui.trace.store import Trace
 
 Line = tuple[int, int]
 """A source's index, and a line of it."""
-Where = tuple[int | Stage | Mark, str]
+Where = tuple[tuple[str, int] | Stage | Mark, str]
+"""A line comes after the end of its file's path, which is empty for the main file."""
 
 MARK_TITLES = {Mark.THROW: "every throw", Mark.REJECTION: "every rejection"}
 _PASSING_ON = (JobKind.PASS_ERROR, JobKind.ADOPTED, JobKind.AFTER_FINALLY, JobKind.COMBINE)
@@ -31,6 +32,8 @@ class Breakpoints:
         self.lines: dict[Line, set[int]] = {}
         """The sites that stop each line."""
         self.conditions: dict[Line, str] = {}
+        self.wanted: dict[tuple[str, int], str] = {}
+        """Lines, each with its condition, of files that have not been loaded yet."""
         self.marks: set[Mark] = set()
         self._tested: tuple[tuple[int, str], ...] = ()
         self._hits: dict[int, bool] = {}
@@ -43,13 +46,25 @@ class Breakpoints:
     def take_over(self, before: "Breakpoints", stages: tuple[Stage, ...]) -> None:
         """From another recording. A line that an edit has moved takes its breakpoint along."""
         self.stages = {stage: when for stage, when in before.stages.items() if stage in stages}
-        self.marks = before.marks
+        self.marks, self.wanted = before.marks, before.wanted
         sources = {source.name: index for index, source in enumerate(self._trace.sources)}
         for index, line in before.lines:
             old = before._trace.sources[index]
-            if (now := sources.get(old.name) if index else 0) is not None:
+            condition = before.conditions.get((index, line), "")
+            now = sources.get(old.name) if index or self._trace.runtime else 0
+            if now is None:
+                self.wanted[old.name, line] = condition
+            else:
                 moved = _line_after_edit(old.text, self._trace.sources[now].text, line)
-                self.add_line((now, moved), before.conditions.get((index, line), ""))
+                self.add_line((now, moved), condition)
+        self.place_wanted()
+
+    def place_wanted(self) -> None:
+        for (path, line), condition in [*self.wanted.items()]:
+            for index, source in enumerate(self._trace.sources):
+                is_it = f"/{source.name}".endswith(f"/{path}") or path.endswith(f"/{source.name}")
+                if is_it and self.add_line((index, line), condition):
+                    self.wanted.pop((path, line), None)
 
     def set_stage(self, stage: Stage, when: When | None) -> None:
         if when is None:

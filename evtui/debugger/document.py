@@ -42,6 +42,8 @@ class Document:
 
     def read(self) -> Launch:
         before = self._launch
+        if self.live and self.live.is_command:
+            return before
         if self.is_users_file:
             launch = read_program(str(self._path), self.host, before.limits)
         else:
@@ -89,7 +91,7 @@ class Document:
         draft = self.draft
         main = self._path if self.is_users_file else draft.path if draft else None
         changed = []
-        for path in filter(None, (main, *map(self._file_of, sources[1:]))):
+        for path in filter(None, (main, *map(self._file_of, sources[0 if self.live else 1 :]))):
             try:
                 status = path.stat()
                 stamp = status.st_mtime_ns, status.st_size

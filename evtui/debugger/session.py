@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
 from evtui.debugger.cursor import Cursor
@@ -25,6 +26,8 @@ if TYPE_CHECKING:  # The first screen does not wait for these to load.
 SHORT_RUN = 100_000
 """A longer one is not run again unasked: that would take long, and need the memory."""
 SEARCH_PROGRESS_EVERY_S = 0.4
+_READERS = ThreadPoolExecutor(max_workers=256)
+"""Each live process has a thread waiting on it."""
 
 
 class Session:
@@ -34,6 +37,8 @@ class Session:
         while not replay:
             _add(replay, feed.read())
         self.cursor = Cursor(replay)
+        self._processes = [(feed, replay)]
+        """Those of a live run or a recording. The cursor is in one of them."""
         self.on_answer: Callable[[], object] = lambda: None
         """Called from another thread, when values or the results of conditions have come."""
         self.marked: Subject | None = None
@@ -52,6 +57,16 @@ class Session:
     def trace(self) -> Trace:
         return self.cursor.replay.trace
 
+    @property
+    def replays(self) -> list[Replay]:
+        """One for each process or worker."""
+        return [replay for _, replay in self._processes if replay]
+
+    def switch_process(self, replay: Replay) -> None:
+        self._forget_run()
+        self.cursor.switch_to(replay, keeps_breakpoints=True)
+        self.cursor.jump(0)
+
     def close(self) -> None:
         self._feed.close()  # Frees the thread that is waiting for a chunk.
         self._forget_run()
@@ -61,24 +76,48 @@ class Session:
 
     async def record_ahead(self, on_progress: Callable[[bool], None]) -> None:
         """Until the run ends or is replaced. The argument says whether the user is waiting."""
-        feed, cursor = self._feed, self.cursor
-        while feed is self._feed and not self.trace.ending:
-            if not cursor.wants_more:
+        feed, replay = self._processes[0]
+        loop, others = asyncio.get_running_loop(), asyncio.Queue[Feed]()
+
+        def hear_of(other: Feed) -> None:
+            with suppress(RuntimeError):  # The screen has closed.
+                loop.call_soon_threadsafe(others.put_nowait, other)
+
+        feed.watch_others(hear_of)
+        async with asyncio.TaskGroup() as readers:
+            readers.create_task(self._read(feed, replay, on_progress))
+            while not feed.launch.can_rerun:
+                process = await others.get(), Replay(feed.launch.host)
+                self._processes.append(process)
+                readers.create_task(self._read(*process, on_progress))
+
+    async def _read(self, feed: Feed, replay: Replay, on_progress: Callable[[bool], None]) -> None:
+        cursor, processes = self.cursor, self._processes
+        while processes is self._processes and not replay.trace.ending:
+            if replay is cursor.replay and not cursor.wants_more:
                 on_progress(True)
                 self._has_moved.clear()
                 if not cursor.wants_more:
                     await self._has_moved.wait()
                 continue
-            chunk = await asyncio.to_thread(feed.read)
-            if feed is self._feed:
-                cursor.replay.add(chunk)
-                if chunk.rows.get("measurements"):  # The run that tests them did not know of it.
-                    cursor.breakpoints.forget_tests()
-                    self.test_conditions()
-                was_seeking = cursor.is_seeking
-                cursor.carry_on()
-                has_arrived = was_seeking and not cursor.is_seeking
-                on_progress(bool(has_arrived or chunk.ending or self.launch.live))
+            chunk = await asyncio.get_running_loop().run_in_executor(_READERS, feed.read)
+            replay.add(chunk)
+            if replay is cursor.replay:
+                self._take(chunk, on_progress)
+            elif processes is self._processes:
+                on_progress(bool(chunk.sources))
+
+    def _take(self, chunk: Chunk, on_progress: Callable[[bool], None]) -> None:
+        cursor = self.cursor
+        if chunk.sites:
+            cursor.breakpoints.place_wanted()
+        if chunk.rows.get("measurements"):  # The run that tests them did not know of it.
+            cursor.breakpoints.forget_tests()
+            self.test_conditions()
+        was_seeking = cursor.is_seeking
+        cursor.carry_on()
+        has_arrived = was_seeking and not cursor.is_seeking
+        on_progress(bool(has_arrived or chunk.ending or self.launch.live))
 
     def note_move(self) -> None:
         """The cursor may now want more to be recorded."""
@@ -96,7 +135,7 @@ class Session:
                 _add(replay, await asyncio.to_thread(feed.read))
             unless_taken.pop_all()
         self._feed.close()
-        self._feed = feed
+        self._feed, self._processes = feed, [(feed, replay)]
         self._forget_run()
         self.cursor.switch_to(replay, keeps_breakpoints)
         self.cursor.jump(step)
@@ -133,6 +172,11 @@ class Session:
     def signal_program(self, number: int) -> None:
         if self.launch.live:
             self._feed.send_signal(number)
+
+    @property
+    def is_running_live(self) -> bool:
+        """One of a command's processes may have ended while the command goes on."""
+        return self._feed.is_running
 
     def _forget_run(self) -> None:
         if self._inspector:

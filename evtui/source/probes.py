@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from tree_sitter import Node
@@ -13,9 +13,12 @@ from evtui.source.parser import parse
 from evtui.source.rewrite import Goal, Rewrite, Rule, Unprobeable
 from evtui.source.scopes import Viewpoints
 from evtui.source.splice import Splice
-from evtui.source.syntax import first_error, part, parts, text
+from evtui.source.syntax import FUNCTIONS, descendants, first_error, last_token, part, parts, text
 from evtui.trace.kinds import NO_SITE, Omission
 from evtui.trace.schema import MAIN_SCRIPT, Site, Source
+
+if TYPE_CHECKING:
+    from evtui.source.originals import Originals
 
 COMMONJS_PARAMETERS = "exports, require, module, __filename, __dirname"
 DEEPEST_RECURSION = 20_000
@@ -137,6 +140,13 @@ def _module_wrapper(rewrite: Rewrite, module: EsModule) -> tuple[str, str]:
     return f"{outer}{head}{start}{publish}", end
 
 
+def _wrapped_body(root: Node) -> Node | None:
+    wrapper = next((node for node in descendants(root) if node.type in FUNCTIONS), None)
+    is_all = wrapper and wrapper.start_point.row == 0 and root.end_byte - wrapper.end_byte < 5
+    body = part(wrapper, "body") if wrapper and is_all else None
+    return body if body and body.type == "statement_block" else None
+
+
 class Program:
     """The sources of one run: its files, and whatever it hands to eval."""
 
@@ -169,9 +179,19 @@ class Program:
         return self.add_part(index, source.name if index else MAIN_SCRIPT, goal, code, module)
 
     def add_part(
-        self, index: int, name: str, goal: Goal, code: str, module: EsModule | None = None
+        self,
+        index: int,
+        name: str,
+        goal: Goal,
+        code: str,
+        module: EsModule | None = None,
+        originals: "Originals | None" = None,
+        is_wrapped: bool = False,
     ) -> Probed:
-        """As `add`, for code that lies in a source that is open."""
+        """As `add`, for code that lies in a source that is open.
+
+        A test runner may have wrapped a file in a function, whose body is then the top level.
+        """
         source = self.sources[index]
         rules = _RULES | native.RULES if goal is Goal.NATIVE else _RULES
         repaired, root = parse(code.encode())
@@ -180,6 +200,8 @@ class Program:
             line = first_error(root).start_point.row + 1
             message = f"{source.name}:{line}: evtui's parser cannot read this syntax"
             raise Unprobeable(Omission.UNREADABLE, message)
+        rewrite.originals = originals
+        root = (_wrapped_body(root) if is_wrapped else None) or root
         self._scripts.append(_Script(index, len(self.sites), rewrite.splice, code))
         site = rewrite.site(root, name=name)
         opening, closing = _module_wrapper(rewrite, module) if module else _WRAPPERS[goal]
@@ -206,6 +228,9 @@ class Program:
             message = f"{source.name}: evtui reads at most {NO_SITE - 1:,} statements"
             raise Unprobeable(Omission.TOO_LARGE, message)
         functions.hoist(rewrite, set())
+        if root.type != "program":
+            rewrite.before(last_token(root), closing.lstrip())
+            closing = ""
         if preparation and rewrite.keeps_iterators:
             preparation.text = f";{{let {self.runtime}_={self.runtime}.followIterators()}}"
         if goal is not Goal.NATIVE:

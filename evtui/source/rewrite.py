@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -14,6 +15,9 @@ from evtui.source.splice import Edit, Splice
 from evtui.source.syntax import FUNCTIONS, last_token, token
 from evtui.trace.kinds import Omission
 from evtui.trace.schema import Site
+
+if TYPE_CHECKING:
+    from evtui.source.originals import Originals
 
 
 class Unprobeable(Ended):
@@ -95,6 +99,7 @@ class Rewrite:
         self.in_with = False
         self.keeps_iterators = False
         """It may hold on to an iterator of a Map or a Set, and so may print one."""
+        self.originals: Originals | None = None
         self._sites = sites
         self._rules = rules
         self._viewpoints = viewpoints
@@ -105,9 +110,14 @@ class Rewrite:
         is_async = node.type in FUNCTIONS and token(node, "async") is not None
         return is_async and not token(node, "*") and self.goal is not Goal.NATIVE
 
+    def is_written(self, node: Node) -> bool:
+        """What a compiler has added of its own gets no steps and no frames."""
+        return self.originals is None or self.originals.is_written(node, *self._span(node, node))
+
     def visit(self, node: Node) -> None:
         if rule := self._rules.get(node.type):
-            rule(self, node)
+            if self.originals is None or node.type not in FUNCTIONS or self.is_written(node):
+                rule(self, node)
         elif node.named_child_count:
             self.visit_children(node)
 
@@ -155,18 +165,20 @@ class Rewrite:
 
     def site(self, first: Node, last: Node | None = None, name: str = "") -> int:
         """Register a span of the source. One with a name is a function."""
-        last = last_token(last or first)
         index = len(self._sites)
-        row, column = first.start_point
-        end_row, end_column = last.end_point
-        if not self._is_ascii:
-            column = self._characters(first.start_byte, column)
-            end_column = self._characters(last.end_byte, end_column)
+        (row, column), (end_row, end_column) = self._span(first, last_token(last or first))
         function = index if name else self.scope.site
         self._sites.append(
             Site(self.source, row + 1, column, end_row + 1, end_column, function, name)
         )
         return index
+
+    def _span(self, first: Node, last: Node) -> tuple[tuple[int, int], tuple[int, int]]:
+        (row, column), (end_row, end_column) = first.start_point, last.end_point
+        if not self._is_ascii:
+            column = self._characters(first.start_byte, column)
+            end_column = self._characters(last.end_byte, end_column)
+        return (row, column), (end_row, end_column)
 
     def _characters(self, offset: int, byte_column: int) -> int:
         return len(self.splice.original[offset - byte_column : offset].decode())

@@ -76,6 +76,8 @@ def sequence(
 
 
 def _declaration(rewrite: Rewrite, node: Node, top: Edit, in_body: bool, in_block: bool) -> None:
+    if not rewrite.is_written(node):
+        return
     name = text(part(node, "name"))
     is_async = rewrite.replaces_async(node)
     rewrite.scope.function_names[name] += 1
@@ -91,11 +93,12 @@ def _statement(rewrite: Rewrite, node: Node) -> None:
     if unlabelled.type in LOOPS:
         _loop(rewrite, node, unlabelled)
         return
-    if unlabelled.type not in _NO_STEP and not _only_declares(unlabelled):
+    has_step = unlabelled.type not in _NO_STEP and not _only_declares(unlabelled)
+    if has_step and rewrite.is_written(unlabelled):
         header = _HEADERS.get(unlabelled.type)
         site = rewrite.site(unlabelled, part(unlabelled, header) if header else None)
         rewrite.before(node, probe(rewrite, site, node))
-    elif unlabelled.type == "statement_block":
+    elif has_step or unlabelled.type == "statement_block":
         rewrite.before(node, ";")  # The code before it may have been given a new ending.
     rewrite.visit(node)
 

@@ -27,6 +27,10 @@ _MARKS = {
 _PARAMETERS = ("required_parameter", "optional_parameter")
 
 
+def language_of(name: str) -> Language:
+    return Language(tree_sitter_typescript.language_tsx()) if name.endswith("x") else _LANGUAGE
+
+
 class NotErasable(Exception):
     def __init__(self, node: Node, message: str, is_certain: bool = True) -> None:
         super().__init__(message)

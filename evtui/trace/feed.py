@@ -1,6 +1,6 @@
 """Where a trace's chunks come from: the model, real Node, or a file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Self
 
 from evtui.errors import Ended
@@ -17,8 +17,19 @@ class Feed:
         raise NotImplementedError
 
     def wait(self) -> int | None:
-        """The exit code of a program that has outlived its recording."""
+        """For a live command to end, with all its processes. Returns its exit code."""
         return None
+
+    @property
+    def is_running(self) -> bool:
+        """Whether a real program is."""
+        return False
+
+    def watch_others(self, on_other: Callable[["Feed"], None]) -> None:
+        """Of the run's further processes and workers. The call may come from any thread."""
+
+    def note_signal(self, number: int) -> None:
+        """The program has been sent it."""
 
     def send_signal(self, number: int) -> None:
         """A recording in a file has no program to get it."""
@@ -70,8 +81,12 @@ class HeadStart(Feed):
 
 
 class Stored(Feed):
-    def __init__(self, launch: Launch, whole: Chunk) -> None:
-        self.launch, self._whole = launch, [whole]
+    def __init__(self, launch: Launch, whole: Chunk, *others: Chunk) -> None:
+        self.launch, self._whole, self._others = launch, [whole], others
 
     def read(self) -> Chunk:
         return self._whole.pop()
+
+    def watch_others(self, on_other: Callable[[Feed], None]) -> None:
+        for whole in self._others:
+            on_other(Stored(self.launch, whole))

@@ -238,6 +238,7 @@ class Omission(IntEnum):
     GENERATED = auto()
     WORKER = auto()
     CHILD_PROCESS = auto()
+    COVERAGE = auto()
 
 
 class Stream(IntEnum):

@@ -22,10 +22,11 @@ def is_export(path: Path) -> bool:
         return file.read(len(start)) == start
 
 
-def write_events(replay: Replay, file: BinaryIO) -> None:
+def write_events(replays: list[Replay], file: BinaryIO) -> None:
     file.write(_START)
-    for number, event in enumerate(_events(replay)):
-        file.write((b",\n" if number else b"") + json.dumps({"pid": 1, **event}).encode())
+    events = ({"pid": pid, **e} for pid, each in enumerate(replays, 1) for e in _events(each))
+    for number, event in enumerate(events):
+        file.write((b",\n" if number else b"") + json.dumps(event).encode())
     file.write(b"\n]}\n")
 
 

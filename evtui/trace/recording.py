@@ -5,6 +5,7 @@ import sys
 import zipfile
 import zlib
 from array import array
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -26,7 +27,18 @@ _DAMAGE = (
 """What reading a bad file can raise. Once it has been read, any error is a fault of ours."""
 
 
-def write_recording(trace: Trace, file: BinaryIO) -> None:
+def write_recording(traces: Sequence[Trace], file: BinaryIO) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number, trace in enumerate(traces):
+            _write(trace, archive, _folder(number))
+
+
+def _folder(number: int) -> str:
+    """The first trace is at the top, and each further process or worker has a folder."""
+    return f"{number + 1}/" if number else ""
+
+
+def _write(trace: Trace, archive: zipfile.ZipFile, folder: str) -> None:
     assert trace.ending
     reason, exit_code, message, is_unmodelled = trace.ending
     header = {
@@ -46,12 +58,11 @@ def write_recording(trace: Trace, file: BinaryIO) -> None:
         "sites": trace.sites,
         "unrecorded": [(each.reason.name, each.file, each.line) for each in trace.unrecorded],
     }
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(HEADER, json.dumps(header))
-        archive.writestr("text", trace.text)
-        for name, column in trace.columns().items():
-            rows = len(column) - name.startswith("steps.")  # The reader adds the last.
-            archive.writestr(name, memoryview(_little_endian(column))[:rows].cast("B"))
+    archive.writestr(folder + HEADER, json.dumps(header))
+    archive.writestr(f"{folder}text", trace.text)
+    for name, column in trace.columns().items():
+        rows = len(column) - name.startswith("steps.")  # The reader adds the last.
+        archive.writestr(folder + name, memoryview(_little_endian(column))[:rows].cast("B"))
 
 
 def is_recording(path: Path) -> bool:
@@ -64,8 +75,8 @@ def is_recording(path: Path) -> bool:
         return False
 
 
-def read_recording(path: Path, most_bytes: int) -> tuple[Host, Chunk]:
-    """Its host, and all of it."""
+def read_recording(path: Path, most_bytes: int) -> tuple[Host, *tuple[Chunk, ...]]:
+    """Its host, and all of each of its traces."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -74,7 +85,9 @@ def read_recording(path: Path, most_bytes: int) -> tuple[Host, Chunk]:
         with file, zipfile.ZipFile(file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
                 raise misuse(f"{path} holds over {most_bytes:,} bytes (raise --limit memory=MB)")
-            return _read(archive, path)
+            count = sum(name.endswith(f"/{HEADER}") for name in archive.namelist()) + 1
+            traces = [_read(archive, path, _folder(number)) for number in range(count)]
+            return traces[0][0], *(whole for _, whole in traces)
     except (*_DAMAGE, OSError) as error:
         raise misuse(f"{path} is cut off, damaged, or not a recording: {error}") from None
 
@@ -88,20 +101,20 @@ def _inflate(archive: zipfile.ZipFile, name: str, most_bytes: int | None = None)
         return member.read(entry.file_size if most_bytes is None else most_bytes)
 
 
-def _read(archive: zipfile.ZipFile, path: Path) -> tuple[Host, Chunk]:
-    header = json.loads(_inflate(archive, HEADER))
+def _read(archive: zipfile.ZipFile, path: Path, folder: str) -> tuple[Host, Chunk]:
+    header = json.loads(_inflate(archive, folder + HEADER))
     if header["format"] != FORMAT:
         raise ValueError("it is of another format")
     if header["version"] > VERSION:
         versions = f"format {header['version']}, and this evtui reads up to {VERSION}"
         raise misuse(f"{path} was made by a newer evtui: it has {versions}")
-    host, ending, columns = HOSTS[header["host"]], header["ending"], _read_columns(archive)
+    host, ending, columns = HOSTS[header["host"]], header["ending"], _read_columns(archive, folder)
     unrecorded = header.get("unrecorded", ())  # Version 1 has none.
     whole = Chunk(
         [Source(*each) for each in header["sources"]],
         [Site(*each) for each in header["sites"]],
         {},
-        _inflate(archive, "text"),
+        _inflate(archive, f"{folder}text"),
         Ending(
             Reason[ending["reason"]],
             ending["exit"],
@@ -120,15 +133,17 @@ def _read(archive: zipfile.ZipFile, path: Path) -> tuple[Host, Chunk]:
     return host, whole
 
 
-def _read_columns(archive: zipfile.ZipFile) -> "dict[str, array[Any]]":
+def _read_columns(archive: zipfile.ZipFile, folder: str) -> "dict[str, array[Any]]":
     """A table that is newer than the recording is empty, and a newer column has its default."""
     columns, stored = Trace(NODE).columns(), set(archive.namelist())
     for table_name, table in TABLES.items():
         rows = 0
         for column in table.columns if table.is_stored else ():
             name = f"{table_name}.{column.name}"
-            if name in stored:
-                columns[name] = _little_endian(array(column.typecode, _inflate(archive, name)))
+            if folder + name in stored:
+                columns[name] = _little_endian(
+                    array(column.typecode, _inflate(archive, folder + name))
+                )
                 rows = len(columns[name])
             elif column.default is not None:
                 columns[name] = array(column.typecode, [column.default]) * rows

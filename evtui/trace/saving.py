@@ -43,12 +43,17 @@ def _may_replace(output: Path) -> bool:
     )
 
 
-def save(replay: Replay, output: Path, keeps_values: bool) -> Path:
+def save(replays: list[Replay], output: Path, keeps_values: bool) -> Path:
     """Returns where it is: beside the output, if another file has come to be there meanwhile."""
     try:
         if not _may_replace(output):
             output = free_name(output)
-        _replace(_target(output), snapshot(replay, keeps_values), output.suffix, keeps_values)
+        _replace(
+            _target(output),
+            [snapshot(each, keeps_values) for each in replays],
+            output.suffix,
+            keeps_values,
+        )
     except OSError as error:
         raise misuse(f"cannot write {output}: {error.strerror}") from None
     return output
@@ -59,15 +64,15 @@ def free_name(path: Path) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _replace(target: Path, replay: Replay, suffix: str, is_private: bool) -> None:
+def _replace(target: Path, replays: list[Replay], suffix: str, is_private: bool) -> None:
     with TemporaryDirectory(prefix=".evtui-", dir=target.parent) as folder:
         draft = Path(folder, target.name)
         draft.touch(OWNER_ONLY if is_private else ANYONE)
         with draft.open("wb") as file:
             if suffix == RECORDING_SUFFIX:
-                write_recording(replay.trace, file)
+                write_recording([each.trace for each in replays], file)
             else:
-                write_events(replay, file)
+                write_events(replays, file)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

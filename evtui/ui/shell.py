@@ -76,6 +76,10 @@ class Shell(App[None]):
 
     async def show_new_run(self, keeps_place: bool = True) -> None:
         """Once the session has replaced its run."""
+        await self.show_other_process(keeps_place)
+        self._begin_run()
+
+    async def show_other_process(self, keeps_place: bool = False) -> None:
         view, old_host = self.view, self.view.moment.trace.host
         view.moment, view.frame, view.is_playing = self.session.cursor.moment, 0, False
         self._omissions_told = 0
@@ -87,7 +91,6 @@ class Shell(App[None]):
             await self.board.open_drawer(old.drawer_name)
         self.board.fit_queues()
         self.show()
-        self._begin_run()
 
     def _begin_run(self) -> None:
         self.run_worker(self.session.record_ahead(self._on_progress), group="run", exclusive=True)

@@ -44,7 +44,7 @@ def debug(
         feed = HeadStart(feed)
     session = Session(feed, document)
     for where in breaks:
-        if isinstance(where[0], int) and where[1] and not launch.can_rerun:
+        if isinstance(where[0], tuple) and where[1] and not launch.can_rerun:
             raise misuse(f"--break: a condition {needs_the_model(launch)}")
         _set_breakpoint(session.cursor, where)
     _claim_terminal()
@@ -77,9 +77,12 @@ def _set_breakpoint(cursor: Cursor, where: Where) -> None:
         cursor.breakpoints.set_stage(place, When.WITH_WORK if detail else When.ALWAYS)
     elif isinstance(place, Mark):
         cursor.breakpoints.marks |= {place}
-    elif not cursor.breakpoints.add_line((0, place), detail):
+    elif place[0]:
+        cursor.breakpoints.wanted[place] = detail
+        cursor.breakpoints.place_wanted()
+    elif not cursor.breakpoints.add_line((0, place[1]), detail):
         name = cursor.replay.trace.sources[0].name
-        raise misuse(f"--break {place}: {name} has no statement from line {place} on")
+        raise misuse(f"--break {place[1]}: {name} has no statement from line {place[1]} on")
 
 
 def _claim_terminal() -> None:

@@ -28,7 +28,9 @@ def ending_sentence(end: Moment) -> str:
         case Reason.SIGNAL:
             return f"The signal {ending.message} ended the run."
         case Reason.STILL_RUNNING:
-            return "The program was still running when this recording was saved."
+            return "The program was still running when this recording ended."
+        case Reason.KILLED:
+            return "It was ended from outside, as a test runner does with its workers."
         case Reason.LIMIT:
             return f"The recording {ending.message}: {holdup_text(holdup_at(end))}."
         case _:

@@ -14,12 +14,13 @@ _SENTENCES = {
     Omission.WITH_STATEMENT: "{}: probes would change what its `with` statement does",
     Omission.PRELOADED: "{}: NODE_OPTIONS loaded it before the recorder",
     Omission.IN_A_PACKAGE: "{}: it is inside node_modules",
+    Omission.COVERAGE: "{}: V8's coverage is on, and probes would spoil it",
 }
 _STARTED = {
     Omission.LOADER: "ES modules that come through a loader{}: they are read on another thread",
     Omission.GENERATED: "code made from text{}: eval, Function and vm get no probes",
     Omission.WORKER: "a worker thread{}: only the main thread is followed",
-    Omission.CHILD_PROCESS: "a child process{}: only the first process is followed",
+    Omission.CHILD_PROCESS: "a child process{}: the recorder could not follow it",
 }
 
 
@@ -29,7 +30,7 @@ def omissions(trace: Trace) -> list[str]:
     if trace.runtime and ending and ending.reason is Reason.LIMIT:
         lines.append(f"the rest of the run: the recording {ending.message}")
     if ending and ending.reason is Reason.STILL_RUNNING:
-        lines.append("the rest of the run: it was saved while the program was still running")
+        lines.append("the rest of the run: the program was still running when the recording ended")
     return lines
 
 

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from evtui.trace.store import Trace
+from evtui.trace.replay import Replay
 
 
-def saved_sentence(trace: Trace, path: Path, keeps_values: bool) -> str:
-    saved = f"saved {len(trace):,} steps in {path}"
+def saved_sentence(replays: list[Replay], path: Path, keeps_values: bool) -> str:
+    trace, steps = replays[0].trace, sum(len(each.trace) for each in replays)
+    whose = f" of {len(replays)} processes" if replays[1:] else ""
+    saved = f"saved {steps:,} steps{whose} in {path}"
     if not keeps_values:
         return f"{saved}, without values" if trace.runtime else saved
     values = "its variables" if trace.runtime else "its unhandled rejections"

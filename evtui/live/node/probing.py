@@ -1,65 +1,96 @@
-"""Adds probes to the files that Node loads, and lists the user's code that goes unrecorded."""
+"""Adds probes to the files that one process loads, and lists the user's code that it cannot."""
 
 import os
 import re
-import sys
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from evtui.launch import MILLION, Launch
-from evtui.live.node.commands import may_run_javascript
+from evtui.live.node.process import RUNTIME_NAME
 from evtui.live.node.unprobing import ProbedFile, Unprobing
-from evtui.source.probes import DEEPEST_RECURSION, Program
+from evtui.source.probes import Program
 from evtui.source.rewrite import Goal, Unprobeable
 from evtui.trace.kinds import NONE, Omission
-from evtui.trace.schema import MAIN_SCRIPT, Source, Unrecorded
+from evtui.trace.schema import MAIN_SCRIPT, Site, Source, Unrecorded
+
+if TYPE_CHECKING:
+    from evtui.source.originals import Originals
+
+_CONFIGURATION = re.compile(r"(\.config|\.workspace|rc)\.[cm]?[jt]s(\.timestamp-.*)?$")
+_TYPESCRIPT = (".ts", ".mts", ".cts")
+
+
+class Loading(NamedTuple):
+    """How Node is about to run a file."""
+
+    runs_typescript: bool = True
+    is_wrapped: bool = False
+    indent: int = 0
+    """The length of what the wrapper has put before the first line."""
+    is_covered: bool = False
 
 
 class Probing:
-    def __init__(self, launch: Launch) -> None:
+    """`program` has the code that V8 runs. `sources` and `sites` are what the user wrote."""
+
+    def __init__(self, launch: Launch, main: str = "") -> None:
         assert launch.live
-        sys.setrecursionlimit(DEEPEST_RECURSION)
         self._launch = launch
         self.program = Program(launch.source, is_inspected=launch.live.notes_values)
+        self.program.runtime = RUNTIME_NAME
         self.unprobing = Unprobing()
+        self.sources: list[Source] = []
+        self.sites: list[Site] = []
         self.unrecorded: list[Unrecorded] = []
-        self._indexes = {launch.path: self.program.open(launch.source, launch.path)}
-        self._results: dict[tuple[str, str], ProbedFile | Omission] = {}
-        if _is_in_a_package(launch.path):
-            self._omit_file(Omission.IN_A_PACKAGE, launch.path)
+        self.on_first_file: Callable[[], None] = lambda: None
+        self._main, self._is_a_tool = main, False
+        self._indexes: dict[Source, int] = {}
+        self._results: dict[tuple[str, str], ProbedFile | Omission | None] = {}
 
     def prepare_main(self) -> None:
-        self._result(self._launch.path, self._launch.source.text)
+        """Of a launch that names a file, so that it is the first source."""
+        launch = self._launch
+        if not self._main:
+            return
+        if _is_in_a_package(launch.path):
+            self._omit_file(Omission.IN_A_PACKAGE, launch.path)
+        else:
+            self._result(launch.path, launch.source.text, Loading())
+        if not self.sources:
+            self._index_of(launch.source)
 
-    def probe(
-        self, path: str, name: str, code: str, runs_typescript: bool
-    ) -> dict[str, object] | None:
+    def note_main(self, path: str) -> None:
+        self._main = self._main or os.path.realpath(path)
+        self._is_a_tool = _is_in_a_package(self._main)
+
+    def probe(self, path: str, name: str, code: str, how: dict[str, Any]) -> str | None:
         """None leaves the file as it is. `name` is what V8 will call it."""
-        code = re.sub(r"\r\n?", "\n", code.removeprefix("\ufeff"))
-        is_transpiled = _is_typescript(path) and not runs_typescript
-        result = Omission.TRANSPILED if is_transpiled else self._result(path, code)
+        file = path if Path(path).is_absolute() and os.path.isfile(path) else path.partition("?")[0]  # noqa: PTH113
+        if not Path(file).is_absolute() or (self._is_a_tool and _CONFIGURATION.search(file)):
+            return None
+        code, loading, had_sources = _as_read(code), Loading(**how), bool(self.sources)
+        result: ProbedFile | Omission | None = Omission.COVERAGE
+        if file.endswith(_TYPESCRIPT) and not loading.runs_typescript and code == _read(file):
+            result = Omission.TRANSPILED
+        elif not loading.is_covered:
+            result = self._result(file, code, loading)
         if isinstance(result, Omission):
-            self._omit_file(result, path)
+            self._omit_file(result, file)
+            if not self.sources:
+                self._index_of(Source(self._name_of(file), _read(file) or ""))
+        if self.sources and not had_sources:
+            self.on_first_file()
+        if not isinstance(result, ProbedFile):
             return None
         self.unprobing.files |= {path: result, name: result}
-        has_probes = self.program.runtime in result.code
-        return {"code": result.code, "site": result.site} if has_probes else None
+        return result.code if RUNTIME_NAME in result.code else None
 
     def omit(self, reason: int, site: int) -> None:
-        place = None if site == NONE else self.program.sites[site]
-        file, line = (self.program.sources[place.source].name, place.line) if place else ("", 0)
+        place = None if site == NONE else self.sites[site]
+        file, line = (self.sources[place.source].name, place.line) if place else ("", 0)
         self._note(Unrecorded(Omission(reason), file, line))
-
-    def omit_bypassed(self, path: str) -> None:
-        self._omit_file(Omission.TRANSPILED, path)
-
-    def note_command(self, words: list[str], folder: str, site: int) -> None:
-        if may_run_javascript(words, Path(folder)):
-            self.omit(Omission.CHILD_PROCESS, site)
-
-    def omit_preloaded(self, paths: list[str]) -> None:
-        for path in paths:
-            if not _is_in_a_package(path) and not path.endswith((".json", ".node")):
-                self._omit_file(Omission.PRELOADED, path)
 
     def _omit_file(self, reason: Omission, path: str) -> None:
         self._note(Unrecorded(reason, self._name_of(path)))
@@ -71,32 +102,84 @@ class Probing:
     def _name_of(self, path: str) -> str:
         return os.path.relpath(path, Path(self._launch.path).parent)
 
-    def _result(self, path: str, code: str) -> ProbedFile | Omission:
+    def _index_of(self, source: Source) -> int:
+        if source not in self._indexes:
+            self._indexes[source] = len(self.sources)
+            self.sources.append(source)
+        return self._indexes[source]
+
+    def _result(self, path: str, code: str, loading: Loading) -> ProbedFile | Omission | None:
         if (path, code) not in self._results:
             try:
-                self._results[path, code] = self._add(path, code)
+                self._results[path, code] = self._add(path, code, loading)
             except Unprobeable as refusal:
                 self._results[path, code] = refusal.omission
+                # No probe refers to what it has registered, but the numbers must stay in step.
+                unused = range(len(self.sites), len(self.program.sites))
+                index = self._index_of(Source(self._name_of(path), code)) if unused else 0
+                self.sites += (Site(index, 1, 0, 1, 0, site, "?") for site in unused)
         return self._results[path, code]
 
-    def _add(self, path: str, code: str) -> ProbedFile:
-        program, index = self.program, self._indexes.get(path)
+    def _add(self, path: str, code: str, loading: Loading) -> ProbedFile | None:
         if len(code) > self._launch.limits.source * MILLION:
             raise Unprobeable(Omission.TOO_LARGE)
-        if index is None or program.sources[index].text != code:
-            index = self._indexes[path] = program.open(Source(self._name_of(path), code), path)
-        name = program.sources[index].name if index else MAIN_SCRIPT
-        plain = _without_types(code) if _is_typescript(path) else code
-        probed = program.add_part(index, name, Goal.NATIVE, plain)
+        name, plain, written = self._name_of(path), code, _read(path)
+        originals = self._originals(path, code, written, loading)
+        if originals is None and path.endswith(_TYPESCRIPT) and code == written:
+            plain = _without_types(code)
+        if originals and not originals.entry:
+            return None
+        shown = Source(name if code == written else f"{name} (compiled)", code)
+        index = originals.entry.index if originals and originals.entry else self._index_of(shown)
+        title = MAIN_SCRIPT if path == self._main else self.sources[index].name
+        program, first = self.program, len(self.program.sites)
+        part = program.open(Source(name, code), path)
+        probed = program.add_part(
+            part, title, Goal.NATIVE, plain, None, originals, loading.is_wrapped
+        )
+        sites = [site._replace(source=index) for site in program.sites[first:]]
+        if originals:
+            top = Site(index, 1, 0, self.sources[index].text.count("\n") + 1, 0, first, title)
+            sites = [top, *(originals.site(site, top._replace(end_line=1)) for site in sites[1:])]
+        self.sites += sites
         return ProbedFile(*probed, program.splice_of(probed.site), plain)
+
+    def _originals(
+        self, path: str, code: str, written: str | None, loading: Loading
+    ) -> "Originals | None":
+        """If it is compiled, and leads back to files that can be shown."""
+        if code == written and "sourceMappingURL=" not in code:
+            return None
+        from evtui.source.originals import Original, Originals
+        from evtui.source.source_maps import aligned, read_source_map
+
+        found = read_source_map(code, path, loading.indent)
+        if found is None and written is not None and code != written:
+            found = aligned(code, path, written)
+        files = {}
+        for number, file in enumerate(found.paths if found else ()):
+            given = found and found.texts[number]
+            text = _as_read(given) if given else _read(file)
+            if text is not None and not _is_in_a_package(file):
+                source = Source(self._name_of(file), text)
+                files[number] = Original(self._index_of(source), source)
+        is_all_packages = found and found.paths and all(map(_is_in_a_package, found.paths))
+        return Originals(found, files) if found and (files or is_all_packages) else None
+
+
+def _as_read(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
+def _read(path: str) -> str | None:
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():
+            return Path(path).read_text("utf-8-sig", "replace")
+    return None
 
 
 def _is_in_a_package(path: str) -> bool:
     return "node_modules" in Path(path).parts
-
-
-def _is_typescript(path: str) -> bool:
-    return path.endswith((".ts", ".mts", ".cts"))
 
 
 def _without_types(code: str) -> str:

@@ -1,7 +1,9 @@
-"""Finds the user's Node, and starts it with the recorder as a preload."""
+"""Starts the user's file or command, with the recorder as a preload of every Node under it."""
 
 import json
+import os
 import resource
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -16,21 +18,21 @@ NEEDED = "--live needs Node 20.18, or 22.8 or later"
 STEPS_PER_CALLBACK = 100_000
 TOO_OLD = 97
 """The preload's exit code on a Node that cannot tell its loop's iteration, and so its phase."""
-EXIT_REPORT = "exit-report"
+RUNTIME_NAME = "$evtui_recorder"
+PRELOAD = Path(__file__).with_name("js") / "preload.cjs"
 STACK_KB = 3 * 984
 """Probes make a frame about twice as large at worst, so V8 gets three times its usual stack."""
 _LOAD_HOOKS = {22: ((22, 18), (22, 22, 1)), 24: ((24, 4), (24, 11, 1))}
 """For each line of releases, the first whose load hooks we can use, and the first sound one."""
 
-# A worker thread inherits the preload. The first lines must parse on any Node.
-_PRELOAD = """\
-if (parseInt(process.versions.node) < 20) process.exit({too_old});
-if (!('uvMetricsInfo' in require('perf_hooks').performance.nodeTiming)) process.exit({too_old});
-if (require('worker_threads').isMainThread) {{
-  Object.assign(globalThis, {{ shared: new ArrayBuffer({size}), requireBuiltIn: require }});
-  require('vm').runInThisContext({runtime});
-  delete require.cache[__filename];
-}}
+# A script can set NODE_OPTIONS for itself, so the `node` on PATH puts ours back.
+_SHIM = """\
+#!/bin/sh
+case $NODE_OPTIONS in
+  *{option}*) ;;
+  *) export NODE_OPTIONS={option}"${{NODE_OPTIONS:+ $NODE_OPTIONS}}" ;;
+esac
+exec {node} {stack} "$@"
 """
 
 
@@ -61,39 +63,57 @@ def _stack_kb() -> int:
     return STACK_KB if limit == resource.RLIM_INFINITY else min(STACK_KB, limit // 1024 * 7 // 8)
 
 
-def start_node(
-    launch: Launch, runtime_name: str, tables: list[str], pipes: tuple[int, int], folder: Path
-) -> "subprocess.Popen[bytes]":
+def start(launch: Launch, tables: list[str], folder: Path) -> "subprocess.Popen[bytes]":
     """Under the debugger it gets a session of its own, to be ended with all that it starts."""
     live = launch.live
     assert live
     if launch.source.name == STDIN:
         raise misuse("--live needs a file; standard input goes to the program")
-    preload = folder.resolve() / "preload.cjs"
-    own = {
-        "toPython": pipes[0],
-        "fromPython": pipes[1],
-        "showsInternals": live.shows_internals,
-        "tables": tables,
-        "runtimeName": runtime_name,
-        "preload": str(preload),
-        "exitReport": str(folder / EXIT_REPORT),
+    node, stack = find_node(live), f"--stack-size={_stack_kb()}"
+    option = f"--require {json.dumps(str(PRELOAD), ensure_ascii=False)}"
+    shim = folder / "bin" / "node"
+    shim.parent.mkdir()
+    words = {"option": option, "node": os.path.abspath(node), "stack": stack}  # noqa: PTH100
+    shim.write_text(_SHIM.format_map({k: shlex.quote(v) for k, v in words.items()}), "utf-8")
+    shim.chmod(0o700)
+    path, path_prefix = os.environ.get("PATH", os.defpath), f"{shim.parent}{os.pathsep}"
+    environment = os.environ | {
+        "EVTUI_RECORDING": str(folder),
+        "NODE_OPTIONS": " ".join(filter(None, [option, os.environ.get("NODE_OPTIONS")])),
+        "PATH": path_prefix + path,
     }
-    settings = {"live": own, "stepsPerCallback": STEPS_PER_CALLBACK}
-    runtime = json.dumps(bundle(runtime_name, ("live/node/js",), settings))
-    text = _PRELOAD.format(too_old=TOO_OLD, size=MAILBOX_OFFSET, runtime=runtime)
-    preload.write_text(text, encoding="utf-8")
-    (folder / EXIT_REPORT).touch()
-    options = [f"--stack-size={_stack_kb()}", "--require", str(preload)]
+    command = [*launch.arguments]
+    if not live.is_command:
+        command[:0], environment["EVTUI_MAIN"] = [node, stack, launch.path], "1"
     with (folder / "stderr").open("wb") as complaints:
+        stderr = os.fstat(2 if live.passes_through else complaints.fileno())
+        own = {
+            "folder": str(folder),
+            "preload": str(PRELOAD),
+            "runtimeName": RUNTIME_NAME,
+            "option": option,
+            "stackOption": stack,
+            "path": path,
+            "pathPrefix": path_prefix,
+            "stderr": f"{stderr.st_dev}:{stderr.st_ino}",
+            "showsInternals": live.shows_internals,
+            "tables": tables,
+        }
+        _write_runtime(folder, {"live": own, "stepsPerCallback": STEPS_PER_CALLBACK})
         try:
             return subprocess.Popen(
-                [find_node(live), *options, launch.path, *launch.arguments],
+                command,
+                env=environment,
                 stdin=None if live.is_headless else subprocess.DEVNULL,
                 stdout=None if live.passes_through else subprocess.DEVNULL,
                 stderr=None if live.passes_through else complaints,
-                pass_fds=pipes,
                 start_new_session=not live.is_headless,
             )
         except OSError as error:
-            raise cannot_run(f"cannot start {live.node}: {error.strerror}") from None
+            raise cannot_run(f"cannot start {command[0]}: {error.strerror}") from None
+
+
+def _write_runtime(folder: Path, settings: dict[str, object]) -> None:
+    memory = f"globalThis.shared=new ArrayBuffer({MAILBOX_OFFSET});"
+    code = memory + bundle(RUNTIME_NAME, ("live/node/js",), settings)
+    (folder / "runtime.js").write_text(code, encoding="utf-8")

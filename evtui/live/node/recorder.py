@@ -1,6 +1,5 @@
-"""Runs a program on real Node, and turns what its recorder sends into chunks."""
+"""Turns what one process or worker sends into chunks, and answers its questions."""
 
-import atexit
 import json
 import os
 import re
@@ -8,49 +7,55 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from struct import Struct
-from tempfile import TemporaryDirectory
 from threading import Condition, Thread
 from typing import Any, BinaryIO
 
-from evtui.errors import EXIT_SIGNAL, Ending, Reason, cannot_run, fault
+from evtui.errors import Ending, Reason, exit_code_of, fault
 from evtui.launch import MILLION, Launch
+from evtui.live.node.lobby import Caller
 from evtui.live.node.probing import Probing
-from evtui.live.node.process import EXIT_REPORT, NEEDED, TOO_OLD, loading_of, start_node
+from evtui.live.node.process import loading_of
 from evtui.trace.feed import Feed
 from evtui.trace.schema import TABLES, Chunk
 
 CHUNK_EVERY_S = 0.02
+PARTS = [*TABLES, "text"]
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_PARTS = [*TABLES, "text"]
-_HEADER = Struct(f"<{len(_PARTS) + 1}i")
+_HEADER = Struct(f"<{len(PARTS) + 1}i")
 
 
 class LiveRecorder(Feed):
-    """The program never waits for the reader. Past the limit it goes on unrecorded."""
+    """The program never waits for the reader."""
 
-    def __init__(self, launch: Launch) -> None:
-        self.launch, self._probing = launch, Probing(launch)
-        self._parts = {name: bytearray() for name in _PARTS}
+    def __init__(
+        self,
+        launch: Launch,
+        caller: Caller,
+        probing: Probing,
+        status: Callable[[], int] | None,
+        last_signal: Callable[[], signal.Signals | None],
+    ) -> None:
+        """Only the command's own process has a status to wait for."""
+        self.launch, self._caller, self._probing = launch, caller, probing
+        self._status, self._last_signal = status, last_signal
+        self.is_the_command = status is not None
+        self.on_fault: Callable[[LiveRecorder], None] = lambda _: None
+        self._parts = {name: bytearray() for name in PARTS}
         self._changed = Condition()
         self._ending: Ending | None = None
         self._reason, self._runtime, self._size = Reason.FINISHED, "", 0
+        self._exit_code: int | None = None
         self._sources_sent = self._sites_sent = self._unrecorded_sent = 0
-        self._is_closed = False
         self._exit_report, self._stderr_passed_on = "", 0
-        self._folder = TemporaryDirectory(prefix="evtui-")
-        (ours, to_us), (from_us, answers) = os.pipe(), os.pipe()
-        pipes = os.fdopen(ours, "rb"), os.fdopen(answers, "wb")
-        try:
-            runtime, folder = self._probing.program.runtime, Path(self._folder.name)
-            self._node = start_node(launch, runtime, _PARTS, (to_us, from_us), folder)
-        finally:
-            os.close(to_us)
-            os.close(from_us)
-        self._pump = Thread(target=self._listen, args=pipes, daemon=True)
+        self._pump = Thread(target=self._listen, daemon=True)
+
+    def start(self) -> None:
         self._pump.start()
-        atexit.register(self.close)
+
+    def join(self, seconds: float | None) -> None:
+        with suppress(RuntimeError):  # It may not have started.
+            self._pump.join(seconds)
 
     def read(self) -> Chunk:
         with self._changed:
@@ -59,11 +64,8 @@ class LiveRecorder(Feed):
             rows = {name: bytes(part) for name, part in self._parts.items()}
             for part in self._parts.values():
                 part.clear()
-            program = self._probing.program
-            sources, sites = (
-                program.sources[self._sources_sent :],
-                program.sites[self._sites_sent :],
-            )
+            sites = self._probing.sites[self._sites_sent :]  # First, so that their sources exist.
+            sources = self._probing.sources[self._sources_sent :]
             self._sources_sent += len(sources)
             self._sites_sent += len(sites)
             unrecorded = tuple(self._probing.unrecorded[self._unrecorded_sent :])
@@ -72,39 +74,19 @@ class LiveRecorder(Feed):
             chunk = Chunk(sources, sites, rows, text, self._ending, runtime=self._runtime)
             return chunk._replace(unrecorded=unrecorded, exit_report=self._exit_report)
 
-    def wait(self) -> int:
-        """The program's exit code."""
-        self._pump.join()
-        return _exit_code(self._node.wait())
-
-    def send_signal(self, number: int) -> None:
-        assert self.launch.live
-        if self.launch.live.is_headless:
-            self._node.send_signal(number)
-            return
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._node.pid, number)
-
-    def close(self) -> None:
-        """What a program leaves running is its own affair, outside the debugger."""
-        atexit.unregister(self.close)
-        was_closed, self._is_closed = self._is_closed, True
-        if was_closed:  # Its number may be another process's by now.
-            return
-        self.send_signal(signal.SIGKILL)
-        self._node.wait()
-        self._folder.cleanup()
-
-    def _listen(self, messages: BinaryIO, answers: BinaryIO) -> None:
+    def _listen(self) -> None:
         try:
-            with suppress(BrokenPipeError), messages, answers:
-                self._serve(messages, answers)
-            status = self._node.wait()
+            self._probing.prepare_main()
+            with suppress(BrokenPipeError, FileNotFoundError):
+                messages, answers = self._caller.open()
+                with messages, answers:
+                    self._serve(messages, answers)
+            ending = self._how_it_ended()
             self._pass_on_stderr(is_nodes=True)
-            self._end(self._how_it_ended(status))
+            self.end(ending)
         except Exception as error:
-            self.send_signal(signal.SIGKILL)
-            self._end(fault(error).ending)
+            self.end(fault(error).ending)
+            self.on_fault(self)
 
     def _serve(self, messages: BinaryIO, answers: BinaryIO) -> None:
         probing, unprobing = self._probing, self._probing.unprobing
@@ -112,9 +94,6 @@ class LiveRecorder(Feed):
             "begin": self._begin,
             "probe": probing.probe,
             "omit": probing.omit,
-            "bypassed": probing.omit_bypassed,
-            "spawned": probing.note_command,
-            "preloaded": probing.omit_preloaded,
             "originalPlace": unprobing.place,
             "originalPlacesIn": unprobing.places_in,
             "assertionMessage": unprobing.assertion,
@@ -122,8 +101,8 @@ class LiveRecorder(Feed):
             "crash": self._crash,
             "passOnStderr": self._pass_on_stderr,
             "exitCalled": self._exit_called,
+            "exited": self._exited,
         }
-        probing.prepare_main()  # While Node starts.
         while question := self._take_rows(messages):
             name, *arguments = json.loads(question)
             answer = json.dumps(services[name](*arguments)).encode()
@@ -140,7 +119,7 @@ class LiveRecorder(Feed):
                 break
             self._size, start = self._size + len(body) - lengths[-1], 0
             if self._size > limits.trace * MILLION:
-                self._end(limits.reached("trace").ending)
+                self.end(limits.reached("trace").ending)
             with self._changed:
                 for part, length in zip(self._parts.values(), lengths, strict=False):
                     if length and not self._ending:
@@ -151,25 +130,28 @@ class LiveRecorder(Feed):
                 return body[start:]
         return None
 
-    def _begin(self, version: str) -> dict[str, bool]:
+    def _begin(self, version: str, main: str) -> dict[str, bool]:
         self._runtime = f"Node {version.removeprefix('v')}"
+        self._runtime += " worker" if self._caller.is_worker else ""
+        self._probing.note_main(main)
         return loading_of(version)
+
+    def _exited(self, code: int) -> None:
+        self._exit_code = code & 0xFF
 
     def _exit_called(self) -> None:
         self._reason = Reason.EXIT_CALLED
 
-    def _crash(self, is_rejection: bool) -> None:
+    def _crash(self, is_rejection: bool, unseen_report: str) -> None:
         self._reason = Reason.UNHANDLED_REJECTION if is_rejection else Reason.UNCAUGHT
-
-    def _said_in(self, name: str) -> bytes:
-        with suppress(FileNotFoundError):  # `close` has removed it.
-            return Path(self._folder.name, name).read_bytes()
-        return b""
+        self._exit_report += unseen_report
 
     def _pass_on_stderr(self, is_nodes: bool) -> None:
         """What has been diverted since the last call. The program's own is in the trace already."""
         assert self.launch.live
-        new = self._said_in(EXIT_REPORT)[self._stderr_passed_on :]
+        new = b""
+        with suppress(FileNotFoundError):
+            new = self._caller.path.with_suffix(".stderr").read_bytes()[self._stderr_passed_on :]
         self._stderr_passed_on += len(new)
         report = new.decode(errors="replace")
         if is_nodes:
@@ -180,22 +162,17 @@ class LiveRecorder(Feed):
                 os.set_blocking(sys.stderr.fileno(), True)  # Node restores only what it still has.
                 print(report, end="", file=sys.stderr, flush=True)
 
-    def _how_it_ended(self, status: int) -> Ending:
+    def _how_it_ended(self) -> Ending:
+        status = self._status() if self._status else self._exit_code
+        if status is None and (number := self._last_signal()):
+            status = -number
+        if status is None:
+            return Ending(Reason.KILLED, 0)
         if status < 0:
-            return Ending(Reason.SIGNAL, _exit_code(status), signal.Signals(-status).name)
-        if self._runtime:
-            return Ending(self._reason, status)
-        assert self.launch.live
-        if status == TOO_OLD:
-            return cannot_run(f"{NEEDED}: this Node cannot tell which phase its loop is in").ending
-        said = self._said_in("stderr").decode(errors="replace").strip()[-300:] or status
-        return cannot_run(f"{self.launch.live.node} did not start the recorder: {said}").ending
+            return Ending(Reason.SIGNAL, exit_code_of(status), signal.Signals(-status).name)
+        return Ending(self._reason, status)
 
-    def _end(self, ending: Ending) -> None:
+    def end(self, ending: Ending) -> None:
         with self._changed:
             self._ending = self._ending or ending
             self._changed.notify()
-
-
-def _exit_code(status: int) -> int:
-    return status if status >= 0 else EXIT_SIGNAL - status

@@ -13,8 +13,8 @@ class SignalRelay:
     No portable call says how a signal was addressed, so an idle `cat` in the group is the witness.
     """
 
-    def __init__(self, send: Callable[[int], None]) -> None:
-        self._send = send
+    def __init__(self, send: Callable[[int], None], note: Callable[[int], None]) -> None:
+        self._send, self._note = send, note
         for number in PASSED_ON:  # First, or the witness could inherit ignoring one.
             signal.signal(number, lambda number, _: send(number))
         self._witness = _start_witness()
@@ -22,6 +22,7 @@ class SignalRelay:
             signal.signal(number, lambda number, _: self._relay(number))
 
     def _relay(self, number: int) -> None:
+        self._note(number)
         witness, self._witness = self._witness, _start_witness()
         witness.communicate()
         if witness.returncode == 0:

@@ -90,11 +90,11 @@ install(Function.prototype, {
   toString() {
     const text = functionText(this);
     const site = markedSite(text);
-    if (site !== NONE) return channel.ask('sourceText', site);
+    if (site !== NONE) return channel.ask('sourceText', site) ?? text;
     return live || endsWith(text, '{ [native code] }')
       ? text
       : `function ${ownName(this)}() { [native code] }`;
   },
 });
 
-module.exports = { identify, named, ownName };
+module.exports = { identify, named, ownName, toString: Function.prototype.toString };

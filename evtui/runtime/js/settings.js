@@ -7,8 +7,8 @@
  * @property {Host} host
  * @property {string} path
  * @property {number} stepsPerCallback
- * @property {{ toPython: number, fromPython: number, showsInternals: boolean, runtimeName: string,
- *   preload: string, exitReport: string, tables: string[] }} live
+ * @property {Record<'folder' | 'preload' | 'option' | 'stackOption' | 'path' | 'pathPrefix' |
+ *   'stderr' | 'runtimeName', string> & { showsInternals: boolean, tables: string[] }} live
  * @property {boolean} isInspected
  * @property {boolean} isRacing
  * @property {number} loaded How many characters of the runtime have been compiled.

@@ -108,7 +108,9 @@ class Editing(Controller):
         trace, (index, _) = self.session.trace, self.shell.board.source.cursor_line
         failure: Exception | None = None
         try:
-            path = self.session.document.file_to_edit(trace.sources[index] if index else None)
+            path = self.session.document.file_to_edit(
+                trace.sources[index] if index or trace.runtime else None
+            )
             with self.shell.suspend():
                 try:  # Textual would not take the terminal back after an error.
                     self._editor = subprocess.Popen([*shlex.split(editor), str(path)])
@@ -226,15 +228,17 @@ class Editing(Controller):
         from evtui.wording.saving import saved_sentence
 
         def accept(name: str) -> str:
-            replay, output = self.cursor.replay, Path(os.path.expanduser(name))  # noqa: PTH111
+            replays, output = self.session.replays, Path(os.path.expanduser(name))  # noqa: PTH111
             try:
                 check_output(output)
-                output = save(replay, output, self._saves_values)
+                output = save(replays, output, self._saves_values)
             except (Ended, OSError, ValueError) as error:
                 return sentence(f"cannot save it: {error}")
-            self.show(sentence(saved_sentence(replay.trace, output, self._saves_values)))
+            self.show(sentence(saved_sentence(replays, output, self._saves_values)))
             return ""
 
-        name = free_name(Path(self.session.document.name).with_suffix(RECORDING_SUFFIX))
+        name = free_name(
+            Path(Path(self.session.trace.sources[0].name).name).with_suffix(RECORDING_SUFFIX)
+        )
         title = f"Save the trace, {'with' if self._saves_values else 'without'} its values"
         self.shell.push_screen(Prompt(title, "", str(name), accept))

@@ -5,6 +5,7 @@ import signal
 from evtui.analysis.interactions import interactions
 from evtui.errors import Reason
 from evtui.launch import Input
+from evtui.trace.replay import Replay
 from evtui.ui.controllers.controller import Controller
 
 
@@ -39,8 +40,30 @@ class Interacting(Controller):
             self.show(f"Recording what follows ‘{sent.label}’…")
             self.shell.run_worker(record_again(sent), group="load", exclusive=True)
 
+    def choose_process(self) -> None:
+        from evtui.ui.screens.dialogs import Chooser
+        from evtui.wording.processes import process_summary
+
+        async def switch(replay: Replay | None) -> None:
+            if replay is not None and replay is not self.cursor.replay:
+                self.session.switch_process(replay)
+                await self.shell.show_other_process()
+
+        replays = self.session.replays
+        if len(replays) < 2:
+            self.show("No other process or worker has run one of your files.")
+            return
+        choices = [
+            (
+                f"{'▶' if each is self.cursor.replay else ' '} {number}  {process_summary(each)}",
+                each,
+            )
+            for number, each in enumerate(replays, 1)
+        ]
+        self.shell.push_screen(Chooser("Processes and workers", choices, "", "switches"), switch)
+
     async def interrupt(self) -> None:
-        if self.session.launch.live and not self.session.trace.ending:
+        if self.session.is_running_live:
             self.session.signal_program(signal.SIGINT)
             self.show("The program got SIGINT. Its trace stays, and q leaves.")
         else:

@@ -23,6 +23,10 @@ class Header(Canvas):
         aside = "recording" if launch.is_stored else "another order" if launch.schedule else reason
         kind = "; ".join(filter(None, ("live" if runtime else "model", aside)))
         aside = aside or ("live" if runtime else "")
+        replays = self.view.session.replays
+        if len(replays) > 1:
+            aside = f"j: {replays.index(cursor.replay) + 1} of {len(replays)}"
+            kind = f"{kind}; {aside}"
         left = [(" evtui ", "script lit"), title, (f"({kind}) ", "bar dim")]
         if width >= NAME_FROM_WIDTH:
             left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))

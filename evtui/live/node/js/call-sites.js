@@ -5,22 +5,35 @@ const { ask } = require('./channel.js');
 const { load, util } = require('./node.js');
 const { wrap } = require('./wrap.js');
 
-const { Error, Map, Object, Reflect, apply, array, define, list, string } = intrinsics;
+const { Error, Map, Object, Reflect, apply, array, define, isObject, list, string } = intrinsics;
 const { captureStackTrace, prepareStackTrace: nodesFormatter } = /** @type {any} */ (Error);
 const { SourceMap, findSourceMap } = load('module');
 const RUNTIME = 'evtui-runtime';
 
 /** @typedef {{ line: number, column: number, offset: number }} Place Lines and columns from 1. */
 
-/** The places looked up so far in each probed file, by V8's name for it. */
+/**
+ * By V8's name for each probed file: the places looked up so far, and what `vm` adds to a place.
+ * @typedef {{ line: number, column: number }} Offsets
+ * @type {Map<string, { places: Map<string, Place | undefined>, offsets: Offsets }>}
+ */
 const probedFiles = new Map();
 
 /** @type {(name: string, line: number, column: number) => Place | undefined} */
 function originalPlace(name, line, column) {
-  const places = probedFiles.get(name);
+  const file = probedFiles.get(name);
+  if (!file) return undefined;
+  const { places, offsets } = file;
   const key = `${line}:${column}`;
-  if (places && !places.has(key)) places.set(key, ask('originalPlace', name, line, column));
-  return places?.get(key);
+  if (!places.has(key)) {
+    const indent = line - offsets.line === 1 ? offsets.column : 0;
+    const place = ask('originalPlace', name, line - offsets.line, column - indent);
+    places.set(
+      key,
+      place && { ...place, line: place.line + offsets.line, column: place.column + indent },
+    );
+  }
+  return places.get(key);
 }
 
 /** V8's own cannot be changed. Each method that is not written here is passed on to it. */
@@ -84,14 +97,14 @@ class CallSite {
 
   getEvalOrigin() {
     const origin = this.#site.getEvalOrigin();
-    return this.#site.isEval() && origin ? ask('originalPlacesIn', origin) : origin;
+    return this.#site.isEval() && origin ? (ask('originalPlacesIn', origin) ?? origin) : origin;
   }
 
   toString() {
     const site = this.#site;
     const text = `${site}`;
     const place = this.#place();
-    if (!place) return ask('originalPlacesIn', text);
+    if (!place) return ask('originalPlacesIn', text) ?? text;
     const probed = `:${site.getLineNumber()}:${site.getColumnNumber()}`;
     const start = string.lastIndexOf(text, probed);
     const rest = string.slice(text, start + probed.length);
@@ -142,12 +155,10 @@ function watchHooks(ownHook) {
   wrap(prototype, 'disable', { after: (hook) => programsHooks.delete(hook) });
 }
 
-/** What the program takes `Error.prepareStackTrace` to be. */
-let formatter = nodesFormatter;
 let isFormatting = false;
 
-/** @type {(this: unknown, error: object, callSites: any[]) => unknown} */
-function prepareStackTrace(error, callSites) {
+/** @type {(formatter: Function, self: unknown, error: object, callSites: any[]) => unknown} */
+function format(formatter, self, error, callSites) {
   const shown = list();
   for (let i = 0; i < callSites.length; i++) {
     const site = callSites[i];
@@ -157,10 +168,7 @@ function prepareStackTrace(error, callSites) {
   Object.setPrototypeOf(shown, Object.getPrototypeOf(callSites));
   isFormatting = true;
   try {
-    return apply(typeof formatter === 'function' ? formatter : nodesFormatter, this, [
-      error,
-      shown,
-    ]);
+    return apply(formatter, self, [error, shown]);
   } finally {
     isFormatting = false;
   }
@@ -182,10 +190,41 @@ function rawCallSites() {
   }
 }
 
-/** Node, which reads it only to format a stack, gets ours. The program gets its own back. */
-function getFormatter() {
-  if (isCapturing) return unformatted;
-  return !isFormatting && typeof rawCallSites() === 'string' ? prepareStackTrace : formatter;
+/**
+ * Node, which reads `prepareStackTrace` only to format a stack, gets ours. The program gets its own.
+ * @param {any} holder The `Error` of one context.
+ */
+function watchFormatter(holder) {
+  let formatter = holder.prepareStackTrace;
+  /** @type {(this: unknown, error: object, callSites: any[]) => unknown} */
+  function ours(error, callSites) {
+    return format(
+      typeof formatter === 'function' ? formatter : nodesFormatter,
+      this,
+      error,
+      callSites,
+    );
+  }
+  function get() {
+    if (isCapturing) return unformatted;
+    // Without one of its own, another context gets the main one's.
+    const isUsed = holder === Error || typeof formatter === 'function';
+    return isUsed && !isFormatting && typeof rawCallSites() === 'string' ? ours : formatter;
+  }
+  const set = (/** @type {unknown} */ value) => void (formatter = value);
+  Object.defineProperty(holder, 'prepareStackTrace', { get, set });
+}
+
+/** Whether the nearest caller that is neither ours nor Node's is one of the user's files. */
+function isCalledByUser() {
+  const isOutside = (/** @type {any} */ site) =>
+    site.getScriptNameOrSourceURL() !== RUNTIME &&
+    !string.startsWith(`${site.getFileName()}`, 'node:');
+  return probedFiles.has(
+    array
+      .find(rawCallSites(), (/** @type {any} */ site) => isObject(site) && isOutside(site))
+      ?.getFileName(),
+  );
 }
 
 /** Set while Node looks up V8's own places in source maps, as it does to report a crash. */
@@ -244,13 +283,22 @@ function watchGetCallSites() {
 }
 
 function start() {
-  const set = (/** @type {unknown} */ value) => void (formatter = value);
-  Object.defineProperty(Error, 'prepareStackTrace', { get: getFormatter, set });
+  watchFormatter(Error);
   watchSourceMaps();
   if (util.getCallSites) watchGetCallSites();
 }
 
-/** @param {string} name */
-const noteProbed = (name) => void probedFiles.set(name, new Map());
+/** @type {(name: string, offsets?: Offsets) => void} */
+const noteProbed = (name, offsets = { line: 0, column: 0 }) =>
+  void probedFiles.set(name, { places: new Map(), offsets });
 
-module.exports = { lookups, noteProbed, rawCallSites, start, watchHooks, watchTest };
+module.exports = {
+  isCalledByUser,
+  lookups,
+  noteProbed,
+  rawCallSites,
+  start,
+  watchFormatter,
+  watchHooks,
+  watchTest,
+};

@@ -4,6 +4,7 @@
 const { JSON, apply, builtIn, typedArray } = require('../../../runtime/js/intrinsics.js');
 const { cells, units } = require('../../../runtime/js/memory.js');
 const { layout, live } = require('../../../runtime/js/settings.js');
+const { connect } = require('./connection.js');
 const { Buffer, fs, process } = require('./node.js');
 
 const { buffer } = units;
@@ -12,6 +13,13 @@ const HEADER = 4 * (rings.length + 1);
 const message = Buffer.allocUnsafeSlow(HEADER + layout.mailbox);
 const STACK_RESERVE = new Array(8192).fill(0);
 const nothing = () => {};
+let pipes = connect();
+
+/** If evtui has finished, a daemon goes on unrecorded. If it was killed, it leaves no process. */
+function hangUp() {
+  if (fs.existsSync(live.folder)) process.kill(process.pid, 'SIGKILL');
+  pipes = null;
+}
 
 /** @type {(start: number, length: number, to: number) => void} */
 const copy = (start, length, to) =>
@@ -20,10 +28,10 @@ const copy = (start, length, to) =>
 /** @type {(bytes: Uint8Array, length: number) => void} */
 function send(bytes, length) {
   try {
-    for (let sent = 0; sent < length;)
-      sent += fs.writeSync(live.toPython, bytes, sent, length - sent);
+    for (let sent = 0; pipes && sent < length;)
+      sent += fs.writeSync(pipes.toPython, bytes, sent, length - sent);
   } catch {
-    process.kill(process.pid, 'SIGKILL'); // evtui has gone, and must leave no process behind.
+    hangUp();
   }
 }
 
@@ -52,17 +60,19 @@ function flush(question = '') {
 /** @param {number} length */
 function receive(length) {
   const bytes = Buffer.allocUnsafeSlow(length);
-  for (let got = 0, count; got < length; got += count) {
-    count = fs.readSync(live.fromPython, bytes, got, length - got, null);
-    if (count === 0) process.kill(process.pid, 'SIGKILL');
+  for (let got = 0, count; pipes && got < length; got += count) {
+    count = fs.readSync(pipes.fromPython, bytes, got, length - got, null);
+    if (count === 0) hangUp();
   }
   return bytes;
 }
 
-/** @param {[string, ...unknown[]]} question */
+/** Null once evtui has gone. @param {[string, ...unknown[]]} question */
 function ask(...question) {
   flush(JSON.stringify(question));
-  return JSON.parse(receive(receive(4).readInt32LE()).toString());
+  const header = receive(4);
+  const answer = pipes && receive(header.readInt32LE());
+  return pipes && JSON.parse(answer.toString());
 }
 
-module.exports = { ask, flush, makeRoom: () => flush() };
+module.exports = { name: pipes?.name, ask, flush, makeRoom: () => flush() };

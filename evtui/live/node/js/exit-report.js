@@ -2,15 +2,30 @@
 // They are written from C++, so the only way to mend them is to lead descriptor 2 to Python.
 
 const { live } = require('../../../runtime/js/settings.js');
-const { ask } = require('./channel.js');
-const { fs, process } = require('./node.js');
+const { ask, name } = require('./channel.js');
+const { fs, load, process, util } = require('./node.js');
 
 const STDERR = 2;
 let isDiverted = false;
 
+/** Python can pass the report on only if it goes where evtui's own would. */
+function canDivert() {
+  try {
+    const { dev, ino } = fs.fstatSync(STDERR, { bigint: true });
+    const isOurs = `${dev}:${ino}` === live.stderr && fs.existsSync(live.folder);
+    return isOurs && load('worker_threads').isMainThread;
+  } catch {
+    return false;
+  }
+}
+
+/** For the trace, in place of a report that goes elsewhere. @param {any} error */
+const unseenReport = (error) =>
+  !canDivert() && util.types.isNativeError(error) ? `${error.stack}\n` : '';
+
 /** @param {number} exitCode */
 function divertStderr(exitCode) {
-  if (isDiverted) return;
+  if (isDiverted || !canDivert()) return;
   isDiverted = true;
   try {
     void process.stderr; // Node asks it whether to use colours.
@@ -20,7 +35,7 @@ function divertStderr(exitCode) {
   }
   let descriptor;
   try {
-    descriptor = fs.openSync(live.exitReport, 'w');
+    descriptor = fs.openSync(`${name}.stderr`, 'w');
   } finally {
     // A thread of the pool can take the free number first, and the report must not go to its file.
     if (descriptor !== STDERR) process.reallyExit(exitCode);
@@ -35,4 +50,4 @@ function passOnStderr(isNodes) {
   if (isDiverted) ask('passOnStderr', isNodes);
 }
 
-module.exports = { divertStderr, passOnStderr };
+module.exports = { divertStderr, passOnStderr, unseenReport };

@@ -39,7 +39,6 @@ probes.generator = (fn) => {
 };
 /** @param {number} site */
 probes.module = (site) => {
-  sources.noteStarted(site);
   reach(site, JobKind.SCRIPT);
   return new promises.ModuleActivation(site);
 };
@@ -50,15 +49,17 @@ probes.throwing = (value) => {
 };
 observer.beforeStep = settle;
 
-// A child that Node forks would inherit our options.
-process.execArgv.length = 0;
 phases.catchUp(NONE);
-const loading = ask('begin', process.version);
-require('./call-sites.js').start();
-sources.start(loading);
-require('./omissions.js').start();
-require('./resources.js').start();
-promises.start();
-require('./process.js').start();
+const loading = ask('begin', process.version, process.argv[1] ?? '');
+require('./descendants.js').start();
+if (loading) {
+  require('./call-sites.js').start();
+  sources.start(loading);
+  require('./sandboxes.js').start();
+  require('./resources.js').start();
+  promises.start();
+  require('./output.js').start();
+  require('./process.js').start();
+}
 
 module.exports = probes;

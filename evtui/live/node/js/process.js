@@ -1,29 +1,21 @@
-// Records what the process prints, the events that Node emits on it, and how it ends.
+// Records the events that Node emits on the process, and how it ends.
 
-const {
-  Object,
-  Reflect,
-  apply,
-  array,
-  define,
-  isObject,
-} = require('../../../runtime/js/intrinsics.js');
+const { Object, apply, array, define, isObject } = require('../../../runtime/js/intrinsics.js');
 const { caught } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
 const { markUnhandled } = require('../../../runtime/js/unhandled.js');
-const { JobKind, Queue, Stage, Stream } = require('../../../runtime/js/settings.js');
-const { NONE, running } = require('../../../runtime/js/stack.js');
-const { addWrite, nextStep } = require('../../../runtime/js/tables.js');
+const { JobKind, Queue, Stage } = require('../../../runtime/js/settings.js');
+const { NONE } = require('../../../runtime/js/stack.js');
+const { nextStep } = require('../../../runtime/js/tables.js');
 const { UNKNOWN } = require('./causes.js');
 const { ask, flush } = require('./channel.js');
 const { lookups } = require('./call-sites.js');
-const { divertStderr, passOnStderr } = require('./exit-report.js');
-const { load, process } = require('./node.js');
-const { sendSoon, state } = require('./sending.js');
+const { divertStderr, unseenReport } = require('./exit-report.js');
+const { process } = require('./node.js');
+const { state } = require('./sending.js');
 const phases = require('./phases.js');
 const { isAModulePaused } = require('./promises.js');
-const { Entry, Tag, announce, close, open, runClosingChecks, settle, turn } = require('./turns.js');
-const { wrap } = require('./wrap.js');
+const { Entry, Tag, close, open, runClosingChecks, turn } = require('./turns.js');
 
 const EVENTS = [
   'beforeExit',
@@ -36,43 +28,12 @@ const EVENTS = [
 const EXIT_UNCAUGHT = 1;
 const EXIT_HANDLER_THREW = 7;
 const EXIT_UNSETTLED_AWAIT = 13;
-const { isView } = ArrayBuffer;
 let isCrashing = false;
 
-/**
- * Node makes the stream on first use, and that takes long enough to decide races.
- * @type {(name: string, number: number) => void}
- */
-function watchStream(name, number) {
-  const descriptor = /** @type {any} */ (Reflect.getOwnPropertyDescriptor(process, name));
-  /** @type {any} */
-  let stream;
-  const get = () => {
-    if (stream) return stream;
-    state.isOurOwnWork = true;
-    stream = apply(descriptor.get, process, []);
-    state.isOurOwnWork = false;
-    const decoder = new (load('string_decoder').StringDecoder)();
-    /** @param {any[]} given */
-    function before(given) {
-      if (!turn.isAnnounced) announce();
-      settle();
-      const chunk = given[0];
-      if (typeof chunk === 'string' || isView(chunk))
-        addWrite(number, decoder.write(chunk), running.job);
-      sendSoon();
-      passOnStderr(true);
-    }
-    wrap(stream, 'write', { before, after: () => passOnStderr(false) });
-    return stream;
-  };
-  Object.defineProperty(process, name, { ...descriptor, get });
-}
-
-/** @param {string} origin */
-function crash(origin) {
+/** @type {(origin: string, error?: unknown) => void} */
+function crash(origin, error) {
   isCrashing = lookups.areProbed = true;
-  ask('crash', origin === 'unhandledRejection');
+  ask('crash', origin === 'unhandledRejection', unseenReport(error));
   if (process._exiting) divertStderr(EXIT_UNCAUGHT); // No `exit` event will follow.
 }
 
@@ -92,7 +53,7 @@ function beforeEmit(event, error, about) {
       process.listenerCount('uncaughtException') === 0 &&
       !process.hasUncaughtExceptionCaptureCallback()
     )
-      crash(about);
+      crash(about, error);
   } else if (event === 'unhandledRejection') {
     // A promise library emits this too, from a callback that then goes on.
     if (turn.entry?.queue === NONE && probes.depth === 0) close();
@@ -110,6 +71,7 @@ function beforeEmit(event, error, about) {
 
 /** @type {(event: string, hasThrown: boolean) => void} */
 function afterEmit(event, hasThrown) {
+  if (event === 'exit') ask('exited', +(process.exitCode ?? (isCrashing ? EXIT_UNCAUGHT : 0)));
   if (hasThrown && (event === 'uncaughtException' || event === 'uncaughtExceptionMonitor')) {
     crash('uncaughtException');
     divertStderr(EXIT_HANDLER_THREW);
@@ -121,8 +83,6 @@ function afterEmit(event, hasThrown) {
 }
 
 function start() {
-  watchStream('stdout', Stream.STDOUT);
-  watchStream('stderr', Stream.STDERR);
   const original = process.emit;
   define(
     process,

@@ -5,21 +5,12 @@ const { identify, ownName } = require('../../../runtime/js/functions.js');
 const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { mark } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
-const {
-  JobKind,
-  Mark,
-  Move,
-  Omission,
-  Queue,
-  Stage,
-  live,
-} = require('../../../runtime/js/settings.js');
+const { JobKind, Mark, Move, Queue, Stage, live } = require('../../../runtime/js/settings.js');
 const { NONE } = require('../../../runtime/js/stack.js');
 const { addAmendment, nextStep } = require('../../../runtime/js/tables.js');
 const { watchHooks, watchTest } = require('./call-sites.js');
 const { UNKNOWN, arrival } = require('./causes.js');
 const { load, util } = require('./node.js');
-const { omit } = require('./omissions.js');
 const { state } = require('./sending.js');
 const phases = require('./phases.js');
 const { Entry, Tag, announce, causeNow, close, open, settle, turn } = require('./turns.js');
@@ -216,7 +207,6 @@ function init(_id, type, _trigger, resource) {
   } else if (type === 'Test') watchTest(resource);
   // The program's own kinds of resource stand for no I/O, and can have getters.
   else if (!(resource instanceof AsyncResource)) initIo(type, resource);
-  if (type === 'WORKER') omit(Omission.WORKER);
 }
 
 /** @type {(type: string, resource: any) => void} */

@@ -4,7 +4,7 @@ const { Error, Object, Reflect, apply, define } = require('../../../runtime/js/i
 
 /**
  * @typedef {object} Watcher
- * @property {(given: any[]) => void} [before]
+ * @property {(given: any[], self: any) => unknown} [before] It may change the arguments.
  * @property {(self: any, given: any[], result: unknown) => void} [after]
  * @property {boolean} [runsTheProgram] Whether the function calls the program's code.
  */
@@ -18,7 +18,7 @@ function wrap(holder, name, { before, after, runsTheProgram }) {
   const { wrapper } = {
     /** @param {any[]} given */
     wrapper(...given) {
-      before?.(given);
+      before?.(given, this);
       // Our frame is left out of stack traces, so it must not use up one of their places. The
       // program must not see the raised limit, though.
       const limit = runsTheProgram ? 0 : /** @type {any} */ (Error).stackTraceLimit;

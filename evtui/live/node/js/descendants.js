@@ -1,0 +1,83 @@
+// Carries the recorder into child processes and workers, and keeps that from the program's sight.
+
+const intrinsics = require('../../../runtime/js/intrinsics.js');
+const { Omission, live } = require('../../../runtime/js/settings.js');
+const { flush } = require('./channel.js');
+const { fs, load, process } = require('./node.js');
+const { omit } = require('./omissions.js');
+const { wrap } = require('./wrap.js');
+
+const { Proxy, Reflect, array, regexp, string } = intrinsics;
+const threads = load('worker_threads');
+
+const OTHER_RUNTIME = /(^|[/\\ ])(bunx?|deno)( |$)/;
+const CODE_AS_TEXT = /(^|[/\\ ])node(\.exe)? (-\S+ )*(-e|-p|-pe|--eval|--print)[ =]/;
+
+/** @type {(text: string | undefined, ours: string) => string} */
+const without = (text, ours) => string.replaceAll(text ?? '', ours, '');
+
+function hideOurEnvironment() {
+  const { env, execArgv } = process;
+  if (env.EVTUI_RECORDING) {
+    const options = without(without(env.NODE_OPTIONS, `${live.option} `), live.option);
+    if (options) env.NODE_OPTIONS = options;
+    else delete env.NODE_OPTIONS;
+    if (env.PATH) env.PATH = without(env.PATH, live.pathPrefix);
+  }
+  delete env.EVTUI_RECORDING;
+  delete env.EVTUI_MAIN;
+  if (execArgv[0] === live.stackOption) array.shift(execArgv);
+  if (execArgv[0] === '--require' && execArgv[1] === live.preload) array.splice(execArgv, 0, 2);
+}
+
+/** @param {{ args?: string[], envPairs?: string[] }} options As Node hands them to libuv. */
+function beforeSpawn(options) {
+  const line = array.join(options?.args ?? [], ' ');
+  if (regexp.exec(OTHER_RUNTIME, line)) omit(Omission.CHILD_PROCESS);
+  if (regexp.exec(CODE_AS_TEXT, line)) omit(Omission.GENERATED);
+  // With a list of permissions, Node could not even read the preload.
+  if (regexp.exec(/ --(experimental-)?permission\b/, line)) return omit(Omission.CHILD_PROCESS);
+  if (!options?.envPairs || !fs.existsSync(live.folder)) return;
+  const pairs = [`EVTUI_RECORDING=${live.folder}`];
+  let nodeOptions = live.option;
+  array.forEach(options.envPairs, (/** @type {string} */ pair) => {
+    const value = string.slice(pair, string.indexOf(pair, '=') + 1);
+    if (string.startsWith(pair, 'NODE_OPTIONS=')) nodeOptions += ` ${value}`;
+    else array.push(pairs, pair === `PATH=${live.path}` ? `PATH=${live.pathPrefix}${value}` : pair);
+  });
+  options.envPairs = array.concat(pairs, `NODE_OPTIONS=${nodeOptions}`);
+}
+
+/** A worker inherits the preload, unless its options make Node read NODE_OPTIONS again. */
+function followWorkers() {
+  threads.setEnvironmentData('evtui', live.folder);
+  /** @type {(Worker: any, given: any[], newTarget: any) => object} */
+  function construct(Worker, given, newTarget) {
+    const options = given[1];
+    if (options?.eval) omit(Omission.GENERATED);
+    if (options?.execArgv || typeof options?.env === 'object') {
+      const execArgv = array.concat(['--require', live.preload], options.execArgv ?? []);
+      given = [given[0], { __proto__: options, execArgv }];
+    }
+    return Reflect.construct(Worker, given, newTarget);
+  }
+  threads.Worker = new Proxy(threads.Worker, { construct });
+}
+
+function start() {
+  hideOurEnvironment();
+  const watcher = { before: (/** @type {any[]} */ given) => beforeSpawn(given[0]) };
+  wrap(load('child_process').ChildProcess.prototype, 'spawn', watcher);
+  const { noDeprecation } = process;
+  Reflect.set(process, 'noDeprecation', true);
+  wrap(process.binding('spawn_sync'), 'spawn', watcher);
+  if (noDeprecation === undefined) delete process.noDeprecation;
+  if (process.execve) wrap(process, 'execve', { before: () => omit(Omission.CHILD_PROCESS) });
+  followWorkers();
+  // A runner kills its worker as soon as it has the results, with no time for last words.
+  const sender = { before: () => flush() };
+  if (process.send) wrap(process, 'send', sender);
+  if (!threads.isMainThread) wrap(threads.MessagePort.prototype, 'postMessage', sender);
+}
+
+module.exports = { start };

@@ -1,0 +1,82 @@
+// Records what the program prints, also where a test runner has given it a console of its own.
+
+const intrinsics = require('../../../runtime/js/intrinsics.js');
+const { Stream } = require('../../../runtime/js/settings.js');
+const { running } = require('../../../runtime/js/stack.js');
+const { addWrite } = require('../../../runtime/js/tables.js');
+const { passOnStderr } = require('./exit-report.js');
+const { load, process } = require('./node.js');
+const { sendSoon, state } = require('./sending.js');
+const { announce, settle, turn } = require('./turns.js');
+const { wrap } = require('./wrap.js');
+
+const { Object, Reflect, WeakMap, apply, global, isObject } = intrinsics;
+const { isView } = ArrayBuffer;
+
+const watched = new WeakMap().set(global.console, true);
+let isInRunnersConsole = false;
+
+/** @type {(number: number, text: string) => void} */
+function record(number, text) {
+  if (!turn.isAnnounced) announce();
+  settle();
+  addWrite(number, text, running.job);
+  sendSoon();
+}
+
+/** @type {(stream: any, number: number) => void} */
+function watchWrites(stream, number) {
+  if (!isObject(stream) || watched.has(stream)) return;
+  watched.set(stream, true);
+  const decoder = new (load('string_decoder').StringDecoder)();
+  /** @param {any[]} given */
+  function before(given) {
+    const chunk = given[0];
+    if (!isInRunnersConsole && (typeof chunk === 'string' || isView(chunk)))
+      record(number, decoder.write(chunk));
+    passOnStderr(true);
+  }
+  wrap(stream, 'write', { before, after: () => passOnStderr(false) });
+}
+
+/**
+ * Node makes the stream on first use, and that takes long enough to decide races.
+ * @type {(name: string, number: number) => void}
+ */
+function watchStream(name, number) {
+  const descriptor = /** @type {any} */ (Reflect.getOwnPropertyDescriptor(process, name));
+  const get = () => {
+    state.isOurOwnWork = true;
+    const stream = apply(descriptor.get, process, []);
+    state.isOurOwnWork = false;
+    watchWrites(stream, number);
+    return stream;
+  };
+  Object.defineProperty(process, name, { ...descriptor, get });
+}
+
+/** Vitest's has streams of its own. Jest's keeps each message for its report. @param {any} console */
+function watchConsole(console) {
+  if (!isObject(console) || watched.has(console)) return;
+  watched.set(console, true);
+  if (typeof console._log !== 'function') {
+    watchWrites(console._stdout, Stream.STDOUT);
+    watchWrites(console._stderr, Stream.STDERR);
+    return;
+  }
+  /** @param {any[]} given */
+  function before([type, message]) {
+    record(type === 'error' || type === 'warn' ? Stream.STDERR : Stream.STDOUT, `${message}\n`);
+    isInRunnersConsole = true;
+  }
+  const watcher = { before, after: () => (isInRunnersConsole = false) };
+  wrap(console, '_log', watcher);
+  if (console._logError) wrap(console, '_logError', watcher);
+}
+
+function start() {
+  watchStream('stdout', Stream.STDOUT);
+  watchStream('stderr', Stream.STDERR);
+}
+
+module.exports = { start, watchConsole };

@@ -1,0 +1,1 @@
+require('./stock.js').reserve(process.env.SHOP);
