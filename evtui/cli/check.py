@@ -35,7 +35,9 @@ def check(replay: Replay, feed: Feed) -> int:
     if any(omissions(each.trace) for each in replays):
         print("No verdict: nothing was found, but not everything was recorded.", file=sys.stderr)
         return EXIT_CANNOT_RUN
-    print("No findings.", file=sys.stderr)
+    status = feed.wait() if feed.launch.live and feed.launch.live.is_command else 0
+    failure = f" The command itself failed, with exit code {status}." if status else ""
+    print(f"No findings.{failure}", file=sys.stderr)
     if exploration.gap:
         gap = gap_text(exploration)
         print(one_row(f"The search for races is not complete: {gap}."), file=sys.stderr)

@@ -141,7 +141,7 @@ OTHERS = [
     Action(
         "editing.choose_host", "h", "Host", "Switch between Node 10, 24 and 26, and the browser"
     ),
-    Action("program.choose_process", "j", "Process", "Switch to another process or worker"),
+    Action("program.choose_process", "J", "Process", "Switch to another process or worker"),
     Action("editing.open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
     Action("editing.save", "ctrl+s", "Save", "Save a live trace, or pasted or edited text"),
     Action("moving.pace(0.5)", "plus", "Faster", "Play faster"),

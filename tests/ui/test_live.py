@@ -82,3 +82,20 @@ def test_ctrl_s_saves_a_trace_that_is_still_growing(tmp_path, options):
         terminal.wait_for("Saved ")
     assert (holds(output, "a" * 9), evtui("run", output).stdout) == (bool(options), "42\n")
     assert "still running" in evtui("check", output).stderr
+
+
+def test_a_command_switches_process_and_breaks_in_a_file_that_loads_later(tmp_path, monkeypatch):
+    node_command(24)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.js").write_text("require('child_process').fork('b.js')")
+    (tmp_path / "b.js").write_text("setTimeout(() => require('./c.js'), 50)")
+    (tmp_path / "c.js").write_text("let n = 0\nconsole.log(6 * 7)")
+    command = [*EVTUI, "--live", "--break", "c.js:2", "--", "node", "a.js"]
+    with Terminal(command, (120, 40)) as terminal:
+        terminal.wait_for("J: 1 of 2")
+        terminal.send("J")
+        terminal.wait_for("b.js (Node 24")
+        terminal.send("\x1b[B\r")
+        terminal.wait_for("J: 2 of 2")
+        terminal.send("c")
+        terminal.wait_for("Line 2 of ‘c.js’ is next")

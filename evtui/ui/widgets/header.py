@@ -25,7 +25,7 @@ class Header(Canvas):
         aside = aside or ("live" if runtime else "")
         replays = self.view.session.replays
         if len(replays) > 1:
-            aside = f"j: {replays.index(cursor.replay) + 1} of {len(replays)}"
+            aside = f"J: {replays.index(cursor.replay) + 1} of {len(replays)}"
             kind = f"{kind}; {aside}"
         left = [(" evtui ", "script lit"), title, (f"({kind}) ", "bar dim")]
         if width >= NAME_FROM_WIDTH:
