@@ -57,6 +57,29 @@ class StuckAwait(Finding):
 
 
 @dataclass(frozen=True)
+class PendingAwait(Finding):
+    """In a run that had not finished, so it might yet have resumed."""
+
+    waiter: Waiter
+    promise: Pending
+    milliseconds: float
+
+
+@dataclass(frozen=True)
+class KeptAlive(Finding):
+    keeper: Job
+    milliseconds: float
+    """Since it first began to wait."""
+
+
+@dataclass(frozen=True)
+class LostUpdate(Finding):
+    """Its site is the variable or property, where it is written."""
+
+    read: Site
+
+
+@dataclass(frozen=True)
 class UncaughtError(Finding):
     error: str
     """Empty if it is not known."""

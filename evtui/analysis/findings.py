@@ -15,6 +15,7 @@ from evtui.analysis.finding_kinds import (
     Finding,
     FullPool,
     LateExit,
+    LostUpdate,
     NeverExits,
     NeverReturns,
     Starvation,
@@ -25,6 +26,7 @@ from evtui.analysis.history import History, Run
 from evtui.analysis.import_cycles import import_cycle
 from evtui.analysis.interactions import interactions
 from evtui.analysis.liveness import holdup_at
+from evtui.analysis.unfinished import unfinished
 from evtui.errors import Reason
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import NONE, JobKind, Mark, Queue
@@ -42,20 +44,25 @@ _HELD_UP = (Queue.TIMERS, Queue.IMMEDIATES, Queue.POLL, Queue.TASKS, Queue.RENDE
 _CALLED_AT_ONCE = re.compile(r"\b(set(?:Timeout|Interval|Immediate))\(\s*([\w$.]+)\(")
 
 
-def findings(history: History) -> list[Finding]:
-    """One of each kind for each line, in the order of the run."""
+def findings(history: History, silence_ms: float = 0) -> list[Finding]:
+    """One of each kind for each line, in the order of the run.
+
+    `silence_ms` is how long a live program is known to have gone on since its last step.
+    """
     checks = (
         _blocking,
         _busy_phases,
         _starvation,
         _stuck_awaits,
         _marked,
+        _lost_updates,
         _full_pool,
         _kept_alive,
         _lingering,
     )
     firsts: dict[tuple[type[Finding], Site | None], Finding] = {}
     found = [*uncaught_errors(history.trace), *(f for check in checks for f in check(history))]
+    found += unfinished(history, silence_ms)
     for finding in sorted(found, key=lambda each: each.step):
         firsts.setdefault((type(finding), finding.site), finding)
     return list(firsts.values())
@@ -163,11 +170,9 @@ def _stuck_awaits(history: History) -> Iterator[Finding]:
     stuck = {
         each.source for each in functions if each.is_main or each.name == sources[each.source].name
     }
-    for promise, waiter in awaits:
-        pause = promises.paused_at(promise.id, end.step)
-        if not (pause and pause.kind is JobKind.AWAIT):
-            cycle = import_cycle(history.trace, waiter.site, stuck)
-            yield StuckAwait(waiter.site, waiter.step - 1, waiter, promise, cycle)
+    for promise, waiter in promises.innermost_awaits(end.step):
+        cycle = import_cycle(history.trace, waiter.site, stuck)
+        yield StuckAwait(waiter.site, waiter.step - 1, waiter, promise, cycle)
 
 
 def _marked(history: History) -> Iterator[Finding]:
@@ -179,6 +184,14 @@ def _marked(history: History) -> Iterator[Finding]:
         is_timer = kind == Mark.TIMER_WITHOUT_FUNCTION
         if is_timer and site and (found := _CALLED_AT_ONCE.search(trace.excerpt(site, math.inf))):
             yield CalledAtOnce(site, step, *found.groups())
+
+
+def _lost_updates(history: History) -> Iterator[Finding]:
+    trace = history.trace
+    rows = trace.marks.rows("step", "kind", "site")
+    for (_, before, read), (step, kind, write) in pairwise(rows):
+        if (before, kind) == (Mark.STALE_READ, Mark.LOST_UPDATE) and NONE not in (read, write):
+            yield LostUpdate(trace.sites[write], step, trace.sites[read])
 
 
 def _full_pool(history: History) -> Iterator[Finding]:

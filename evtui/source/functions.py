@@ -24,6 +24,7 @@ from evtui.source.syntax import (
     text,
     token,
 )
+from evtui.source.update_probes import watching_updates
 
 _ENDS_LENGTH = ("assignment_pattern", "rest_pattern")
 
@@ -117,6 +118,9 @@ def _body(
 ) -> None:
     scope, body = rewrite.scope, part(node, "body")
     is_plain_async = scope.is_async and not scope.is_generator
+    preparation = ""
+    if token(node, "async"):
+        rewrite, preparation = watching_updates(rewrite, node)
     if body.type == "statement_block":
         start, rest = statements.split_directives(body)
         head = rewrite.splice.insert(start, ";")
@@ -138,7 +142,7 @@ def _body(
         shared = "".join(f",{name}" for name in sorted((names | {"arguments"}) & scope.variables))
         opening += f"(async({rewrite.activation}{shared})=>{{try{{"
         closing += f"}})({rewrite.runtime}.starting(){shared})"
-    head.text += opening
+    head.text += opening + preparation
     tail.text = closing + ending + last
 
 

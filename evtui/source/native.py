@@ -5,11 +5,15 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from evtui.source.paths import chain_around
 from evtui.source.rewrite import Rewrite, Rule
-from evtui.source.syntax import is_await, parts, text
+from evtui.source.syntax import is_await, part, parts, text
 
 LONGEST_CALLEE = 80
 _ASSERTION = re.compile(r"\b(assert|ok|strict)$")
+_TIMER_CALL = re.compile(
+    r"((global|globalThis|window|timers)\.)?(?P<name>(?P<verb>set|clear)(Timeout|Interval|Immediate))"
+)
 _HIDDEN_CONSTRUCTOR = r"[\w.(]*(?:async\b|function ?\*)[^;\n]{,40}\.constructor\)?"
 _ALIAS = rf"\b(\w+) ?= ?{_HIDDEN_CONSTRUCTOR}".encode()
 _CODE_MAKER = re.compile(
@@ -33,14 +37,36 @@ def _call(rewrite: Rewrite, node: Node) -> None:
     )
     if makes_code:
         rewrite.before(node, f"({rewrite.runtime}.generates({rewrite.site(node)}),")
+    timer = _timer_probe(node, name) if not rewrite.in_with else None
+    if timer:
+        rewrite.before(node, f" {rewrite.runtime}.{timer[0]}(")
     rewrite.visit(callee)
     for child in rest:
         if child.type == "arguments" and _ASSERTION.search(name) and "=>" in text(child):
             # To quote a failed call Node 26 reads on along its line, and throws at a semicolon.
             rewrite.splice.insert(child.start_byte + 1, "\n")
         rewrite.visit(child)
+    if timer:
+        rewrite.after(node, f"{timer[1]})")
     if makes_code:
         rewrite.after(node, ")")
+
+
+def _timer_probe(call: Node, callee: str) -> tuple[str, str] | None:
+    """The probe that looks for a fake timer in a call's result, and its further arguments."""
+    method = call.named_children[0].child_by_field_name("property")
+    if method and text(method) in ("ref", "unref"):
+        # These return the timer, and V8's error would quote a probe that came inside them.
+        inner = part(call.named_children[0], "object")
+        if inner.type != "call_expression":
+            return None
+        callee = text(inner.named_children[0])
+    found = _TIMER_CALL.fullmatch(callee)
+    if not found or call.type != "call_expression" or chain_around(call) != call:
+        return None
+    if found["verb"] == "clear":
+        return "timerCleared", ""
+    return "timerSet", f',"{found["name"]}",globalThis'
 
 
 @lru_cache(1)

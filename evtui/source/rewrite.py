@@ -9,6 +9,7 @@ from enum import Enum, auto
 from tree_sitter import Node
 
 from evtui.errors import EXIT_CANNOT_RUN, Ended, Reason
+from evtui.source.paths import as_array
 from evtui.source.scopes import Viewpoint, Viewpoints
 from evtui.source.splice import Edit, Splice
 from evtui.source.syntax import FUNCTIONS, last_token, token
@@ -145,12 +146,16 @@ class Rewrite:
     def _with_values(self, node: Node, call: str, viewpoints: Viewpoints) -> str:
         """On real Node there is no second run, so the values are noted as it goes."""
         # Inside `with`, reading a name could run the program's getters and traps.
-        names = [] if self.in_with else viewpoints.mentioned_near(node)
-        if not names:
+        if self.in_with:
+            return call
+        variables = {name: [name] for name in viewpoints.mentioned_near(node)}
+        paths = variables | viewpoints.members_near(node)
+        if not paths:
             return call
         runtime, index = self.runtime, f"{self.runtime}c"
-        read = "".join(f"{index}=={number}?{name}:" for number, name in enumerate(names))
-        show = f"{runtime}.shows({json.dumps(names)},{index}=>{read}0)"
+        arrays = enumerate(map(as_array, paths.values()))
+        read = "".join(f"{index}=={number}?{array}:" for number, array in arrays)
+        show = f"{runtime}.shows({json.dumps([*paths])},{index}=>{read}0)"
         return f"({runtime}.wants({len(self._sites) - 1})&&{show},{call})"
 
     def site(self, first: Node, last: Node | None = None, name: str = "") -> int:

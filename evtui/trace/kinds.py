@@ -88,6 +88,8 @@ class Queue(IntEnum):
     # These two hold no callbacks.
     HANDLES = auto()
     FILES = auto()
+    FAKE_TIMERS = auto()
+    """A test's, which run inside the call that moves their clock. They are due by that clock."""
 
 
 TIMED_QUEUES = (Queue.TIMERS, Queue.POLL)
@@ -213,6 +215,9 @@ class Mark(IntEnum):
     CONDITION_THREW = auto()
     UNCAUGHT = auto()
     """A page has reported an error. In Node, that is how the run ends."""
+    STALE_READ = auto()
+    """The read behind the lost update in the next row, which has the same step."""
+    LOST_UPDATE = auto()
 
 
 class Maker(IntEnum):

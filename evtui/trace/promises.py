@@ -57,6 +57,8 @@ class PromiseHistory:
         first, self._waits_read = self._waits_read, len(trace.waits)
         new = trace.waits.rows("promise", "owner", first=first)
         for row, (promise, owner) in enumerate(new, first):
+            if promise == NONE:
+                continue  # A live run did not see it made, and has a row that stands in for it.
             self._waits_on[promise].append(row)
             self._waits_by[owner].append(row)
 
@@ -90,6 +92,14 @@ class PromiseHistory:
         if awaited == NONE or self._settled[awaited] <= step:
             return None
         return self._waiter(rows[count - 1])
+
+    def innermost_awaits(self, step: int) -> Iterator[tuple[Pending, Waiter]]:
+        """An await of a call that is itself paused waits for the same reason, and is left out."""
+        for promise in self.pending_at(step):
+            pause = self.paused_at(promise.id, step)
+            if not (pause and pause.kind is JobKind.AWAIT):
+                waiters = self.waiters(promise.id, step)
+                yield from ((promise, each) for each in waiters if each.kind is JobKind.AWAIT)
 
     def _promise(self, promise: int) -> Pending | None:
         trace = self._trace

@@ -6,7 +6,8 @@ from evtui.errors import Ending, Reason
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import JobKind
 from evtui.trace.replay import Moment
-from evtui.wording.jobs import words_for
+from evtui.wording.jobs import line_of, words_for
+from evtui.wording.phrases import quoted
 
 
 def ending_sentence(end: Moment) -> str:
@@ -51,6 +52,17 @@ def holdup_text(holdup: Holdup) -> str:
     if keepers:
         causes.append(f"kept alive by {', '.join(map(_describe, keepers))}")
     return "; ".join(causes) or "the loop was still turning"
+
+
+def keeper_text(job: Job) -> str:
+    """One with no function of the program's, such as a package's timer, goes by its cause."""
+    words = words_for(job)
+    noun = words.noun if words.call else job.label
+    if job.function:
+        return f"the {noun}" if job.function.is_anonymous else f"the {noun} {quoted(job.label)}"
+    name = f" {quoted(job.label)}" if words.call and job.label != "anonymous" else ""
+    cause = f"{line_of(job.trace, job.site)} led to" if job.site else "a package or Node made"
+    return f"the {noun}{name} that {cause}"
 
 
 def _describe(job: Job) -> str:

@@ -7,21 +7,26 @@ from evtui.analysis.finding_kinds import (
     Delay,
     Finding,
     FullPool,
+    KeptAlive,
     LateExit,
+    LostUpdate,
     NeverExits,
     NeverReturns,
+    PendingAwait,
     RacingOutput,
     Starvation,
     StuckAwait,
     UncaughtError,
     UnhandledRejection,
 )
+from evtui.errors import Reason
 from evtui.text import counted, duration
 from evtui.trace.kinds import Queue
 from evtui.trace.store import Trace
-from evtui.wording.endings import holdup_text
+from evtui.wording.endings import holdup_text, keeper_text
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.orders import condition
+from evtui.wording.phrases import quoted
 
 
 def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
@@ -51,6 +56,22 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
                 "await never resumes",
                 f"the {waiter.label} waits for {made}, which nothing ever settles",
             )
+        case PendingAwait(_, _, waiter, promise, waited):
+            return "await still pending", (
+                f"the {waiter.label} had waited {duration(waited)} for the promise from"
+                f" {line_of(trace, promise.site)} {_when_seen(trace)}"
+            )
+        case KeptAlive(_, _, job, waited):
+            return "kept alive", (
+                f"{keeper_text(job)} was keeping the process alive {_when_seen(trace)},"
+                f" {duration(waited)} after it began"
+            )
+        case LostUpdate(write, _, read) if write:
+            return "lost update", (
+                f"{line_of(trace, write)} overwrites what another call wrote to"
+                f" {quoted(trace.excerpt(write))} after {line_of(trace, read)} read it;"
+                " an await lies between that read and this write"
+            )
         case UnhandledRejection(_, _, reason):
             rejected = f"rejected with {reason}" if reason else "rejected"
             return "unhandled rejection", f"a promise was {rejected}, and had no handler in time"
@@ -78,6 +99,14 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
             possible = f"at least {possible}" if search.gap else possible
             return "race", f"the run has {possible}, and changes here {condition(other)}"
     raise TypeError(f"no words for {type(finding).__name__}")
+
+
+def _when_seen(trace: Trace) -> str:
+    if trace.ending is None:
+        return "when last checked"
+    if trace.ending.reason is Reason.SIGNAL:
+        return f"when {trace.ending.message} ended the run"
+    return "at the last step that was saved"
 
 
 def _made_late(delays: list[Delay]) -> str:

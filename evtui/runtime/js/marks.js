@@ -5,6 +5,8 @@ const { Mark } = require('./settings.js');
 const { NONE, currentSite } = require('./stack.js');
 const { addMark, nextStep } = require('./tables.js');
 
+require('./updates.js');
+
 /**
  * For each kind, the step that has it last. Folded code could otherwise write millions.
  * @type {number[]}

@@ -15,12 +15,15 @@ from evtui.wording.omissions import omissions
 from evtui.wording.phrases import sentence
 
 RESTS_PER_CHECK = 20
+LEAST_REST_S = 0.5
 
 
 class FindingsPane(Tab):
     _checked: Replay | None = None
     _found: list[Finding] | None = None
-    _so_far: tuple[int, list[Finding] | None] = 0, None
+    _so_far: list[Finding] | None = None
+    _last_growth = 0, 0.0
+    """The trace's length, and when it was first seen to have that."""
     _next_check = 0.0
 
     async def _check(self) -> None:
@@ -31,12 +34,17 @@ class FindingsPane(Tab):
     def _check_so_far(self) -> None:
         """A live run may never end. It grows on this thread, so it is checked here, and seldom."""
         length, began = len(self.view.session.cursor.replay), time.monotonic()
-        if length != self._so_far[0] and began >= self._next_check:
-            self._so_far = length, findings(self.view.session.history())
-            self._next_check = began + RESTS_PER_CHECK * (time.monotonic() - began)
-        elif length != self._so_far[0]:
+        if length != self._last_growth[0]:
+            self._last_growth = length, began
+        if began >= self._next_check:
+            silence_ms = 1000 * (began - self._last_growth[1])
+            self._so_far = findings(self.view.session.history(), silence_ms)
+            self._next_check = began + max(
+                LEAST_REST_S, RESTS_PER_CHECK * (time.monotonic() - began)
+            )
+            # A program that hangs sends nothing, and yet its awaits grow older.
             self.set_timer(self._next_check - began + 0.01, self.redraw)
-        self._found = self._so_far[1]
+        self._found = self._so_far
 
     def step_changed(self) -> None:
         """The findings are the same at every step."""

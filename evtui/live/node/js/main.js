@@ -18,6 +18,7 @@ const promises = require('./promises.js');
 const sources = require('./sources.js');
 const { announce, settle, turn } = require('./turns.js');
 const values = require('./values.js');
+const waits = require('./waits.js');
 
 /** @type {(fn: number, kind?: number) => void} */
 function reach(fn, kind) {
@@ -35,13 +36,13 @@ probes.enter = (fn) => {
 /** @param {number} fn */
 probes.generator = (fn) => {
   reach(fn);
-  return new promises.Activation(fn);
+  return new waits.Activation(fn);
 };
 /** @param {number} site */
 probes.module = (site) => {
   sources.noteStarted(site);
   reach(site, JobKind.SCRIPT);
-  return new promises.ModuleActivation(site);
+  return new waits.ModuleActivation(site);
 };
 /** @param {unknown} value */
 probes.throwing = (value) => {

@@ -25,6 +25,8 @@ const phases = require('./phases.js');
 const { Entry, Tag, announce, causeNow, close, open, settle, turn } = require('./turns.js');
 const { wrap } = require('./wrap.js');
 
+require('./fake-timers.js');
+
 const {
   Map,
   Math,
@@ -245,11 +247,14 @@ function initIo(type, resource) {
     // A synchronous hash is a resource too, but gets no callback.
     if (
       (isHash && !resource.ondone && !resource.promise) ||
-      (entry.from.site === NONE && !live.showsInternals)
+      (entry.from.site === NONE && !live.showsInternals && label !== 'server')
     )
       return;
     entry.join(clock.now());
-    if (HANDLES[type]) watched.set(entry, { resource, isReferenced: true });
+    if (!HANDLES[type]) return;
+    watched.set(entry, { resource, isReferenced: true });
+    // The script that opens a handle may unref it, and no callback need ever follow.
+    if (openId === NONE && turn.entry) turn.atClose.push(() => checkOne(entry));
   };
   if (REQUESTS[type] || HANDLES[type] || isHash) turn.unsettled.push(list);
 }
@@ -344,13 +349,16 @@ function after(id) {
   close();
 }
 
-function checkWatched() {
-  watched.forEach((seen, entry) => {
-    const isReferenced = seen.resource.hasRef?.();
-    if (seen.resource._destroyed || isReferenced === undefined) forget(entry);
-    else if (isReferenced !== seen.isReferenced) entry.move(isReferenced ? Move.REF : Move.UNREF);
-    seen.isReferenced = isReferenced;
-  });
+const checkWatched = () => watched.forEach((_, entry) => checkOne(entry));
+
+/** @param {Waiting} entry */
+function checkOne(entry) {
+  const seen = watched.get(entry);
+  if (!seen) return;
+  const isReferenced = seen.resource.hasRef?.();
+  if (seen.resource._destroyed || isReferenced === undefined) forget(entry);
+  else if (isReferenced !== seen.isReferenced) entry.move(isReferenced ? Move.REF : Move.UNREF);
+  seen.isReferenced = isReferenced;
 }
 
 function start() {

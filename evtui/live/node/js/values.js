@@ -1,7 +1,8 @@
-// Notes the variables that a statement's function mentions, each on one line.
+// Notes the variables and members that a statement mentions, each on one line.
 
 const clock = require('./clock.js');
 const { JSON, list, string } = require('../../../runtime/js/intrinsics.js');
+const { follow } = require('../../../runtime/js/paths.js');
 const { preview } = require('../../../runtime/js/preview.js');
 const { addString, addValues } = require('../../../runtime/js/tables.js');
 
@@ -24,12 +25,15 @@ function beginCallback() {
   secondEnds = clock.now() + 1000;
 }
 
-/** @type {(names: string[], read: (index: number) => unknown) => void} */
-function shows(names, read) {
+/** @type {(names: string[], pathOf: (index: number) => unknown[]) => void} */
+function shows(names, pathOf) {
   const rows = list();
   for (let i = 0; i < names.length; i++) {
     try {
-      rows.push(names[i], string.slice(preview(read(i)), 0, LONGEST_PREVIEW));
+      const { value, obstacle } = follow(pathOf(i));
+      if (obstacle === 'nothing') continue;
+      const text = obstacle ? `<behind a ${obstacle}>` : preview(value);
+      rows.push(names[i], string.slice(text, 0, LONGEST_PREVIEW));
     } catch {
       // It is not initialized yet.
     }
