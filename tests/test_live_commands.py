@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 
 from evtui.live.node.process import RUNTIME_NAME
+from evtui.trace.kinds import Queue
 from evtui.trace.recording import read_recording
 from evtui.trace.replay import Replay
 from tests.conftest import needs_package, node_command, thorough
-from tests.support.model import evtui, printed
+from tests.support.model import evtui, labels, printed
 
 SHOP = Path(__file__).with_name("projects") / "shop"
 _VARYING = re.compile(r"[\d.]+ ?m?s\b|duration_ms.*|Start at.*|Duration.*|Time:.*|\(\s*\)")
@@ -198,3 +199,20 @@ def test_a_command_that_runs_none_of_the_users_files_says_so(folder):
     assert (done.returncode, "ran none of your files" in done.stderr) == (125, True)
     assert evtui("run", "--live", "--", "sh", "-c", "exit 4").returncode == 4
     assert "cannot start absent" in evtui("run", "--live", "--", "absent").stderr
+
+
+@pytest.mark.parametrize("runner", ["jest", *thorough("vitest")])
+def test_a_runners_fake_timers_show_as_fake(shop, runner):
+    path = shop / "test" / ("b.jest.js" if runner == "jest" else "b.test.mjs")
+    tool, flags = ("jest", []) if runner == "jest" else ("vi", ["run", "--globals"])
+    path.write_text(f"""it('a', () => {{
+      {tool}.useFakeTimers();
+      setTimeout(function ring() {{}}, 1000);
+      console.log('set');
+      {tool}.advanceTimersByTime(1000);
+      console.log('rung');
+    }});""")
+    done, (replay,) = recorded([runner, *flags, path.name])
+    before, after = (replay.at(step - 1) for step in replay.trace.writes["step"][:2])
+    assert done.returncode == 0
+    assert (labels(before, Queue.FAKE_TIMERS), labels(after, Queue.FAKE_TIMERS)) == (["ring"], [])

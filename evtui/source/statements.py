@@ -225,10 +225,10 @@ def _native_for_each(rewrite: Rewrite, loop: Node, lap: str) -> None:
         return
     site = rewrite.site(loop, part(loop, "right"))
     iterable = part(loop, "right")
-    rewrite.wrap(f" {activation}.iterate(", iterable, f",{awaits.spelling(iterable)})")
+    rewrite.wrap(f" {activation}.iterate(", iterable, f",{awaits.spelling(iterable)},{site})")
     rewrite.before(body, "{try")
     _lone_statement(rewrite, body, f"{activation}.back(0,{site});{opening}")
-    rewrite.after(body, f"finally{{{activation}.away()}}}}")
+    rewrite.after(body, f"finally{{{activation}.endLap({site})}}}}")
 
 
 def _handler(rewrite: Rewrite, clause: Node) -> None:

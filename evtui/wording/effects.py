@@ -68,6 +68,8 @@ def _arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[str, str]
             return "joined the close callbacks", "it runs after the check phase"
         case Queue.HANDLES:
             return "was opened", "while it waits for I/O, it keeps the loop alive"
+        case Queue.FAKE_TIMERS:
+            return "was set on a fake clock", "it runs only when that clock is moved past it"
         case Queue.FILES:
             return (
                 "was changed in memory only",

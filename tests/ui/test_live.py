@@ -99,3 +99,17 @@ def test_a_command_switches_process_and_breaks_in_a_file_that_loads_later(tmp_pa
         terminal.wait_for("J: 2 of 2")
         terminal.send("c")
         terminal.wait_for("Line 2 of ‘c.js’ is next")
+
+
+def test_findings_come_while_a_program_hangs_and_fake_timers_are_marked(tmp_path):
+    node_command(24)
+    (tmp_path / "a.js").write_text(
+        """setTimeout(function leak() {}, 1e6); (async () => await new Promise(() => {}))()
+        require('node:test').mock.timers.enable(); setTimeout(function ring() {}, 5)"""
+    )
+    with Terminal([*EVTUI, "--live", tmp_path / "a.js"], (120, 40)) as terminal:
+        terminal.wait_for("(live)")
+        terminal.send("\x1b[F")
+        terminal.wait_for(" fake ")
+        terminal.send("!")
+        terminal.wait_for("kept alive")

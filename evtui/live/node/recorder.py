@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from struct import Struct
@@ -47,6 +48,9 @@ class LiveRecorder(Feed):
         self._reason, self._runtime, self._size = Reason.FINISHED, "", 0
         self._exit_code: int | None = None
         self._sources_sent = self._sites_sent = self._unrecorded_sent = 0
+        self._clock_offset = 0.0
+        """From our clock to the trace's, as of the latest step."""
+        self._end_time: float | None = None
         self._exit_report, self._stderr_passed_on = "", 0
         self._pump = Thread(target=self._listen, daemon=True)
 
@@ -71,7 +75,9 @@ class LiveRecorder(Feed):
             unrecorded = tuple(self._probing.unrecorded[self._unrecorded_sent :])
             self._unrecorded_sent += len(unrecorded)
             text = rows.pop("text")
-            chunk = Chunk(sources, sites, rows, text, self._ending, runtime=self._runtime)
+            chunk = Chunk(
+                sources, sites, rows, text, self._ending, self._end_time, runtime=self._runtime
+            )
             return chunk._replace(unrecorded=unrecorded, exit_report=self._exit_report)
 
     def _listen(self) -> None:
@@ -125,10 +131,17 @@ class LiveRecorder(Feed):
                     if length and not self._ending:
                         part += body[start : start + length]
                     start += length
+                if steps := self._parts["steps"]:
+                    self._note_clock(steps)
                 self._changed.notify()
             if lengths[-1]:
                 return body[start:]
         return None
+
+    def _note_clock(self, steps: bytearray) -> None:
+        row = TABLES["steps"].row
+        latest = row.unpack_from(steps, len(steps) - row.size)[0]
+        self._clock_offset = latest - 1000 * time.monotonic()
 
     def _begin(self, version: str, main: str) -> dict[str, bool]:
         self._runtime = f"Node {version.removeprefix('v')}"
@@ -174,5 +187,7 @@ class LiveRecorder(Feed):
 
     def end(self, ending: Ending) -> None:
         with self._changed:
+            if not self._ending and ending.reason is Reason.SIGNAL:
+                self._end_time = 1000 * time.monotonic() + self._clock_offset
             self._ending = self._ending or ending
             self._changed.notify()

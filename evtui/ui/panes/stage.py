@@ -70,7 +70,9 @@ class StagePane(Pane):
 
     def rows_needed(self) -> int:
         """For the most that it ever holds."""
-        return self.view.session.cursor.replay.queue(self.queue).peak if self.queue else 0
+        queue = self.view.session.cursor.replay.queue
+        fakes = queue(Queue.FAKE_TIMERS).peak if self.queue is Queue.TIMERS else 0
+        return queue(self.queue).peak + fakes if self.queue else 0
 
     def heading(self) -> Heading:
         moment, stage, role = self.view.moment, self.stage, self._role
@@ -108,9 +110,16 @@ class StagePane(Pane):
             return
         if (running := moment.running) and running.queue is queue:
             yield self.row("▶", running, Tag("running" if width >= WIDE else ""), "strong", width)
+        yield from self._rows_of(queue, width)
+        if queue is Queue.TIMERS:
+            yield from self._rows_of(Queue.FAKE_TIMERS, width)
+
+    def _rows_of(self, queue: Queue, width: int) -> Iterator[Row]:
+        moment = self.view.moment
         for entry in moment.waiting(queue):
+            tag = Tag("fake") if queue is Queue.FAKE_TIMERS else self.tag(entry)
             mark, roles = ("+", "fresh") if entry.joined == moment.step else (" ", "")
-            yield self.row(mark, entry.job, self.tag(entry), roles, width)
+            yield self.row(mark, entry.job, tag, roles, width)
         for entry in moment.replay.queue(queue).left_at(moment.step, Move.CANCEL):
             yield self.row("✕", entry.job, Tag("cleared"), "dim", width)
 
