@@ -43,13 +43,15 @@ class Link(NamedTuple):
     via: JobKind | None = None
     """The kind of hidden callback that really did it, to which the actor led."""
     via_name: str = ""
+    request: str = ""
+    """The method and the path of the HTTP request that arrived."""
 
 
 def link_to(job: Job, wait: Wait | None, cause: Cause | None, step: int) -> Link:
     """The step is for a link that has no cause to point to."""
     queuing = wait.queuing if wait and wait.job == job else None
     act, seen = _act(job, wait, cause, queuing), queuing or Queuing()
-    link = Link(act, step, None, job, None, seen.is_rejected, seen.via, seen.via_name)
+    link = Link(act, step, None, job, None, seen.is_rejected, seen.via, seen.via_name, seen.request)
     if cause is None:
         return link
     site = cause.site

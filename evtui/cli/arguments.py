@@ -89,7 +89,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--internals", action="store_true", help="with --live, show Node's and packages' callbacks"
     )
-    parser.set_defaults(values=False)
+    parser.set_defaults(values=False, flow=None)
+    if command in (None, "run", "trace", "why"):
+        help = "follow only the requests, tests or async calls whose names hold TEXT"
+        parser.add_argument("--flow", metavar="TEXT", help=help)
     if command in (None, "record"):
         help = "keep the program's values, passwords included, in what is saved"
         parser.add_argument("--values", action="store_true", help=help)
@@ -98,6 +101,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     args.command, args.limits = command, Limits(**dict(args.limit))
     args.arguments = tuple(words[end + 1 :])
     _settle_host(parser, args)
+    if args.flow is not None and args.live and command == "run":
+        parser.error("a live program prints for itself; use --flow with trace, or on a recording")
     return args
 
 

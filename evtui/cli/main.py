@@ -93,7 +93,9 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
         if args.command is None:
             from evtui.ui.start import debug
 
-            return debug(feed, args.host, breaks, args.theme, args.file is None, args.values)
+            return debug(
+                feed, args.host, breaks, args.theme, args.file is None, args.values, args.flow
+            )
         if launch.live:
             from evtui.live.node.signals import SignalRelay
 
@@ -138,11 +140,11 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
         case "run":
             from evtui.cli.run import run
 
-            return run(replay, feed)
+            return run(replay, feed, args.flow)
         case "trace":
             from evtui.cli.trace import list_callbacks
 
-            return list_callbacks(replay, feed, args.json)
+            return list_callbacks(replay, feed, args.json, args.flow)
         case "record":
             from evtui.cli.record import record
 
@@ -154,7 +156,7 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
     from evtui.cli.why import say_why
 
     texts = (os.fsencode(text).decode(errors="replace") for text in (args.text, args.other) if text)
-    return say_why(replay, feed, [*texts] or [""])
+    return say_why(replay, feed, [*texts] or [""], args.flow)
 
 
 def _list_scenarios() -> int:

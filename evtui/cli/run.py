@@ -3,21 +3,24 @@
 import sys
 from itertools import groupby
 
+from evtui.cli.flow_filter import FlowFilter
 from evtui.cli.reporting import finish, pass_on
 from evtui.trace.feed import Feed
 from evtui.trace.kinds import Stream
 from evtui.trace.replay import Replay
 
 
-def run(replay: Replay, feed: Feed) -> int:
-    trace, printed = replay.trace, 0
+def run(replay: Replay, feed: Feed, flow: str | None = None) -> int:
+    trace, printed, only = replay.trace, 0, FlowFilter(replay, flow)
     for chunk in feed:
         replay.add(chunk)
         if feed.launch.live:  # It writes to our streams itself.
             continue
         streams, strings = trace.writes["stream"], trace.writes["string"]
-        for stream, writes in groupby(range(printed, len(streams)), streams.__getitem__):
+        ready = only.writes_ready()
+        for stream, writes in groupby(only.writes(range(printed, ready)), streams.__getitem__):
             text = "".join(trace.string(strings[write]) for write in writes)
             pass_on(text, sys.stdout if stream == Stream.STDOUT else sys.stderr)
-        printed = len(streams)
+        printed = ready
+    only.check_found()
     return finish(replay, feed)

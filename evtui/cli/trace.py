@@ -8,18 +8,21 @@ from itertools import compress, pairwise
 from json import dumps
 from typing import NamedTuple
 
+from evtui.analysis.flows import flows_of
+from evtui.cli.flow_filter import FlowFilter
 from evtui.cli.reporting import finish, pass_on, report_omissions
 from evtui.text import one_row
 from evtui.trace.feed import Feed
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import ENTRIES, NONE, StepKind
-from evtui.trace.replay import Replay
+from evtui.trace.replay import CALLBACK_ENDS, Replay
 from evtui.trace.schema import Chunk
 from evtui.trace.store import Trace
 from evtui.trace.window import Window
+from evtui.wording.flows import flow_title
 from evtui.wording.stages import QUEUE_NAMES
 
-_TABLE_LINE = "{:>9}  {:<7} {:<10} {:>10}  {:<30} {}"
+_TABLE_LINE = "{:>9}  {:<7} {:<10} {:>10} {:>8}  {:<30} {:<20} {}"
 _SLUGS = {code: stage.slug for code, (stage, _) in ENTRIES.items()}
 
 
@@ -30,13 +33,14 @@ class Callback(NamedTuple):
     line: int | None
 
 
-Row = tuple[int, str, float, Callback, list[str]]
-"""The iteration, the phase, the time, what ran, and the lines that it printed."""
+Row = tuple[int, str, float, Callback, list[str], float, str]
+"""The iteration, the phase, the time, what ran, what it printed, its duration and its flow."""
 
 
-def list_callbacks(replay: Replay, feed: Feed, as_json: bool) -> int:
+def list_callbacks(replay: Replay, feed: Feed, as_json: bool, flow: str | None = None) -> int:
     heading = "" if as_json else table_heading()
-    for rows in callback_rows(replay, feed):
+    only = FlowFilter(replay, flow)
+    for rows in callback_rows(replay, feed, only):
         if rows:
             sys.stdout.write(heading + "".join(map(json_line if as_json else table_line, rows)))
             sys.stdout.flush()
@@ -45,16 +49,19 @@ def list_callbacks(replay: Replay, feed: Feed, as_json: bool) -> int:
     for crash_report in compress(writes["string"], map(NONE.__eq__, writes["job"])):
         pass_on(replay.trace.string(crash_report), sys.stderr)
     report_omissions(replay.trace)
+    only.check_found()
     return finish(replay, feed)
 
 
-def callback_rows(replay: Replay, chunks: Iterable[Chunk]) -> Iterator[list[Row]]:
+def callback_rows(
+    replay: Replay, chunks: Iterable[Chunk], only: FlowFilter | None = None
+) -> Iterator[list[Row]]:
     """A batch for each chunk. A callback's row is complete once the next one has started."""
     trace, written = replay.trace, 0
     starts: list[int] = []
     kinds, iterations, jobs = (trace.steps[name] for name in ("kind", "detail", "job"))
     job_kinds, names, sites = (trace.jobs[name] for name in ("kind", "name", "site"))
-    write_steps = trace.writes["step"]
+    write_steps, times = trace.writes["step"], trace.times
     known: dict[tuple[int, int, int], Callback] = {}
     for chunk in chunks:
         first_new = len(trace)
@@ -62,20 +69,32 @@ def callback_rows(replay: Replay, chunks: Iterable[Chunk]) -> Iterator[list[Row]
         starts += Window(first_new, len(trace)).every(kinds, [StepKind.CALLBACK_START])
         if chunk.ending:
             starts.append(len(trace))
-        rows = []
+        rows, flows, selection = [], flows_of(replay), only.selection() if only else None
+        ends = Window(starts[0] if starts else len(trace), len(trace)).every(kinds, CALLBACK_ENDS)
+        last = NONE
         for start, end in pairwise(starts):
             job, entered = jobs[start], replay.phase_entered(start)
             key = job_kinds[job], names[job], sites[job]
             callback = known.get(key) or known.setdefault(key, _callback(Job(trace, job)))
             first, written = written, bisect_right(write_steps, end, written)
-            output = _lines(trace, job, range(first, written)) if written > first else []
+            while last < start:
+                last = next(ends, len(trace))
+            took = times[last if last < end else end - 1] - times[start]
+            writes: Iterable[int] = range(first, written)
+            flow = flows.of_step(start) if flows.all else None
+            if only and selection:
+                if (own := next(selection.within(start, end), None)) is None:
+                    continue
+                writes, flow = only.writes(writes), flows.of_step(own[0])
+            output = _lines(trace, job, writes) if written > first else []
+            title = flow_title(flow) if flow else ""
             phase = _SLUGS[kinds[entered]]
-            rows.append((iterations[entered], phase, trace.times[start], callback, output))
+            rows.append((iterations[entered], phase, times[start], callback, output, took, title))
         yield rows
         del starts[:-1]
 
 
-def _lines(trace: Trace, job: int, writes: range) -> list[str]:
+def _lines(trace: Trace, job: int, writes: Iterable[int]) -> list[str]:
     strings, writers = trace.writes["string"], trace.writes["job"]
     text = "".join([trace.string(strings[write]) for write in writes if writers[write] == job])
     return text.removesuffix("\n").split("\n") if text else []
@@ -94,21 +113,23 @@ def _json_fields(callback: Callback) -> str:
 
 def json_line(row: Row) -> str:
     """Put together by hand, since `dumps` would take longer than the whole recording."""
-    iteration, phase, time, callback, output = row
+    iteration, phase, time, callback, output, took, flow = row
     return (
         f'{{"iteration": {iteration}, "phase": "{phase}", "time": {time:.3f}, '
-        f'{_json_fields(callback)}, "output": {dumps(output) if output else "[]"}}}\n'
+        f'{_json_fields(callback)}, "output": {dumps(output) if output else "[]"}, '
+        f'"duration": {took:.3f}, "flow": {dumps(flow) if flow else "null"}}}\n'
     )
 
 
 def table_heading() -> str:
-    return _TABLE_LINE.format("iteration", "phase", "queue", "ms", "callback", "output") + "\n"
+    names = "iteration", "phase", "queue", "ms", "duration", "callback", "flow", "output"
+    return _TABLE_LINE.format(*names) + "\n"
 
 
 def table_line(row: Row) -> str:
-    iteration, phase, time, (queue, label, _, line), output = row
+    iteration, phase, time, (queue, label, _, line), output, took, flow = row
     name = label if line is None else f"{label} :{line}"
     text = _TABLE_LINE.format(
-        iteration, phase, queue or "", f"{time:.2f}", name, " ⏎ ".join(output)
+        iteration, phase, queue or "", f"{time:.2f}", f"{took:.2f}", name, flow, " ⏎ ".join(output)
     )
     return f"{one_row(text.rstrip())}\n"

@@ -6,25 +6,27 @@ from evtui.analysis import why
 from evtui.analysis.history import History
 from evtui.analysis.races import Races
 from evtui.cli.explore import search
+from evtui.cli.flow_filter import FlowFilter
 from evtui.cli.reporting import read_whole, report
 from evtui.errors import misuse
 from evtui.text import one_row
-from evtui.trace.console import lines_holding
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
 from evtui.wording.orders import verdict_sentence
 from evtui.wording.phrases import sentence
-from evtui.wording.why import cause_texts, ordering_sentences
+from evtui.wording.why import cause_texts, flow_sentences, ordering_sentences
 
 MOST_LINKS = 12
 
 
-def say_why(replay: Replay, feed: Feed, texts: list[str]) -> int:
+def say_why(replay: Replay, feed: Feed, texts: list[str], flow: str | None = None) -> int:
     read_whole(replay, feed)
     history = History(replay)
+    only = FlowFilter(replay, flow)
+    only.check_found()
     found: list[tuple[int, str]] = []
     for text in texts:
-        line = next((each for each in lines_holding(replay.trace, text) if each not in found), None)
+        line = next((each for each in only.lines_holding(text) if each not in found), None)
         if line is None:
             if (ending := replay.trace.ending) and ending.message:
                 return report(ending)
@@ -41,5 +43,6 @@ def say_why(replay: Replay, feed: Feed, texts: list[str]) -> int:
         if len(links) > MOST_LINKS:
             links[-1] = "…"
         paragraphs.append([sentence(first), *(f"  ← {link}" for link in links)])
+        paragraphs[-1] += flow_sentences(history, subject)
     print("\n\n".join("\n".join(map(one_row, lines)) for lines in paragraphs))
     return 0

@@ -5,6 +5,8 @@ from collections.abc import Sequence, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
+from evtui.analysis.flows import flows_of
+from evtui.trace.awaits import pauses_between, step_after_await, step_before_await
 from evtui.trace.kinds import ENTRIES, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES, Moment
 from evtui.trace.store import Trace
@@ -29,11 +31,17 @@ class Stops(NamedTuple):
     kinds: Set[int] = frozenset()
     sites: Set[int] = frozenset()
     depth: int | None = None
+    step: int | None = None
+    """One more stop."""
 
     def nearest(
         self, trace: Trace, start: int, end: int, backwards: bool, listed: Sequence[int] = ()
     ) -> int | None:
         """The listed steps are stops too."""
+        if self.step is not None and start <= self.step < end:
+            span = (self.step + 1, end) if backwards else (start, self.step)
+            nearer = self.nearest(trace, *span, backwards, listed)
+            return self.step if nearer is None else nearer
         within = range(bisect_left(listed, start), bisect_left(listed, end))
         if within:
             step = listed[within[-backwards]]
@@ -60,10 +68,27 @@ class Stops(NamedTuple):
         return (max if backwards else min)(found, default=None)
 
 
+def _over(moment: Moment, backwards: bool) -> Stops:
+    """It stays in the call, however many callbacks run while that awaits."""
+    trace, step, plain = moment.trace, moment.step, Stops(depth=moment.depth)
+    frames = trace.steps["frame"]
+    stop = plain.nearest(trace, *((0, step) if backwards else (step + 1, len(trace))), backwards)
+    if stop is None or frames[stop] == frames[step]:
+        return plain
+    owners = flows_of(moment.replay).owners
+    goal = (step_before_await if backwards else step_after_await)(trace, owners, step)
+    if goal is not None:
+        return Stops(step=goal)
+    may_yet_resume = not (backwards or trace.ending) and pauses_between(
+        trace, trace.frames["function"][frames[step]], step, stop
+    )
+    return Stops() if may_yet_resume else plain
+
+
 def stops_for(stride: Stride, moment: Moment, backwards: bool) -> Stops:
     match stride:
         case Stride.OVER if moment.depth > 0:
-            return Stops(depth=moment.depth)
+            return _over(moment, backwards)
         case Stride.OUT if moment.depth > 0:
             return Stops(depth=moment.depth - 1)
         case Stride.OUT if moment.job and backwards == (moment.kind in CALLBACK_ENDS):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from evtui.source import roles
 from evtui.trace.schema import ANONYMOUS
 
 ANONYMOUS_FUNCTIONS = frozenset({"function_expression", "generator_function", "arrow_function"})
@@ -11,7 +12,9 @@ DECLARED_FUNCTIONS = frozenset({"function_declaration", "generator_function_decl
 FUNCTIONS = ANONYMOUS_FUNCTIONS | DECLARED_FUNCTIONS | {"method_definition"}
 LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
 PREVIEW_LENGTH = 48
+LONGEST_CHAIN = 12
 
+_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _NAME_FIELDS = {
     "variable_declarator": "name",
     "pair": "key",
@@ -104,7 +107,10 @@ def naming_node(function: Node) -> Node | None:
 
 
 def label(function: Node) -> str:
-    """What to call a function on screen: its name, or else the start of its code."""
+    """What to call a function on screen: its test, its name, its role, or the start of its code."""
+    call = _call_given(function)
+    if call and (test := roles.in_tests(call)):
+        return test
     if name := naming_node(function):
         if name.type == "member_expression":
             name = part(name, "property")
@@ -112,7 +118,50 @@ def label(function: Node) -> str:
     body = part(function, "body")
     statements = parts(body) if body.type == "statement_block" else [body]
     preview = _one_line(statements[0]).removeprefix("console.").rstrip(";") if statements else "{}"
-    return f"{ANONYMOUS} {preview}"
+    prints = bool(statements) and _one_line(statements[0]).startswith("console.")
+    return (call and roles.role(call, prints)) or f"{ANONYMOUS} {preview}"
+
+
+def _call_given(function: Node) -> roles.Call | None:
+    """The call that has the function as an argument."""
+    argument = function
+    while argument.parent is not None and argument.parent.type in _WRAPPERS:
+        argument = argument.parent
+    given = argument.parent
+    if given is None or given.type != "arguments" or given.parent is None:
+        return None
+    if given.parent.type != "call_expression":
+        return None
+    arguments, callee = parts(given), given.parent.child_by_field_name("function")
+    names: list[str] = []
+    earlier = ""
+    while callee is not None and len(names) < LONGEST_CHAIN:
+        if callee.type == "member_expression":
+            names.append(text(part(callee, "property")))
+            callee = callee.child_by_field_name("object")
+        elif callee.type == "call_expression":
+            earlier = next(filter(None, map(_literal, parts(part(callee, "arguments")))), earlier)
+            callee = callee.child_by_field_name("function")
+        else:
+            names.append(text(callee) if callee.type in ("identifier", "this") else "")
+            break
+    declared = function.child_by_field_name("parameters")
+    parameters = parts(declared) if declared else [function.child_by_field_name("parameter")]
+    return roles.Call(
+        names[::-1],
+        "" if arguments[0] == argument else _one_line(arguments[0]),
+        _literal(arguments[0]),
+        earlier,
+        [_one_line(each).partition(":")[0].rstrip("? ") for each in parameters if each],
+        arguments[-1] == argument,
+    )
+
+
+def _literal(node: Node) -> str:
+    """A string's text, without its quotes."""
+    if node.type not in ("string", "template_string"):
+        return ""
+    return " ".join(text(node)[1:-1][: 4 * PREVIEW_LENGTH].split())
 
 
 def _one_line(node: Node) -> str:

@@ -19,6 +19,7 @@ class Queuing(NamedTuple):
     via: JobKind | None = None
     via_name: str = ""
     queued: int | None = None
+    request: str = ""
 
 
 class Queuings:
@@ -40,6 +41,7 @@ class Queuings:
         def step(name: str) -> int | None:
             return value(name) if 0 <= value(name) < len(trace) else None
 
+        arrival = value("arrival")
         return Queuing(
             step("step"),
             None if value("site") == NONE else trace.sites[value("site")],
@@ -49,4 +51,5 @@ class Queuings:
             None if value("via") == NONE else JobKind(value("via")),
             "" if value("via_name") == NONE else trace.string(value("via_name")),
             step("queued"),
+            "" if arrival == NONE else trace.string(trace.columns()["arrivals.name"][arrival]),
         )

@@ -29,6 +29,10 @@ from evtui.trace.kinds import (
 MAIN_SCRIPT = "main script"
 ANONYMOUS = "ƒ"
 """Begins the name of a function that has none. The start of its code follows."""
+TEST = "test: "
+"""Begins the name of a function that is given to a test runner. The test's name follows."""
+HOOK = " hook"
+"""Ends the name of a function that a test runner calls before or after tests."""
 
 
 class Column(NamedTuple):
@@ -144,6 +148,8 @@ TABLES = {
         Column("via_name", "strings", default=NONE, may_be_none=True),
         # The step before which it really joined, if it was listed only when its turn came.
         Column("queued", default=NONE),
+        # The HTTP request that came from outside, if that is what HANDLE stands for.
+        Column("arrival", "arrivals", default=NONE, may_be_none=True),
     ),
     # On real Node: the function that a job turned out to run, and a step's variables as JSON.
     "amendments": Table(
@@ -156,6 +162,19 @@ TABLES = {
     ),
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table("StringEnd", Column("end", is_sorted=True)),
+    # On real Node: each request that an HTTP server has read, by its method and its path.
+    "arrivals": Table(
+        "Arrival", Column("time", is_time=True), _NEXT_STEP, Column("name", "strings")
+    ),
+    # On real Node: whom a job serves, if that is known. It is a request, or else a frame in a run
+    # of the scheduler. A job's last row counts.
+    "owners": Table(
+        "Owner",
+        Column("job", "jobs"),
+        _link("frame", "frames"),
+        _link("scheduler", "jobs"),
+        _link("arrival", "arrivals"),
+    ),
 }
 
 

@@ -98,6 +98,7 @@ TABS = {
         ("Promises", "o", "Pending promises and paused async functions"),
         ("Findings", "exclamation_mark", "What is probably wrong with this run"),
         ("Timeline", "l", "A lane for each phase; ← → or a click jumps"),
+        ("Flows", "g", "Requests, tests and async calls; Enter follows one"),
     ]
 }
 HELP = Action("help", "question_mark", "Help", "Keys and symbols")
@@ -125,6 +126,7 @@ OTHERS = [
     ),
     Action("exploring.compare", "X", "Compare hosts", "What each host prints, side by side"),
     *TABS.values(),
+    Action("following.toggle", "G", "Follow", "Follow this step's flow, or stop following"),
     Action(
         "inspecting.evaluate(False)",
         "equals_sign",

@@ -16,6 +16,7 @@ from evtui.ui.controllers.breakpoints import Breaking
 from evtui.ui.controllers.controller import Controller
 from evtui.ui.controllers.editing import Editing
 from evtui.ui.controllers.exploring import Exploring
+from evtui.ui.controllers.following import Following
 from evtui.ui.controllers.inspecting import Inspecting
 from evtui.ui.controllers.interacting import Interacting
 from evtui.ui.controllers.moving import Moving
@@ -35,6 +36,7 @@ class Debugger(Shell):
         is_light: bool = False,
         starts_in_picker: bool = False,
         saves_values: bool = False,
+        flow: str | None = None,
     ) -> None:
         super().__init__(session, is_light)
         self.editing = Editing(self, starts_in_picker, saves_values)
@@ -42,6 +44,7 @@ class Debugger(Shell):
             "breakpoints": Breaking(self),
             "editing": self.editing,
             "exploring": Exploring(self),
+            "following": Following(self, flow),
             "inspecting": Inspecting(self),
             "moving": Moving(self),
             "program": Interacting(self),

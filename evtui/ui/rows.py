@@ -43,6 +43,10 @@ def linked(row: Row, target: object) -> Row:
     return row
 
 
+def dimmed(row: Row) -> Row:
+    return tuple((text, f"{roles} faded") for text, roles in row)
+
+
 def width_of(spans: Iterable[Span]) -> int:
     return sum(cell_len(text) for text, _ in spans)
 

@@ -26,7 +26,13 @@ LONG_SOURCE = 20_000
 
 
 def debug(
-    feed: Feed, host: Host | None, breaks: list[Where], theme: str, picks: bool, saves_values: bool
+    feed: Feed,
+    host: Host | None,
+    breaks: list[Where],
+    theme: str,
+    picks: bool,
+    saves_values: bool,
+    flow: str | None,
 ) -> int:
     """The host is the one that the user chose, if any."""
     # At Textual's 60 frames a second, a key could wait 16 ms for its frame to begin.
@@ -48,7 +54,7 @@ def debug(
             raise misuse(f"--break: a condition {needs_the_model(launch)}")
         _set_breakpoint(session.cursor, where)
     _claim_terminal()
-    app = Debugger(session, theme == "light", picks, saves_values)
+    app = Debugger(session, theme == "light", picks, saves_values, flow)
     # Textual's own report of an error would show the program's values, among its variables.
     app.error_console.quiet = True
     asyncio.run(_run_until_signalled(app))

@@ -89,6 +89,7 @@ def _without_actor(link: Link, title: str) -> str:
     deed = _deed(link, title)
     if link.via is JobKind.HANDLE:
         arrival = _ARRIVALS.get(link.via_name, f"‘{link.via_name}’ had an event")
+        arrival = f"{link.request} arrived" if link.request else arrival
         if link.job.kind is JobKind.IO and link.act is Act.SCHEDULED:
             return f"{arrival}, in poll, which led to {title}"
         return f"{arrival}, in poll; then Node or a package {deed}"

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from evtui.analysis.flows import flows_of
 from evtui.analysis.history import History, Run
 from evtui.analysis.why import Ordering, Subject, causes
 from evtui.trace.kinds import NONE, JobKind
 from evtui.wording.causes import link_text
+from evtui.wording.flows import belonging
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.phrases import sentence, shortened
 from evtui.wording.rules import clause_texts
@@ -45,6 +47,13 @@ def ordering_sentences(history: History, ordering: Ordering) -> tuple[str, str]:
     opening = f"{first} comes before {second}" if have_run else f"{second} ran no code"
     reasons = map(sentence, clause_texts(history, ordering.clauses, partial(_run_title, ordering)))
     return sentence(opening), " ".join(reasons)
+
+
+def flow_sentences(history: History, subject: Subject) -> list[str]:
+    """None, if its flow is not known."""
+    flows = flows_of(history.replay)
+    flow = flows.of_step(subject.step) if subject.run else flows.of_job(subject.job.id)
+    return [sentence(belonging(flows, flow))] if flow else []
 
 
 def cause_texts(history: History, subject: Subject) -> Iterator[tuple[int, str]]:

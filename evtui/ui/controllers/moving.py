@@ -14,8 +14,11 @@ class Moving(Controller):
 
     def move(self, stride: str, backwards: bool) -> None:
         self._stop_playing()
-        self.cursor.move(Stride[stride], backwards)
-        self.show()
+        cursor, before = self.cursor, self.cursor.step
+        cursor.move(Stride[stride], backwards)
+        is_held = cursor.followed and cursor.step == before and not cursor.is_seeking
+        edge = "earlier" if backwards else "later"
+        self.show(f"This flow has no {edge} step. G stops following it." if is_held else "")
 
     def to_cursor(self, backwards: bool) -> None:
         self._stop_playing()
@@ -59,8 +62,10 @@ class Moving(Controller):
         if not self.view.is_playing:  # A jump or a new run has ended it.
             self._stop_playing()
             return
+        before = cursor.step
         cursor.move(Stride.STEP, backwards)
         is_at_edge = cursor.step == 0 if backwards else cursor.is_at_end
+        is_at_edge |= cursor.step == before and not cursor.is_seeking
         if is_at_edge or cursor.breakpoints.stops_at(cursor.step):
             self._stop_playing()
         self.show()

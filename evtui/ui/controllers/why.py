@@ -45,7 +45,7 @@ class Explaining(Controller):
 
     def why(self) -> None:
         from evtui.ui.screens.dialogs import Chooser
-        from evtui.wording.why import cause_texts, subject_title
+        from evtui.wording.why import cause_texts, flow_sentences, subject_title
 
         subject = self._subject()
         if subject is None:
@@ -57,7 +57,8 @@ class Explaining(Controller):
             (f"← {sentence(text)}" if index else sentence(text), Jump(step))
             for index, (step, text) in enumerate(islice(cause_texts(history, subject), MOST_LINKS))
         ] or [(sentence(f"{title} is where the program starts"), Jump(subject.step))]
-        dialog = Chooser(f"Why {title}?", links, self._rule_for(subject), "jumps")
+        said = " ".join([self._rule_for(subject), *flow_sentences(history, subject)]).strip()
+        dialog = Chooser(f"Why {title}?", links, said, "jumps")
         self.shell.push_screen(dialog, self.shell.follow)
 
     def _rule_for(self, subject: "Subject") -> str:

@@ -7,7 +7,7 @@ from evtui.trace.console import ConsoleLine, newest_first, writes_by
 from evtui.trace.kinds import StepKind, Stream
 from evtui.ui.palette import STAGE_ROLES
 from evtui.ui.panes.pane import Heading, Pane
-from evtui.ui.rows import Jump, Printed, Row, fit, linked, width_of, wrap
+from evtui.ui.rows import Jump, Printed, Row, dimmed, fit, linked, width_of, wrap
 from evtui.wording.endings import ending_sentence
 
 
@@ -35,7 +35,11 @@ class ConsolePane(Pane):
         origin = ((f" {stage.slug} ", f"{STAGE_ROLES[stage]} {fresh}"),)
         has_room = len(texts) == 1 and width_of((*texts[0], *origin)) <= width
         tag = origin if has_room and line.is_from_callback else ()
-        return [linked(fit(text, width, tag, (" ", fresh)), Printed(line.write)) for text in texts]
+        rows = [fit(text, width, tag, (" ", fresh)) for text in texts]
+        followed = self.view.session.cursor.followed
+        if followed and line.is_from_callback and not followed.has_step(line.step - 1):
+            rows = [dimmed(row) for row in rows]
+        return [linked(row, Printed(line.write)) for row in rows]
 
     def visible_rows(self, width: int, height: int) -> list[Row]:
         return super().visible_rows(width, height)[::-1]

@@ -12,12 +12,20 @@ class Tab(Pane):
         return ()
 
     def _tabs(self) -> dict[str, list[Span]]:
-        return {
-            name: [(f" {action.name} ", "script lit")]
-            if name == self.id
-            else [(f" {action.shown_keys[0]}", "key"), (f" {action.name} ", "dim")]
-            for name, action in TABS.items()
-        }
+        """Where the row is short, the closed tabs give up their padding, and then letters."""
+        for letters, gap in (None, " "), (None, ""), (4, ""):
+            tabs: dict[str, list[Span]] = {
+                name: [(f" {action.name} ", "script lit")]
+                if name == self.id
+                else [
+                    (f" {action.shown_keys[0]}", "key"),
+                    (f" {action.name[:letters]}{gap}", "dim"),
+                ]
+                for name, action in TABS.items()
+            }
+            if sum(map(width_of, tabs.values())) + 4 <= self.drawn_size.width:
+                break
+        return tabs
 
     def heading(self) -> Heading:
         title = tuple(span for spans in self._tabs().values() for span in spans)

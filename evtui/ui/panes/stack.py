@@ -1,13 +1,17 @@
 """The call stack, and under it the chain of callbacks that scheduled the running one."""
 
 from collections.abc import Iterator
+from itertools import islice
 
+from evtui.analysis.flows import flows_of
 from evtui.text import one_row
 from evtui.trace.jobs import Job
 from evtui.trace.schema import Site
+from evtui.ui.flow_labels import flow_label
 from evtui.ui.palette import QUEUE_ROLES
 from evtui.ui.panes.pane import Heading, Pane
 from evtui.ui.rows import Row, Shown, fit, linked
+from evtui.wording.flows import MOST_NAMED
 
 
 class StackPane(Pane):
@@ -22,6 +26,8 @@ class StackPane(Pane):
             yield fit([(" empty", "dim aside")], width)
             return
         role = QUEUE_ROLES[job.queue]
+        flows = flows_of(moment.replay)
+        flow = flows.of_step(moment.step)
         if moment.depth == 0:
             yield self._row(job.label, job.site, f"{role} strong", width)
         for index, call in enumerate(moment.stack()):
@@ -29,6 +35,8 @@ class StackPane(Pane):
             yield self._row(
                 call.name, call.site, f"{role}{' strong' if is_selected else ''}", width
             )
+        for each in islice(flows.with_callers(flow), MOST_NAMED):
+            yield fit([(" in ", "dim"), *flow_label(each, width - 5)], width)
         while scheduler := job.scheduler:
             yield fit([(" ╌ scheduled by ", "dim")], width, ((" ", ""),), ("╌", "frame"))
             for call in job.scheduling_stack():

@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from evtui.analysis.flows import flows_of
 from evtui.debugger.breakpoints import When
 from evtui.text import duration, one_row
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import NONE, Move, Queue, Stage, StepKind, priority_of
 from evtui.trace.queues import QueueEntry
 from evtui.ui.actions import STAGE_KEYS, toggle_stage
+from evtui.ui.flow_labels import with_flow
 from evtui.ui.palette import QUEUE_ROLES, STAGE_ROLES
 from evtui.ui.panes.pane import Heading, Pane
-from evtui.ui.rows import Jump, Queued, Row, Span, cut, fit, linked, width_of
+from evtui.ui.rows import Jump, Queued, Row, Span, dimmed, fit, linked, width_of
 from evtui.ui.widgets.canvas import View
 from evtui.wording.browser_steps import PRIORITY_NAMES, lateness
 from evtui.wording.jobs import glyph_of
@@ -143,8 +145,11 @@ class StagePane(Pane):
         right = ((f" {tag.text} " if tag.text else "", f"{tag_role} {roles}"),)
         label_roles = f"{roles}{' aside' if job.is_hidden else ''}{' gone' if mark == '✕' else ''}"
         room = width - width_of((*head, *place, *right))
-        label = cut([(one_row(job.label), label_roles)], room)
-        return linked(fit((*head, *label, *place), width, right, (" ", roles)), Queued(job))
+        flows, followed = flows_of(self.view.moment.replay), self.view.session.cursor.followed
+        flow = flows.of_job(job.id) if mark != "▶" else flows.of_step(self.view.moment.step)
+        label = with_flow(job, flow, label_roles, room)
+        row = fit((*head, *label, *place), width, right, (" ", roles))
+        return linked(dimmed(row) if followed and not followed.has(flow) else row, Queued(job))
 
     def action_choose(self) -> None:
         self._go_to("left")

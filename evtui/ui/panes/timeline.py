@@ -71,8 +71,15 @@ class TimelinePane(Tab):
             self._survey()
         here = self._column_of(self.view.moment.step)
         whole = self._ruler[: self._columns + 1].rpartition(" ")[0]
+        self._is_followed = [True] * self._columns
         yield self._lane("iteration", whole.ljust(self._columns), "dim", here, width)
         lanes, room = dict(self._lanes), self.drawn_size.height - 2 - self.is_boxed
+        if followed := cursor.followed:
+            columns = map(self._steps_in, range(self._columns))
+            self._is_followed = [followed.has_any(steps.start, steps.stop) for steps in columns]
+            cells = "".join(BUSY if is_in else " " for is_in in self._is_followed)
+            yield self._lane("flow", cells, "flow", here, width)
+            room -= 1
         for stage in [stage for stage, cells in lanes.items() if not cells.strip(f" {PASSED}")]:
             if len(lanes) > room:
                 del lanes[stage]
@@ -82,10 +89,12 @@ class TimelinePane(Tab):
 
     def _lane(self, name: str, cells: str, role: str, here: int, width: int) -> Row:
         spans = [(f" {name}".ljust(LABEL_WIDTH), role)]
-        for is_here, run in groupby(enumerate(cells), lambda cell: cell[0] == here):
-            text = "".join(cell for _, cell in run)
+        roles = [role if is_in else "faded" for is_in in self._is_followed]
+        roles[here] = "strong"
+        for shown_as, run in groupby(zip(cells, roles, strict=False), lambda cell: cell[1]):
+            text, is_here = "".join(cell for cell, _ in run), shown_as == "strong"
             is_line = is_here and text in (" ", PASSED)
-            spans.append(("│" if is_line else text, "strong" if is_here else role))
+            spans.append(("│" if is_line else text, shown_as))
         return fit(spans, width)
 
     async def action_shift(self, direction: int) -> None:

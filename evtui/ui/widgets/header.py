@@ -7,6 +7,7 @@ from evtui.trace.replay import Moment
 from evtui.ui.palette import STAGE_ROLES
 from evtui.ui.rows import Row, Span, fit, width_of
 from evtui.ui.widgets.canvas import Canvas
+from evtui.wording.flows import selection_title
 from evtui.wording.stages import stage_title
 
 NAME_FROM_WIDTH = 110
@@ -28,6 +29,11 @@ class Header(Canvas):
             left.append((f" {one_row(moment.trace.sources[0].name)} ", "bar strong"))
         elif width_of((*left, *right)) > width:
             left = [title, *([(f"({aside}) ", "bar dim")] if aside else [])]
+        if followed := cursor.followed:
+            name = one_row(selection_title(followed)) or "no flow yet"
+            room = width - width_of(right) - 1
+            chip: Span = (f" {name} ", "flow lit")
+            left = [*left, chip] if width_of((*left, chip)) <= room else [chip]
         return [fit(left, width, right, (" ", "bar"))]
 
 

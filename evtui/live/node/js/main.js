@@ -58,6 +58,7 @@ require('./call-sites.js').start();
 sources.start(loading);
 require('./omissions.js').start();
 require('./resources.js').start();
+require('./requests.js').start();
 promises.start();
 require('./process.js').start();
 

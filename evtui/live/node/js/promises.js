@@ -22,7 +22,7 @@ const {
   siteAt,
 } = require('../../../runtime/js/stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../../../runtime/js/tables.js');
-const { through } = require('./causes.js');
+const { NOBODY, through } = require('./causes.js');
 const { load, util } = require('./node.js');
 const phases = require('./phases.js');
 const { stateOf } = require('./promise-state.js');
@@ -34,6 +34,7 @@ const {
   close,
   open,
   originNow,
+  ownerNow,
   settle,
   turn,
 } = require('./turns.js');
@@ -97,11 +98,17 @@ class Activation extends GeneratorCall {
   pausedAt = this.fn;
   /** The job in which it last went on the stack. */
   job = running.job;
+  /** Where it last left the stack, if that is known. @type {Origin | null} */
+  left = null;
 
-  /** @param {unknown} [value] */
-  away(value) {
+  /** @type {(value?: unknown, from?: Origin) => unknown} */
+  away(value, from) {
+    if (this.depthBelow === NONE) return value;
+    // Folded code gets no frames, except at an await.
+    const isOnTop = probes.on && probes.depth === this.depthBelow + 1;
+    this.left = from ?? (isOnTop ? origin() : null);
     // An await with no probe, such as that of `await using`, has left its callers behind.
-    if (this.depthBelow !== NONE && this.job !== running.job) this.depthBelow = 0;
+    if (this.job !== running.job) this.depthBelow = 0;
     return super.away(value);
   }
 
@@ -109,7 +116,7 @@ class Activation extends GeneratorCall {
   pause(value, site) {
     awaiting = { value, from: origin(site), activation: this };
     this.pausedAt = site;
-    return this.away(value);
+    return this.away(value, awaiting.from);
   }
 
   /**
@@ -128,7 +135,11 @@ class Activation extends GeneratorCall {
   /** @type {(value?: unknown, site?: number) => unknown} */
   back(value, site = this.pausedAt ?? this.fn) {
     if (this.depthBelow !== NONE) return value;
-    if (!turn.isAnnounced) announce(site, JobKind.AWAIT);
+    if (!turn.isAnnounced) {
+      // V8 makes the promises of a `for await` while the call is off the stack.
+      if (this.left && turn.entry?.kind === JobKind.LIBRARY) turn.entry.owner = this.left;
+      announce(site, JobKind.AWAIT);
+    }
     super.back();
     this.job = running.job;
     siteAt[probes.depth] = site;
@@ -200,6 +211,8 @@ function init(promise, parent) {
   awaiting = null;
   child.resumes = wait?.activation ?? null;
   child.reaction = new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job', from);
+  // It serves whoever waits. A lock or a pool settles its promises on behalf of someone else.
+  child.reaction.owner = wait?.from ?? (probes.depth > 0 ? from : ownerNow());
   let known = Tag.of(parent);
   if (!(known instanceof Followed)) {
     known = Tag.set(parent, new Followed(NONE));
@@ -264,6 +277,7 @@ function before(promise) {
 
 function unfollowedJob() {
   const entry = new Entry(JobKind.LIBRARY, Queue.MICROTASKS, 'promise job');
+  entry.owner = NOBODY;
   entry.cause = turn.root;
   entry.cause = through(entry);
   return entry;

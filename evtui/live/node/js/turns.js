@@ -12,8 +12,8 @@ const {
   origin,
   running,
 } = require('../../../runtime/js/stack.js');
-const { addAmendment, addMove, nextStep } = require('../../../runtime/js/tables.js');
-const { UNKNOWN, isDrained, thisStep, through, writeCause } = require('./causes.js');
+const { addAmendment, addMove, addOwner, nextStep } = require('../../../runtime/js/tables.js');
+const { NOBODY, UNKNOWN, isDrained, thisStep, through, writeCause } = require('./causes.js');
 const { sendSoon } = require('./sending.js');
 const phases = require('./phases.js');
 
@@ -21,6 +21,7 @@ const phases = require('./phases.js');
  * @typedef {import('../../../runtime/js/stack.js').Origin} Origin
  * @typedef {import('./causes.js').Cause} Cause
  * @typedef {import('./causes.js').Outcome} Outcome
+ * @typedef {import('./causes.js').Owner} Owner
  */
 
 const DRAINS = { [Queue.TICKS]: Stage.TICKS, [Queue.MICROTASKS]: Stage.MICROTASKS };
@@ -41,6 +42,9 @@ class Entry {
   /** The step before which Node queued it. */
   queued = NONE;
   isCauseWritten = false;
+  /** @type {Owner | null} */
+  #owner = null;
+  #writtenOwner = NOBODY;
 
   /**
    * @param {number} kind
@@ -55,6 +59,22 @@ class Entry {
     this.from = from;
   }
 
+  /** Whom it serves. Unless one is set, that is whom its cause served. */
+  get owner() {
+    return this.#owner ?? this.cause.owner ?? NOBODY;
+  }
+
+  set owner(owner) {
+    this.#owner = owner;
+  }
+
+  writeOwner() {
+    const { owner } = this;
+    if (!this.job || owner === this.#writtenOwner) return;
+    this.#writtenOwner = owner;
+    addOwner(this.job.id, owner.frame, owner.job, owner.arrival ?? NONE);
+  }
+
   /** Node is queuing it now. @param {Outcome | null} outcome */
   causedBy(cause = causeNow(), outcome = null) {
     this.cause = cause;
@@ -67,6 +87,7 @@ class Entry {
   join(due = 0, isLate = false) {
     this.job ??= new Job(this.kind, this.label, this.from, nothing, this.note);
     this.isWaiting = true;
+    this.writeOwner();
     if (this.queue === NONE) return;
     addMove(this.queue, this.job.id, Move.JOIN, due);
     if (!this.isCauseWritten)
@@ -128,13 +149,21 @@ function settle() {
 const originNow = () =>
   probes.depth > 0 ? origin() : turn.isAnnounced ? { ...turn.from, job: running.job } : turn.from;
 
+/** @returns {Owner} */
+const ownerNow = () => (probes.depth > 0 ? origin() : (turn.entry?.owner ?? NOBODY));
+
 /** @returns {Cause} */
 function causeNow(site = currentStatement()) {
   const { entry } = turn;
   if (!entry) return (turn.root = UNKNOWN);
-  if (turn.isAnnounced) return thisStep(site);
-  return entry.isShown ? thisStep(NONE) : through(entry);
+  if (turn.isAnnounced) return thisStep(site, ownerNow());
+  return entry.isShown ? thisStep(NONE, entry.owner) : through(entry);
 }
+
+const observer = {
+  /** Something has come from outside. @type {((entry: Entry) => void) | null} */
+  onArrival: null,
+};
 
 /** @param {Entry} entry */
 function open(entry) {
@@ -142,6 +171,7 @@ function open(entry) {
   turn.entry = entry;
   turn.from = entry.from;
   turn.lastQueue = entry.queue;
+  if (entry.queue === Queue.POLL && entry.cause.via === JobKind.HANDLE) observer.onArrival?.(entry);
 }
 
 /**
@@ -163,6 +193,7 @@ function announce(site = NONE, kind = NONE) {
   const job = /** @type {InstanceType<typeof Job>} */ (entry.job);
   if (site !== NONE && (site !== job.site || kind !== entry.kind))
     addAmendment(job.id, kind, (job.site = site));
+  entry.writeOwner();
   phases.catchUp(DRAINS[entry.queue] ?? NONE);
   entry.move(Move.RUN);
   turn.isAnnounced = true;
@@ -206,8 +237,10 @@ module.exports = {
   announce,
   causeNow,
   close,
+  observer,
   open,
   originNow,
+  ownerNow,
   runClosingChecks,
   settle,
   turn,

@@ -1,0 +1,222 @@
+"""The request, the test or the call of an async function that each step belongs to."""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import groupby, pairwise
+from threading import Lock
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
+
+from evtui.trace.kinds import NONE, StepKind
+from evtui.trace.owners import Owners
+from evtui.trace.replay import CALLBACK_ENDS, Replay
+from evtui.trace.schema import HOOK, TEST, Site
+from evtui.trace.store import Trace
+from evtui.trace.window import Window
+
+_UNSEEN = -2
+_EDGES = (StepKind.CALLBACK_START, *CALLBACK_ENDS)
+_ASYNC = re.compile(
+    r"((export|default|public|private|protected|static|override) )*"
+    r"async\b(?! ?(function ?)?\*| ?=>)(?!\([^()]*\) ?\{)"
+)
+
+
+class FlowKind(Enum):
+    REQUEST = auto()
+    TEST = auto()
+    HOOK = auto()
+    CALL = auto()
+
+
+class Flow(NamedTuple):
+    id: int
+    kind: FlowKind
+    name: str
+    number: int
+    """Among those of its name, from 1."""
+    parent: int
+    """The call that made this one. Only a call has one."""
+    function: Site | None
+    began: float
+
+
+def is_async(trace: Trace, function: Site) -> bool:
+    """An async generator is not: it serves whoever asks it for a value."""
+    return not function.is_main and bool(_ASYNC.match(trace.excerpt(function)[:200]))
+
+
+class Flows:
+    """It reads each step once, however the trace grows. Get one from `flows_of`."""
+
+    def __init__(self, replay: Replay) -> None:
+        self._replay: Replay = proxy(replay)
+        self.trace, self.owners = replay.trace, Owners(replay.trace)
+        self.all: list[Flow] = []
+        self.length = 0
+        self.starts, self.ids = array("i", [0]), array("i", [NONE])
+        """The steps in stretches: where each starts, and its flow."""
+        self.requests: list[int] = []
+        """The flow of each arrival."""
+        self._of_job, self._of_frame = array("i"), array("i")
+        self._beginners: dict[int, FlowKind] = {}
+        self._sites_read = 0
+        self._counts = Counter[str]()
+        self._run_flow = NONE
+        self._size_read = 0
+        self._lock = Lock()  # Findings are worked out on another thread.
+
+    def catch_up(self) -> None:
+        trace = self.trace
+        with self._lock:
+            size = len(trace) + len(trace.jobs) + len(trace.frames) + self.owners.row_count
+            if size != self._size_read:
+                self._size_read = size
+                self._read_more()
+
+    def _read_more(self) -> None:
+        trace, first, end = self.trace, self.length, len(self._replay)
+        self.owners.catch_up()
+        self._read_sites()
+        for row in range(len(self.requests), self.owners.arrival_count):
+            _, time, name = self.owners.arrival(row)
+            self.requests.append(self._begin(FlowKind.REQUEST, name, NONE, None, time))
+        can_have_flows = bool(self._beginners or self.all)
+        for known, table in (self._of_job, trace.jobs), (self._of_frame, trace.frames):
+            known += array("i", [_UNSEEN if can_have_flows else NONE]) * (len(table) - len(known))
+        kinds = trace.steps["kind"]
+        # A callback's first step goes by the function that it turns out to call.
+        if first < end and kinds[end - 1] == StepKind.CALLBACK_START and not trace.ending:
+            end -= 1
+        self.length = end
+        if can_have_flows and first < end:
+            edges = Window(first, end).every(kinds, _EDGES)
+            cuts = (step + (kinds[step] != StepKind.CALLBACK_START) for step in edges)
+            for start, stop in pairwise((first, *cuts, end)):
+                if start < stop:
+                    self._read_steps(start, stop)
+
+    def of_step(self, step: int) -> Flow | None:
+        if step >= self.length:
+            return None
+        return self._flow(self.ids[bisect_right(self.starts, step) - 1])
+
+    def of_job(self, job: int) -> Flow | None:
+        is_unseen = self._of_job[job] == _UNSEEN
+        flow = self._job_flow(job, self.trace.times[-1])
+        if is_unseen:  # Until it has run, a live run can still correct its owner.
+            self._of_job[job] = _UNSEEN
+        return self._flow(flow)
+
+    def with_callers(self, flow: Flow | None) -> Iterator[Flow]:
+        while flow:
+            yield flow
+            flow = self._flow(flow.parent)
+
+    def stretches(self, first: int = 0) -> Iterator[tuple[int, int, int]]:
+        """Each one's first step, the step after its last, and its flow."""
+        ends = self.starts[first + 1 :] + array("i", [self.length])
+        return zip(self.starts[first:], ends, self.ids[first:], strict=True)
+
+    def _flow(self, index: int) -> Flow | None:
+        return None if index == NONE else self.all[index]
+
+    def _read_sites(self) -> None:
+        sites = self.trace.sites
+        for index in range(self._sites_read, len(sites)):
+            if (name := sites[index].name).startswith(TEST):
+                self._beginners[index] = FlowKind.TEST
+            elif name.endswith(HOOK) and not sites[index].is_anonymous:
+                self._beginners[index] = FlowKind.HOOK
+            elif name and is_async(self.trace, sites[index]):
+                self._beginners[index] = FlowKind.CALL
+        self._sites_read = len(sites)
+
+    def _begin(self, kind: FlowKind, name: str, parent: int, site: Site | None, time: float) -> int:
+        self._counts[name] += 1
+        self.all.append(Flow(len(self.all), kind, name, self._counts[name], parent, site, time))
+        return len(self.all) - 1
+
+    def _read_steps(self, start: int, end: int) -> None:
+        """They are all in one run, or all between runs."""
+        steps, of_frame = self.trace.steps, self._of_frame
+        job = steps["job"][start]
+        if job == NONE:
+            self._mark(start, NONE)
+            return
+        frames, time = steps["frame"][start:end], self.trace.times[start]
+        job_flow = self._job_flow(job, time)
+        flows = {
+            frame: of_frame[frame]
+            if of_frame[frame] != _UNSEEN
+            else self._frame_flow(frame, job, time)
+            for frame in dict.fromkeys(frames)
+            if frame != NONE
+        }
+        if steps["kind"][start] == StepKind.CALLBACK_START:
+            is_called = len(frames) > 1 and steps["depth"][start + 1] == 1
+            self._run_flow = flows[frames[1]] if is_called else job_flow
+        flows[NONE] = self._run_flow
+        if len(set(flows.values())) == 1:
+            self._mark(start, self._run_flow)
+            return
+        for flow, same in groupby(map(flows.__getitem__, frames)):
+            self._mark(start, flow)
+            start += len(list(same))
+
+    def _mark(self, step: int, flow: int) -> None:
+        if self.ids[-1] != flow:
+            self.starts.append(step)
+            self.ids.append(flow)
+
+    def _job_flow(self, job: int, time: float) -> int:
+        known, unseen = self._of_job, []
+        while job != NONE and known[job] == _UNSEEN:
+            owner = self.owners.of_job(job)
+            unseen.append((job, owner))
+            job = owner.job if owner.job < job else NONE
+        flow = NONE if job == NONE else known[job]
+        for job, owner in reversed(unseen):
+            if owner.arrival != NONE:
+                flow = self.requests[owner.arrival]
+            elif owner.frame != NONE and owner.job < job:
+                flow = self._frame_flow(owner.frame, owner.job, time)
+            known[job] = flow
+        return flow
+
+    def _frame_flow(self, frame: int, job: int, time: float) -> int:
+        known, parents, unseen = self._of_frame, self.trace.frames["parent"], []
+        while frame != NONE and known[frame] == _UNSEEN:
+            unseen.append(frame)
+            frame = parents[frame]
+        flow = known[frame] if frame != NONE else NONE if job == NONE else self._of_job[job]
+        for frame in reversed(unseen):
+            function = self.trace.frames["function"][frame]
+            if (kind := self._beginners.get(function)) and not (
+                parents[frame] == NONE and job != NONE and self.owners.resumes(job, frame)
+            ):
+                flow = self._call(kind, self.trace.sites[function], flow, time)
+            known[frame] = flow
+        return flow
+
+    def _call(self, kind: FlowKind, function: Site, caller: int, time: float) -> int:
+        if kind is not FlowKind.CALL:  # A runner goes from one test to the next.
+            return self._begin(kind, function.name, NONE, function, time)
+        if caller != NONE and self.all[caller].kind is not FlowKind.CALL:
+            return caller
+        name = f"async:{function.line}" if function.is_anonymous else function.name
+        return self._begin(kind, name, caller, function, time)
+
+
+_KNOWN = WeakKeyDictionary[Replay, Flows]()
+
+
+def flows_of(replay: Replay) -> Flows:
+    """Up to date. Everything that reads one replay shares it."""
+    flows = _KNOWN.get(replay) or _KNOWN.setdefault(replay, Flows(replay))
+    flows.catch_up()
+    return flows
