@@ -210,7 +210,7 @@ def test_a_promise_that_node_settles_was_pending(live):
 
 def test_a_request_is_a_cause_of_its_own(live):
     (link,) = chain_of(live(PROGRAMS / "caused-by-a-request.js"), "ended")
-    assert link.startswith("a request arrived, in poll; ")
+    assert link.startswith("POST /a arrived, in poll; ")
 
 
 @pytest.mark.parametrize("is_live", [False, True])

@@ -36,6 +36,8 @@ def test_trace_as_json():
     ]
     times = [row.pop("time") for row in rows]
     assert {row.pop("file") for row in rows} == {"[stdin]"}
+    assert {row.pop("flow") for row in rows} == {None}
+    assert all(row.pop("duration") >= 0 for row in rows)
     assert times == sorted(times) and 20 <= times[1] < 25
     assert list(rows[0]) == ["iteration", "phase", "queue", "label", "line", "output"]
     assert [tuple(row.values()) for row in rows] == [
@@ -51,8 +53,17 @@ def test_trace_as_a_table():
     rows = [
         line.split() for line in evtui("trace", "classic", "--host", "browser").stdout.splitlines()
     ]
-    assert rows[0] == ["iteration", "phase", "queue", "ms", "callback", "output"]
-    assert rows[2][:3] + rows[2][4:] == ["1", "task", "tasks", "two", ":5", "2"]
+    assert rows[0] == [
+        "iteration",
+        "phase",
+        "queue",
+        "ms",
+        "duration",
+        "callback",
+        "flow",
+        "output",
+    ]
+    assert rows[2][:3] + rows[2][5:] == ["1", "task", "tasks", "two", ":5", "2"]
 
 
 @pytest.mark.parametrize(

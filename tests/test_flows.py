@@ -17,7 +17,7 @@ from evtui.trace.replay import Replay
 from evtui.trace.schema import TABLES
 from evtui.wording.flow_findings import flow_finding_words
 from evtui.wording.flows import flow_title, titled
-from tests.conftest import missing, needs_express, node_command
+from tests.conftest import missing, needs_express, node_command, thorough
 from tests.support.model import chunks_of, evtui, launch, record, replay_of
 
 TWO_CALLS = """const sleep = (ms) => new Promise((r) => setTimeout(r, ms));
@@ -170,10 +170,33 @@ def test_tests_are_flows_and_their_leaks_are_found(live):
     assert flow_finding_words(found[0])[1].startswith("‘late’ (line 4) belongs to the test ‘leaks’")
 
 
+def test_a_runner_does_not_stay_in_the_test_that_called_done(live, tmp_path):
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules/runner.js").write_text("""const tests = [];
+        const next = () => setImmediate(() => {
+          const run = tests.shift();
+          if (run.length) run(next); else { run(); if (tests.length) next(); }
+        });
+        next();
+        exports.it = exports.report = (name, run) => tests.push(run);""")
+    replay = live("""const { it, report } = require('runner');
+        it('first', (done) => { setTimeout(done); });
+        it('second', () => console.log('test: second'));
+        report('', () => console.log('none'));""")
+    assert [flow for _, flow in printed_with_flows(replay)] == ["test: second", "none"]
+    assert list(outlived_tests(History(replay))) == []
+
+
 def test_a_test_that_still_awaits_is_not_outlived():
     code = """const test = (name, run) => run();
     test('hangs', async () => { setTimeout(() => {}, 5); await new Promise(() => {}); });"""
     assert list(outlived_tests(History(record(code)))) == []
+
+
+@pytest.mark.parametrize("version", thorough(20, 22, 26))
+def test_requests_are_flows_on_each_node(live, version):
+    pairs = list(printed_with_flows(live(f"{SERVERS['http']}\n{CLIENT}", version)))
+    assert len(pairs) == 12 and all(line == flow for line, flow in pairs)
 
 
 def test_a_long_callback_names_the_requests_read_after_it(live):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 from evtui.trace.kinds import NONE, StepKind
-from evtui.trace.owners import Owners
+from evtui.trace.owners import Owner, Owners
 from evtui.trace.replay import CALLBACK_ENDS, Replay
 from evtui.trace.schema import HOOK, TEST, Site
 from evtui.trace.store import Trace
@@ -64,22 +64,26 @@ class Flows:
         """The flow of each arrival."""
         self._of_job, self._of_frame = array("i"), array("i")
         self._beginners: dict[int, FlowKind] = {}
+        self._runner_jobs: set[int] = set()
+        """Those that called a test or a hook, and what the runner's own code went on to do."""
         self._sites_read = 0
         self._counts = Counter[str]()
         self._run_flow = NONE
         self._size_read = 0
         self._lock = Lock()  # Findings are worked out on another thread.
 
-    def catch_up(self) -> None:
-        trace = self.trace
+    def catch_up(self, step: int | None = None) -> None:
+        """At least as far as the step, or else to the end."""
+        trace, length = self.trace, len(self._replay)
+        end = length if step is None else min(length, step + 2)
         with self._lock:
             size = len(trace) + len(trace.jobs) + len(trace.frames) + self.owners.row_count
-            if size != self._size_read:
+            if size != self._size_read or end > self.length:
                 self._size_read = size
-                self._read_more()
+                self._read_to(max(end, self.length))
 
-    def _read_more(self) -> None:
-        trace, first, end = self.trace, self.length, len(self._replay)
+    def _read_to(self, end: int) -> None:
+        trace, first = self.trace, self.length
         self.owners.catch_up()
         self._read_sites()
         for row in range(len(self.requests), self.owners.arrival_count):
@@ -90,7 +94,7 @@ class Flows:
             known += array("i", [_UNSEEN if can_have_flows else NONE]) * (len(table) - len(known))
         kinds = trace.steps["kind"]
         # A callback's first step goes by the function that it turns out to call.
-        if first < end and kinds[end - 1] == StepKind.CALLBACK_START and not trace.ending:
+        if first < end and kinds[end - 1] == StepKind.CALLBACK_START:
             end -= 1
         self.length = end
         if can_have_flows and first < end:
@@ -183,10 +187,20 @@ class Flows:
         for job, owner in reversed(unseen):
             if owner.arrival != NONE:
                 flow = self.requests[owner.arrival]
+            elif self._continues_a_runner(job, owner):
+                self._runner_jobs.add(job)
+                flow = NONE
             elif owner.frame != NONE and owner.job < job:
                 flow = self._frame_flow(owner.frame, owner.job, time)
             known[job] = flow
         return flow
+
+    def _continues_a_runner(self, job: int, owner: Owner) -> bool:
+        """A runner's code would otherwise belong for ever to the last test that called `done`."""
+        if not self._runner_jobs:
+            return False
+        scheduler = self.trace.jobs["origin_job"][job]
+        return scheduler in self._runner_jobs and scheduler != owner.job
 
     def _frame_flow(self, frame: int, job: int, time: float) -> int:
         known, parents, unseen = self._of_frame, self.trace.frames["parent"], []
@@ -200,6 +214,8 @@ class Flows:
                 parents[frame] == NONE and job != NONE and self.owners.resumes(job, frame)
             ):
                 flow = self._call(kind, self.trace.sites[function], flow, time)
+                if kind is not FlowKind.CALL:
+                    self._runner_jobs.add(job)
             known[frame] = flow
         return flow
 
@@ -215,8 +231,8 @@ class Flows:
 _KNOWN = WeakKeyDictionary[Replay, Flows]()
 
 
-def flows_of(replay: Replay) -> Flows:
-    """Up to date. Everything that reads one replay shares it."""
+def flows_of(replay: Replay, step: int | None = None) -> Flows:
+    """Known as far as the step, or else to the end. Everything that reads one replay shares it."""
     flows = _KNOWN.get(replay) or _KNOWN.setdefault(replay, Flows(replay))
-    flows.catch_up()
+    flows.catch_up(step)
     return flows

@@ -1,6 +1,7 @@
 """The steps of some chosen flows, and the time that each flow took."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -75,6 +76,18 @@ class Timing:
     @property
     def waiting(self) -> float:
         return max(0, self.last - self.first - self.running)
+
+
+def as_tree(flows: Flows) -> Iterator[tuple[Flow, int]]:
+    """In the order in which they began, each call after its caller. The number is its depth."""
+    calls = defaultdict(list)
+    for flow in sorted(flows.all, key=lambda each: (each.began, each.id), reverse=True):
+        calls[flow.parent].append(flow)
+    pending = [(flow, 0) for flow in calls[NONE]]
+    while pending:
+        flow, depth = pending.pop()
+        yield flow, depth
+        pending += [(each, depth + 1) for each in calls.get(flow.id, ())]
 
 
 def timings(flows: Flows) -> dict[int, Timing]:

@@ -75,7 +75,7 @@ def _over(moment: Moment, backwards: bool) -> Stops:
     stop = plain.nearest(trace, *((0, step) if backwards else (step + 1, len(trace))), backwards)
     if stop is None or frames[stop] == frames[step]:
         return plain
-    owners = flows_of(moment.replay).owners
+    owners = flows_of(moment.replay, step).owners
     goal = (step_before_await if backwards else step_after_await)(trace, owners, step)
     if goal is not None:
         return Stops(step=goal)

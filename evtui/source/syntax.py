@@ -19,6 +19,7 @@ _NAME_FIELDS = {
     "variable_declarator": "name",
     "pair": "key",
     "field_definition": "property",
+    "public_field_definition": "name",
     "assignment_expression": "left",
     "augmented_assignment_expression": "left",
     "assignment_pattern": "left",

@@ -25,11 +25,15 @@ def flow_label(flow: Flow, width: int, roles: str = "") -> Row:
 def with_flow(job: Job, flow: Flow | None, roles: str, width: int) -> Row:
     """A job's label, and then its flow if there is room for both."""
     label = [(one_row(job.label), roles)]
-    if flow and flow.kind is FlowKind.CALL and flow.function == job.function:
-        number = f" #{flow.number}"
+    if flow is None:
+        return cut(label, width)
+    if flow.function == job.function if flow.function else f"{flow.name} " in job.label:
+        number = flow_title(flow).removeprefix(flow.name)
         return (*cut(label, width - len(number)), (number, f"flow {roles}"))
-    room = width - 1 - min(width_of(label), max(LEAST_LABEL, width // 2))
-    if flow is None or room < LEAST_FLOW or (flow.function and flow.function == job.function):
+    # In a puzzle the label says more than the call does, so it gives way only to the other kinds.
+    kept = width if flow.kind is FlowKind.CALL else max(LEAST_LABEL, width // 2)
+    room = width - 1 - min(width_of(label), kept)
+    if room < LEAST_FLOW:
         return cut(label, width)
     tail = ((" ", roles), *flow_label(flow, room, roles))
     return (*cut(label, width - width_of(tail)), *tail)

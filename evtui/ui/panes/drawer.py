@@ -12,19 +12,16 @@ class Tab(Pane):
         return ()
 
     def _tabs(self) -> dict[str, list[Span]]:
-        """Where the row is short, the closed tabs give up their padding, and then letters."""
-        for letters, gap in (None, " "), (None, ""), (4, ""):
-            tabs: dict[str, list[Span]] = {
-                name: [(f" {action.name} ", "script lit")]
-                if name == self.id
-                else [
-                    (f" {action.shown_keys[0]}", "key"),
-                    (f" {action.name[:letters]}{gap}", "dim"),
-                ]
-                for name, action in TABS.items()
-            }
-            if sum(map(width_of, tabs.values())) + 4 <= self.drawn_size.width:
-                break
+        """Where the row is short, the last of the closed tabs show only their keys."""
+        tabs: dict[str, list[Span]] = {
+            name: [(f" {action.name} ", "script lit")]
+            if name == self.id
+            else [(f" {action.shown_keys[0]}", "key"), (f" {action.name} ", "dim")]
+            for name, action in TABS.items()
+        }
+        for name in reversed(tabs):
+            if name != self.id and sum(map(width_of, tabs.values())) + 2 > self.drawn_size.width:
+                tabs[name][1] = (" ", "dim")
         return tabs
 
     def heading(self) -> Heading:

@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Iterator
-from itertools import islice
 
 from evtui.analysis.flows import Flow, Flows, flows_of
-from evtui.analysis.following import Timing, timings
+from evtui.analysis.following import Timing, as_tree, timings
 from evtui.ui.actions import runnable
 from evtui.ui.flow_labels import flow_label
 from evtui.ui.panes.drawer import Tab
@@ -20,6 +19,7 @@ class FlowsPane(Tab):
     _timed: tuple[Flows, int] | None = None
     _next_count = 0.0
     _timings: dict[int, Timing]
+    _tree: list[tuple[Flow, int]]
 
     def step_changed(self) -> None:
         """The flows are the same at every step."""
@@ -33,6 +33,7 @@ class FlowsPane(Tab):
             self.set_timer(self._next_count - began + 0.01, self.redraw)
             return
         self._timed, self._timings = (flows, flows.length), timings(flows)
+        self._tree = list(as_tree(flows))
         self._next_count = began + RESTS_PER_COUNT * (time.monotonic() - began)
 
     def content(self, width: int) -> Iterator[Row]:
@@ -45,10 +46,9 @@ class FlowsPane(Tab):
         titles = f"{'running':>{TIME_WIDTH}}{'waiting':>{TIME_WIDTH}} "
         yield fit([("   Enter follows one", "dim aside")], width, ((titles, "dim"),))
         current = flows.of_step(self.view.moment.step)
-        for flow in flows.all:
+        for flow, depth in self._tree:
             if timing := self._timings.get(flow.id):
-                callers = len(list(islice(flows.with_callers(flow), 1, DEEPEST_INDENT + 1)))
-                lead = f" {'▶' if flow == current else ' '} {'  ' * callers}"
+                lead = f" {'▶' if flow == current else ' '} {'  ' * min(depth, DEEPEST_INDENT)}"
                 times = "".join(map(_milliseconds, (timing.running, timing.waiting))) + " "
                 roles = "strong" if followed and followed.has(flow) else ""
                 name = flow_label(flow, width - len(lead) - len(times), roles)

@@ -26,7 +26,7 @@ class StackPane(Pane):
             yield fit([(" empty", "dim aside")], width)
             return
         role = QUEUE_ROLES[job.queue]
-        flows = flows_of(moment.replay)
+        flows = flows_of(moment.replay, moment.step)
         flow = flows.of_step(moment.step)
         if moment.depth == 0:
             yield self._row(job.label, job.site, f"{role} strong", width)

@@ -145,8 +145,9 @@ class StagePane(Pane):
         right = ((f" {tag.text} " if tag.text else "", f"{tag_role} {roles}"),)
         label_roles = f"{roles}{' aside' if job.is_hidden else ''}{' gone' if mark == '✕' else ''}"
         room = width - width_of((*head, *place, *right))
-        flows, followed = flows_of(self.view.moment.replay), self.view.session.cursor.followed
-        flow = flows.of_job(job.id) if mark != "▶" else flows.of_step(self.view.moment.step)
+        moment, followed = self.view.moment, self.view.session.cursor.followed
+        flows = flows_of(moment.replay, moment.step)
+        flow = flows.of_job(job.id) if mark != "▶" else flows.of_step(moment.step)
         label = with_flow(job, flow, label_roles, room)
         row = fit((*head, *label, *place), width, right, (" ", roles))
         return linked(dimmed(row) if followed and not followed.has(flow) else row, Queued(job))

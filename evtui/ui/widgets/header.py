@@ -33,7 +33,8 @@ class Header(Canvas):
             name = one_row(selection_title(followed)) or "no flow yet"
             room = width - width_of(right) - 1
             chip: Span = (f" {name} ", "flow lit")
-            left = [*left, chip] if width_of((*left, chip)) <= room else [chip]
+            short: list[Span] = [(f" {'live' if runtime else 'model'} ", "bar dim")]
+            left = [*(left if width_of((*left, chip)) <= room else short), chip]
         return [fit(left, width, right, (" ", "bar"))]
 
 
