@@ -22,6 +22,7 @@ from evtui.analysis.finding_kinds import (
     StuckAwait,
     UnhandledRejection,
 )
+from evtui.analysis.flow_findings import blocked_requests, outlived_tests
 from evtui.analysis.history import History, Run
 from evtui.analysis.import_cycles import import_cycle
 from evtui.analysis.interactions import interactions
@@ -50,7 +51,8 @@ def findings(history: History, silence_ms: float = 0) -> list[Finding]:
     `silence_ms` is how long a live program is known to have gone on since its last step.
     """
     checks = (
-        _blocking,
+        _long_callbacks,
+        outlived_tests,
         _busy_phases,
         _starvation,
         _stuck_awaits,
@@ -90,7 +92,15 @@ def _scheduled_at(history: History, entry: QueueEntry) -> float:
     return history.trace.times[max(0, (wait.scheduled if wait else entry.joined) - 1)]
 
 
-def _blocking(history: History) -> Iterator[Finding]:
+def _long_callbacks(history: History) -> Iterator[Finding]:
+    """One that kept requests waiting is reported once, with those."""
+    with_requests = [*blocked_requests(history)]
+    reported = {each.job.site for each in with_requests}
+    yield from with_requests
+    yield from (each for each in _blocking(history) if each.job.site not in reported)
+
+
+def _blocking(history: History) -> Iterator[BlockedLoop]:
     times, seen = history.trace.times, set()
     for start, following in pairwise([*history.starts, history.length - 1]):
         if times[following] - times[start] < LONG_TASK_MS:

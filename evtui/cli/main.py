@@ -102,6 +102,7 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
                 args.theme,
                 args.file is None and not args.live,
                 args.values,
+                args.flow,
             )
         if launch.live:
             from evtui.live.node.signals import SignalRelay
@@ -154,11 +155,11 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
         case "run":
             from evtui.cli.run import run
 
-            return run(replay, feed)
+            return run(replay, feed, args.flow)
         case "trace":
             from evtui.cli.trace import list_callbacks
 
-            return list_callbacks(replay, feed, args.json)
+            return list_callbacks(replay, feed, args.json, args.flow)
         case "record":
             from evtui.cli.record import record
 
@@ -170,7 +171,7 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
     from evtui.cli.why import say_why
 
     texts = (os.fsencode(text).decode(errors="replace") for text in (args.text, args.other) if text)
-    return say_why(replay, feed, [*texts] or [""])
+    return say_why(replay, feed, [*texts] or [""], args.flow)
 
 
 def _list_scenarios() -> int:

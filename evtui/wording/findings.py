@@ -19,11 +19,13 @@ from evtui.analysis.finding_kinds import (
     UncaughtError,
     UnhandledRejection,
 )
+from evtui.analysis.flow_findings import BlockedRequests, OutlivedTest
 from evtui.errors import Reason
 from evtui.text import counted, duration
 from evtui.trace.kinds import Queue
 from evtui.trace.store import Trace
 from evtui.wording.endings import holdup_text, keeper_text
+from evtui.wording.flow_findings import flow_finding_words
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.orders import condition
 from evtui.wording.phrases import quoted
@@ -42,6 +44,8 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
                 f"{count:,} callbacks such as {title_of(job)} ran in a row for {duration(took)},"
                 f" {_made_late(delays)}"
             )
+        case BlockedRequests() | OutlivedTest():
+            return flow_finding_words(finding)
         case UncaughtError(_, _, error):
             effect = "" if trace.host.has_page else ", which ended the process"
             return "uncaught error", f"nothing caught {error or 'what was thrown'}{effect}"

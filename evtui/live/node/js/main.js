@@ -58,6 +58,7 @@ if (loading) {
   sources.start(loading);
   require('./sandboxes.js').start();
   require('./resources.js').start();
+  require('./requests.js').start();
   promises.start();
   require('./output.js').start();
   require('./process.js').start();
