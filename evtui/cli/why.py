@@ -3,6 +3,7 @@
 from itertools import islice
 
 from evtui.analysis import why
+from evtui.analysis.history import History
 from evtui.analysis.races import Races
 from evtui.cli.explore import search
 from evtui.cli.flow_filter import FlowFilter
@@ -27,6 +28,7 @@ def say_why(replay: Replay, feed: Feed, texts: list[str], flow: str | None = Non
     replay = max(replays, key=lines_held)  # The first process that printed the most of them.
     only = FlowFilter(replay, flow)
     only.check_found()
+    history = History(replay)
     found: list[tuple[int, str]] = []
     for text in texts:
         line = next((each for each in only.lines_holding(text) if each not in found), None)
