@@ -236,14 +236,6 @@ def test_ctrl_c_reaches_the_program_and_leaves_a_recording(tmp_path, handler, st
     assert ("timers", ["beat"]) in [(row["phase"], row["output"]) for row in rows]
 
 
-def test_past_its_limit_the_program_goes_on_unrecorded(tmp_path):
-    node_command(24)
-    code = "let n = 0; (function f() { ++n < 5e4 ? setImmediate(f) : console.log('end') })()"
-    (tmp_path / "a.js").write_text(code)
-    done = evtui("run", "--live", "--limit", "trace=1", tmp_path / "a.js")
-    assert (done.stdout, done.returncode, "--limit trace=N" in done.stderr) == ("end\n", 0, True)
-
-
 @pytest.mark.parametrize(
     ("words", "status", "said"),
     [

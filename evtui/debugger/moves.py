@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
-from evtui.trace.kinds import ENTRIES, StepKind
-from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES, Moment
+from evtui.trace.kinds import ENTRIES, PHASE_ENTRIES, StepKind
+from evtui.trace.replay import CALLBACK_ENDS, Moment
 from evtui.trace.store import Trace
 from evtui.trace.window import Window, windows
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from evtui.debugger.after_trim import follow_trim, subject_after_trim
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.errors import Ended
@@ -71,7 +72,14 @@ class Session:
                 continue
             chunk = await asyncio.to_thread(feed.read)
             if feed is self._feed:
+                dropped = self.trace.dropped
                 cursor.replay.add(chunk)
+                if self.trace.dropped != dropped:
+                    self._history = None
+                    follow_trim(cursor, dropped)
+                    self.marked = self.marked and subject_after_trim(
+                        self.marked, self.history(), dropped
+                    )
                 if chunk.rows.get("measurements"):  # The run that tests them did not know of it.
                     cursor.breakpoints.forget_tests()
                     self.test_conditions()

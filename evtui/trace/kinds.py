@@ -69,6 +69,7 @@ def entry_code(stage: Stage, has_work: bool) -> int:
 
 
 ENTRIES = {entry_code(stage, work): (stage, work) for stage in Stage for work in (False, True)}
+PHASE_ENTRIES = frozenset(code for code, (stage, _) in ENTRIES.items() if not stage.is_drain)
 
 
 class Queue(IntEnum):

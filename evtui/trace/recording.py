@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from evtui.errors import Ending, Reason, misuse
 from evtui.hosts import HOSTS, NODE, Host
 from evtui.trace.kinds import AT_THE_FRONT, TIMED_QUEUES, Move, Omission
-from evtui.trace.schema import TABLES, Chunk, Site, Source, Unrecorded
+from evtui.trace.schema import TABLES, Chunk, Dropped, Site, Source, Unrecorded
 from evtui.trace.soundness import check_sound
 from evtui.trace.store import Trace
 
@@ -45,6 +45,7 @@ def write_recording(trace: Trace, file: BinaryIO) -> None:
         "sources": trace.sources,
         "sites": trace.sites,
         "unrecorded": [(each.reason.name, each.file, each.line) for each in trace.unrecorded],
+        "dropped": trace.dropped,
     }
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(HEADER, json.dumps(header))
@@ -113,6 +114,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> tuple[Host, Chunk]:
         header["runtime"],
         columns,
         tuple(Unrecorded(Omission[why], str(file), int(line)) for why, file, line in unrecorded),
+        dropped=Dropped(*header.get("dropped", ())),
     )
     check_sound(whole)
     if header["version"] == 1 and whole.runtime:

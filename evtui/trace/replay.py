@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from evtui.hosts import Host
 from evtui.trace.jobs import Call, Job, job_at, stack
-from evtui.trace.kinds import ENTRIES, NO_SITE, Queue, Stage, StepKind
+from evtui.trace.kinds import ENTRIES, NO_SITE, PHASE_ENTRIES, Queue, Stage, StepKind
 from evtui.trace.page import Page, PageHistory
 from evtui.trace.promises import PromiseHistory
 from evtui.trace.queues import QueueEntry, QueueHistory
 from evtui.trace.schema import Chunk, Site
 from evtui.trace.store import Trace
+from evtui.trace.trimming import Trimmer
 from evtui.trace.window import Window
 
-PHASE_ENTRIES = frozenset(code for code, (stage, _) in ENTRIES.items() if not stage.is_drain)
 CALLBACK_ENDS = (StepKind.CALLBACK_END, StepKind.CALLBACK_THREW)
 DRAINS = {Queue.TICKS: Stage.TICKS, Queue.MICROTASKS: Stage.MICROTASKS}
 
@@ -29,6 +29,10 @@ class Phase(NamedTuple):
 class Replay:
     def __init__(self, host: Host) -> None:
         self.trace = Trace(host)
+        self.trimmer = Trimmer(self.trace)
+        self._forget_what_was_read()
+
+    def _forget_what_was_read(self) -> None:
         self._queues = {queue: QueueHistory(self.trace, queue) for queue in Queue}
         self._page = PageHistory(self.trace)
         self._promises = PromiseHistory(self.trace)
@@ -40,8 +44,12 @@ class Replay:
         return len(kinds) - bool(kinds and kinds[-1] in CALLBACK_ENDS and not self.trace.runtime)
 
     def add(self, chunk: Chunk) -> None:
+        """If `trace.dropped` changes, every step and row from before has another number."""
         known = len(self.trace)
-        self.trace.add(chunk)
+        if chunk.most_bytes and self.trimmer.make_room(chunk.most_bytes):
+            self._forget_what_was_read()
+            known = 0
+        self.trace.add(self.trimmer.renumbered(chunk))
         new = Window(known, len(self.trace))
         self._phase_entries.extend(new.every(self.trace.steps["kind"], PHASE_ENTRIES))
 

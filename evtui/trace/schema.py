@@ -34,7 +34,10 @@ ANONYMOUS = "ƒ"
 class Column(NamedTuple):
     name: str
     holds: str | type[IntEnum] | None = None
-    """The table whose row it refers to, or the enum that it has a member of."""
+    """The table whose row it refers to, or the enum that it has a member of.
+
+    A trim renumbers rows by this, so every column that holds a step or a row must have it.
+    """
     default: int | None = None
     may_be_none: bool = False
     is_time: bool = False
@@ -42,6 +45,8 @@ class Column(NamedTuple):
     is_next_step: bool = False
     """The writer fills in the first step that will show the row."""
     is_sorted: bool = False
+    is_lost_with_its_step: bool = False
+    """Once a trim has dropped the step, it holds NONE. Otherwise it holds the first step."""
 
     @property
     def typecode(self) -> str:
@@ -133,7 +138,7 @@ TABLES = {
         Column("job", "jobs"),
         # The last step of the callback that did it. One between callbacks stands for the next
         # callback, which had not yet reached the program's code.
-        Column("step"),
+        Column("step", "steps", may_be_none=True, is_lost_with_its_step=True),
         _SITE,  # The statement that was running, if one was.
         Column("was_pending"),  # When the reaction was added. NONE for any other job.
         Column("is_rejected"),
@@ -143,7 +148,7 @@ TABLES = {
         Column("via", JobKind, default=NONE, may_be_none=True),
         Column("via_name", "strings", default=NONE, may_be_none=True),
         # The step before which it really joined, if it was listed only when its turn came.
-        Column("queued", default=NONE),
+        Column("queued", "steps", default=NONE, may_be_none=True),
     ),
     # On real Node: the function that a job turned out to run, and a step's variables as JSON.
     "amendments": Table(
@@ -204,6 +209,14 @@ class Unrecorded(NamedTuple):
     line: int = 0
 
 
+class Dropped(NamedTuple):
+    """How many a long live run has lost from its start."""
+
+    steps: int = 0
+    writes: int = 0
+    moves: int = 0
+
+
 class Chunk(NamedTuple):
     """Everything recorded since the last chunk."""
 
@@ -221,3 +234,7 @@ class Chunk(NamedTuple):
     unrecorded: tuple[Unrecorded, ...] = ()
     exit_report: str = ""
     """What real Node printed after the program's last code had run, such as a crash."""
+    most_bytes: int | None = None
+    """Of a live run. A trace that holds more drops its oldest part before it takes this chunk."""
+    dropped: Dropped | None = None
+    """From a file."""

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from evtui.errors import Ending, Reason
 from evtui.trace.console import printed
+from evtui.trace.keeping import STORED, references
 from evtui.trace.kinds import NONE, Stream
 from evtui.trace.replay import Replay
 from evtui.trace.schema import Chunk
@@ -14,13 +15,16 @@ from evtui.trace.store import Trace
 def snapshot(replay: Replay, keeps_values: bool) -> Replay:
     trace = replay.trace
     hidden = set() if keeps_values else _value_strings(trace)
+    if trace.is_trimmed:
+        hidden |= _unused_strings(trace)
     if trace.ending and not hidden:
         return replay
     columns, text = trace.columns(), bytes(trace.text)
     if trace.ending:
         columns |= {name: each[:-1] for name, each in columns.items() if name.startswith("steps.")}
+    if not keeps_values:
+        columns |= {name: each[:0] for name, each in columns.items() if name.startswith("values.")}
     if hidden:
-        columns |= {"values.step": array("i"), "values.string": array("i")}
         columns["strings.end"], text = _emptied(hidden, columns["strings.end"], text)
     whole = Chunk(
         trace.sources,
@@ -33,6 +37,7 @@ def snapshot(replay: Replay, keeps_values: bool) -> Replay:
         trace.runtime,
         columns,
         tuple(trace.unrecorded),
+        dropped=trace.dropped,
     )
     copy = Replay(trace.host)
     copy.add(whole)
@@ -45,6 +50,16 @@ def _value_strings(trace: Trace) -> set[int]:
     output = "".join(printed(trace, stream) for stream in Stream) if reasons else ""
     shown = {text for text in set(map(trace.string, reasons)) if text in output}
     return {*trace.values["string"], *(each for each in reasons if trace.string(each) not in shown)}
+
+
+def _unused_strings(trace: Trace) -> set[int]:
+    """A trim keeps recent strings in case they are names, and some of those are values."""
+    unused = set(range(len(trace.table("strings"))))
+    for table in STORED:
+        for column, target in references(table):
+            if target == "strings":
+                unused.difference_update(trace.table(table)[column.name])
+    return unused
 
 
 def _emptied(strings: set[int], ends: "array[int]", text: bytes) -> "tuple[array[int], bytes]":

@@ -9,11 +9,12 @@ from evtui.trace.kinds import (
     ENTRIES,
     NO_SITE,
     NONE,
+    PHASE_ENTRIES,
     Field,
     Move,
     StepKind,
 )
-from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES
+from evtui.trace.replay import CALLBACK_ENDS
 from evtui.trace.schema import TABLES, Chunk, Column
 from evtui.trace.values import noted_values
 
@@ -33,6 +34,7 @@ def check_sound(trace: Chunk) -> None:
     _need("texts", trace.sources and all(isinstance(text, str) for text in texts))
     _need("threads", trace.threads in range(1, 1025))
     _need("exit code", trace.ending.exit_code in range(256))
+    _need("dropped part", all(type(n) is int and n >= 0 for n in trace.dropped or ()))
     lengths = [source.text.count("\n") + 1 for source in trace.sources]
     for *numbers, name in trace.sites:
         source, line, start, end_line, _, function = numbers

@@ -9,7 +9,16 @@ from evtui.errors import Ending
 from evtui.hosts import Host
 from evtui.model.schedules import Measurements
 from evtui.trace.kinds import DEFAULT_THREADS, NONE, StepKind, Stream
-from evtui.trace.schema import TABLES, Chunk, Site, Source, Table, Unrecorded, step_outside_code
+from evtui.trace.schema import (
+    TABLES,
+    Chunk,
+    Dropped,
+    Site,
+    Source,
+    Table,
+    Unrecorded,
+    step_outside_code,
+)
 
 
 class Columns:
@@ -58,10 +67,27 @@ class Trace:
         self.causes = self._tables["causes"]
         self.runtime = ""
         self.unrecorded: list[Unrecorded] = []
+        self.dropped = Dropped()
         self.times = self.steps.times("time")
 
     def __len__(self) -> int:
         return len(self.times)
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return len(self.text) + sum(len(each) * each.itemsize for each in self.columns().values())
+
+    @property
+    def is_trimmed(self) -> bool:
+        return any(self.dropped)
+
+    def is_before_the_kept_part(self, step: int) -> bool:
+        """The first step of a trimmed trace stands for all that came before."""
+        return step <= 0 < self.dropped.steps
+
+    def table(self, name: str) -> Columns:
+        return self._tables[name]
 
     def add(self, chunk: Chunk) -> None:
         self.sources += chunk.sources
@@ -71,9 +97,10 @@ class Trace:
         for name, rows in chunk.rows.items():
             if rows:
                 self._tables[name].extend(rows)
-        own = self.columns()
         for name, column in (chunk.columns or {}).items():
-            own[name] += column
+            table, _, field = name.partition(".")
+            self._tables[table][field].extend(column)
+        self.dropped = chunk.dropped or self.dropped
         self._amend_jobs()
         self.ending, self.threads = chunk.ending, chunk.threads
         self.runtime = chunk.runtime or self.runtime

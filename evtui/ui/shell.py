@@ -7,6 +7,7 @@ from textual.app import App, ComposeResult
 
 from evtui.debugger.session import Session
 from evtui.errors import Reason
+from evtui.trace.schema import Dropped
 from evtui.ui.palette import DARK, LIGHT, PLAIN, textual_theme
 from evtui.ui.panes.pane import Pane
 from evtui.ui.rows import Jump, Shown
@@ -16,7 +17,7 @@ from evtui.ui.widgets.control_bar import ControlBar
 from evtui.ui.widgets.header import Header
 from evtui.ui.widgets.sentence import Sentence
 from evtui.wording.endings import ending_message
-from evtui.wording.omissions import omissions
+from evtui.wording.omissions import dropped_part, omissions
 from evtui.wording.phrases import needs_the_model
 
 PROGRESS_EVERY_S = 0.1
@@ -31,6 +32,7 @@ class Shell(App[None]):
         self.board = Board(self.view)
         self._bars = [Header(self.view), Sentence(self.view), ControlBar(self.view)]
         self._next_progress, self._omissions_told = 0.0, 0
+        self._dropped = Dropped()
         for name in DARK, LIGHT:
             self.register_theme(textual_theme(name))
         self.theme = PLAIN if self.no_color else LIGHT if is_light else DARK
@@ -78,7 +80,7 @@ class Shell(App[None]):
         """Once the session has replaced its run."""
         view, old_host = self.view, self.view.moment.trace.host
         view.moment, view.frame, view.is_playing = self.session.cursor.moment, 0, False
-        self._omissions_told = 0
+        self._omissions_told, self._dropped = 0, Dropped()
         self.board.source.open_main(keeps_place)
         if self.session.launch.host != old_host:
             old, self.board = self.board, Board(view)
@@ -115,6 +117,8 @@ class Shell(App[None]):
         if len(trace.unrecorded) > self._omissions_told:
             self._omissions_told = len(trace.unrecorded)
             self.view.notice = f"Not recorded: {omissions(trace)[self._omissions_told - 1]}."
+        if trace.dropped != self._dropped:
+            self._follow_trim()
         if trace.ending is None or trace.ending.reason is not Reason.CANNOT_RUN:
             return
         if session.offers_live:
@@ -122,6 +126,16 @@ class Shell(App[None]):
             self.view.notice = f"L runs it on your own Node, where its effects are real: {lack}."
         elif not session.cursor.is_at_end:
             self.view.notice = f"This run stops early, since {ending_message(trace.ending)}."
+
+    def _follow_trim(self) -> None:
+        """The cursor has followed it already."""
+        view, trace = self.view, self.session.trace
+        step = view.moment.step - (trace.dropped.steps - self._dropped.steps)
+        if step < 0 or not any(self._dropped):
+            view.notice = f"Not recorded: {dropped_part(trace)}."
+        if step == self.session.cursor.step:
+            view.moment = self.session.cursor.moment
+        self._dropped = trace.dropped
 
     def _redraw(self) -> None:
         view, cursor = self.view, self.session.cursor

@@ -1,6 +1,7 @@
 """Names the user's code that a live run did not record, each part with the reason."""
 
 from evtui.errors import Reason
+from evtui.text import duration
 from evtui.trace.kinds import Omission
 from evtui.trace.schema import Unrecorded
 from evtui.trace.store import Trace
@@ -25,12 +26,22 @@ _STARTED = {
 
 def omissions(trace: Trace) -> list[str]:
     lines = [_describe(each) for each in trace.unrecorded]
+    if trace.is_trimmed:
+        lines.append(dropped_part(trace))
     ending = trace.ending
     if trace.runtime and ending and ending.reason is Reason.LIMIT:
         lines.append(f"the rest of the run: the recording {ending.message}")
     if ending and ending.reason is Reason.STILL_RUNNING:
         lines.append("the rest of the run: it was saved while the program was still running")
     return lines
+
+
+def dropped_part(trace: Trace) -> str:
+    steps, writes, _ = trace.dropped
+    parts = [f"the first {duration(trace.times[0])} ({steps:,} steps)"] if steps else []
+    parts += [f"the first {writes:,} of its console writes"] if writes else []
+    what = " and ".join(parts) or "the oldest hidden jobs"
+    return f"the start of the run: {what} made room for the rest (see --limit trace=MB)"
 
 
 def _describe(unrecorded: Unrecorded) -> str:

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from threading import Condition, Thread
 from typing import Any, BinaryIO
 
-from evtui.errors import EXIT_SIGNAL, Ending, Reason, cannot_run, fault
+from evtui.errors import EXIT_LIMIT, EXIT_SIGNAL, Ending, Reason, cannot_run, fault
 from evtui.launch import MILLION, Launch
 from evtui.live.node.probing import Probing
 from evtui.live.node.process import EXIT_REPORT, NEEDED, TOO_OLD, loading_of, start_node
@@ -22,20 +22,23 @@ from evtui.trace.feed import Feed
 from evtui.trace.schema import TABLES, Chunk
 
 CHUNK_EVERY_S = 0.02
+MOST_ROWS = 2_000_000_000
+"""Of one table. The recorder numbers them in 32 bits."""
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PARTS = [*TABLES, "text"]
 _HEADER = Struct(f"<{len(_PARTS) + 1}i")
 
 
 class LiveRecorder(Feed):
-    """The program never waits for the reader. Past the limit it goes on unrecorded."""
+    """The program waits for the reader only once that is a quarter of the limit behind."""
 
     def __init__(self, launch: Launch) -> None:
         self.launch, self._probing = launch, Probing(launch)
         self._parts = {name: bytearray() for name in _PARTS}
         self._changed = Condition()
         self._ending: Ending | None = None
-        self._reason, self._runtime, self._size = Reason.FINISHED, "", 0
+        self._reason, self._runtime = Reason.FINISHED, ""
+        self._received = dict.fromkeys(TABLES, 0)
         self._sources_sent = self._sites_sent = self._unrecorded_sent = 0
         self._is_closed = False
         self._exit_report, self._stderr_passed_on = "", 0
@@ -55,10 +58,11 @@ class LiveRecorder(Feed):
     def read(self) -> Chunk:
         with self._changed:
             self._changed.wait_for(lambda: self._ending or any(self._parts.values()))
-            self._changed.wait_for(lambda: self._ending, CHUNK_EVERY_S)
+            self._changed.wait_for(lambda: self._ending or self._is_full(), CHUNK_EVERY_S)
             rows = {name: bytes(part) for name, part in self._parts.items()}
             for part in self._parts.values():
                 part.clear()
+            self._changed.notify_all()
             program = self._probing.program
             sources, sites = (
                 program.sources[self._sources_sent :],
@@ -70,7 +74,11 @@ class LiveRecorder(Feed):
             self._unrecorded_sent += len(unrecorded)
             text = rows.pop("text")
             chunk = Chunk(sources, sites, rows, text, self._ending, runtime=self._runtime)
+            chunk = chunk._replace(most_bytes=self.launch.limits.trace * MILLION)
             return chunk._replace(unrecorded=unrecorded, exit_report=self._exit_report)
+
+    def _is_full(self) -> bool:
+        return sum(map(len, self._parts.values())) > self.launch.limits.trace * MILLION / 4
 
     def wait(self) -> int:
         """The program's exit code."""
@@ -132,21 +140,26 @@ class LiveRecorder(Feed):
 
     def _take_rows(self, messages: BinaryIO) -> bytes | None:
         """Up to the next question. A message that was cut off is dropped whole."""
-        limits = self.launch.limits
         while len(header := messages.read(_HEADER.size)) == _HEADER.size:
             lengths = _HEADER.unpack(header)
             body = messages.read(sum(lengths))
             if len(body) < sum(lengths):
                 break
-            self._size, start = self._size + len(body) - lengths[-1], 0
-            if self._size > limits.trace * MILLION:
-                self._end(limits.reached("trace").ending)
+            for (name, table), length in zip(TABLES.items(), lengths, strict=False):
+                self._received[name] += length // table.row.size
+            if max(self._received.values()) > MOST_ROWS:
+                message = f"reached {MOST_ROWS:,} rows, which is as far as it can count"
+                self._end(Ending(Reason.LIMIT, EXIT_LIMIT, message))
             with self._changed:
+                start, was_empty = 0, not any(self._parts.values())
                 for part, length in zip(self._parts.values(), lengths, strict=False):
                     if length and not self._ending:
                         part += body[start : start + length]
                     start += length
-                self._changed.notify()
+                if was_empty or self._is_full():  # Waking the reader for each message is slow.
+                    self._changed.notify_all()
+                while self._is_full() and not (self._ending or self._is_closed):
+                    self._changed.wait(CHUNK_EVERY_S)
             if lengths[-1]:
                 return body[start:]
         return None

@@ -3,17 +3,18 @@
 const { Map, string } = require('./intrinsics.js');
 const { cells, units } = require('./memory.js');
 const { channel } = require('./ports.js');
-const { layout } = require('./settings.js');
+const { layout, live } = require('./settings.js');
 const writers = require('./writers.js');
 
 const { charCodeAt } = string;
-const { moves, requests, steps, text, writes } = layout.rings;
+const { moves, requests, steps, strings, text, writes } = layout.rings;
 
 /** @param {string} value */
 function addString(value) {
   const { cell, offset, rows } = text;
   for (let i = 0; i < value.length; i++) {
-    if (cells[cell] - cells[cell + 1] === rows) channel.makeRoom();
+    // In a long live run the counts wrap round.
+    if (((cells[cell] - cells[cell + 1]) | 0) === rows) channel.makeRoom();
     units[(offset >> 1) + (cells[cell] & (rows - 1))] = charCodeAt(value, i);
     cells[cell]++;
   }
@@ -27,9 +28,20 @@ const nextStep = () => cells[steps.cell];
 
 /** @type {Map<string, number>} */
 const names = new Map();
+/** A live trace drops its old strings, except for those within these bounds of `keeping.py`. */
+const NAME_REACH = 1024;
+const LONGEST_NAME = 128;
+let namesExpire = NAME_REACH;
 
 /** @param {string} name */
 function intern(name) {
+  if (live) {
+    if (name.length > LONGEST_NAME) return addString(name);
+    if (cells[strings.cell] >= namesExpire) {
+      names.clear();
+      namesExpire = cells[strings.cell] + NAME_REACH;
+    }
+  }
   let id = names.get(name);
   if (id === undefined) names.set(name, (id = addString(name)));
   return id;

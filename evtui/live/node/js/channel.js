@@ -34,7 +34,7 @@ function flush(question = '') {
   let end = HEADER;
   for (let i = 0; i < rings.length; i++) {
     const { offset, rows, size, cell } = rings[i];
-    const length = (cells[cell] - cells[cell + 1]) * size;
+    const length = ((cells[cell] - cells[cell + 1]) | 0) * size;
     const start = (cells[cell + 1] & (rows - 1)) * size;
     const beforeWrap = length < rows * size - start ? length : rows * size - start;
     if (length > 0) copy(offset + start, beforeWrap, end);
