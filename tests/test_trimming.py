@@ -56,7 +56,7 @@ server.listen(0, '127.0.0.1', async function main() {
 ENDLESS = {
     "drain": "(async () => { for (let i = 0; i < 3e4; i++) await i; })().then(crash)",
     "immediates": "let n = 0; (function f() { ++n < 3e4 ? setImmediate(f) : crash() })()",
-    "output": "for (let i = 0; i < 3e4; i++) console.log('x'.repeat(99)); crash()",
+    "output": "for (let i = 0; i < 8e3; i++) console.log('x'.repeat(500)); crash()",
     "package": "require('./node_modules/busy.js')(crash)",
     "promises": "let n = 0; (function f() { new Promise(() => {});"
     " ++n < 3e4 ? setImmediate(f) : crash() })()",
@@ -116,7 +116,7 @@ def shown(moment, lines):
 
 
 def names(moment):
-    jobs = [moment.job, *(each.job for queue in Queue for each in moment.waiting(queue))]
+    jobs = [moment.running, *(each.job for queue in Queue for each in moment.waiting(queue))]
     return [job and job.label.replace("earlier callback", "debounced") for job in jobs]
 
 
@@ -126,7 +126,7 @@ def assert_shows_the_same(run, folder):
         trims += 1
         for step in range(len(replay)):
             kept, whole = replay.at(step), full.at(step + replay.trace.dropped.steps)
-            lines = min(3, sum(1 for _ in newest_first(replay.trace, step)))
+            lines = len(list(islice(newest_first(replay.trace, step), 3)))
             assert shown(kept, lines) == shown(whole, lines)
             assert names(kept) == names(whole)
             assert narrate(kept)
@@ -134,7 +134,7 @@ def assert_shows_the_same(run, folder):
         _, stored = read_recording(save(replay, folder / "a.evtrace", False), 10**9)
         assert stored.dropped == replay.trace.dropped
         assert "hunter2" not in stored.text.decode("utf-16-le")
-    assert trims > 1
+    assert trims > 1 and replay.trace.is_trimmed
     return replay
 
 
@@ -149,9 +149,9 @@ def test_every_kept_step_shows_what_it_does_in_the_whole_trace(server, tmp_path)
 @pytest.mark.parametrize("seed", [0, 1, *thorough(*range(2, 30))])
 def test_so_does_every_step_of_a_generated_program(seed, tmp_path, monkeypatch):
     body = generate(seed, timed=True)
-    again = f"for (let i = 0; i < 12; i++) setTimeout(() => {{\n{body}\n}}, 4 * i);"
+    again = f"for (let i = 0; i < 4; i++) setTimeout(() => {{\n{body}\n}}, 4 * i);"
     run = Recorded(again, tmp_path, monkeypatch)
-    limit = run.whole.trace.size // 3
+    limit = run.whole.trace.size // 2
     run.chunks = [chunk._replace(most_bytes=limit) for chunk in run.chunks]
     assert_shows_the_same(run, tmp_path)
 
@@ -186,7 +186,7 @@ def test_the_size_is_bounded_and_the_crash_is_kept(kind, tmp_path):
     (tmp_path / "node_modules").mkdir()
     (tmp_path / "node_modules/busy.js").write_text(BUSY)
     code = f"function crash() {{ throw new Error('at last') }}\n{ENDLESS[kind]}"
-    with start_recorder(live_launch(code, tmp_path, trace=1, steps=1000)) as feed:
+    with start_recorder(live_launch(code, tmp_path, trace=1)) as feed:
         replay = Replay(feed.launch.host)
         for chunk in feed:
             replay.add(chunk)

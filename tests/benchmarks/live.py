@@ -100,8 +100,8 @@ def throughput() -> None:
                 before, took = server.processor_seconds(), server.load(REQUESTS)
                 used = zip(before, server.processor_seconds(), strict=True)
                 results[name].append((REQUESTS / took, *((b - a) / REQUESTS for a, b in used)))
-    print("| Command | Requests/s | Of plain | Node's CPU per request | Plain's, of that | evtui's |")
-    print("|---|---|---|---|---|---|")
+    print("| Command | Requests/s | Of plain | Node's CPU each | Plain's, of that | evtui's |")
+    print("|---" * 6 + "|")
     plain_rate, plain_time, _ = map(median, zip(*results["node"], strict=True))
     for name, rounds in results.items():
         rate, node, reader = map(median, zip(*rounds, strict=True))
@@ -118,7 +118,9 @@ def memory() -> None:
             while _figure(server.reader, "io", "rchar") - start < times * LIMIT_MB * 1e6:
                 server.load(batch)
                 requests += batch
-            peaks = (_figure(pid, "status", "VmHWM") // 1000 for pid in (server.reader, server.node))
+            peaks = (
+                _figure(pid, "status", "VmHWM") // 1000 for pid in (server.reader, server.node)
+            )
             said = " | ".join(f"{peak} MB" for peak in peaks)
             print(f"| {times} x {LIMIT_MB} MB | {requests:,} | {said} |", flush=True)
 
