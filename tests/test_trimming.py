@@ -74,6 +74,7 @@ class Recorded(Feed):
 
     def __init__(self, code, folder, monkeypatch, limit=LIMIT):
         monkeypatch.setattr(LiveRecorder, "_is_full", lambda self: any(self._parts.values()))
+        monkeypatch.chdir(folder)  # A generated program can write a file.
         self.launch = live_launch(code, folder)
         with start_recorder(self.launch) as feed:
             self.chunks = [chunk._replace(most_bytes=limit) for chunk in feed]
