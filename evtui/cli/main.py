@@ -153,8 +153,10 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
     replay = Replay(feed.launch.host)
     match args.command:
         case "run":
+            from evtui.cli.processes import OtherProcesses
             from evtui.cli.run import run
 
+            OtherProcesses(feed)  # A process would wait for its reader.
             return run(replay, feed, args.flow)
         case "trace":
             from evtui.cli.trace import list_callbacks

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from evtui.analysis.flows import flows_of
 from evtui.trace.awaits import pauses_between, step_after_await, step_before_await
-from evtui.trace.kinds import ENTRIES, StepKind
-from evtui.trace.replay import CALLBACK_ENDS, PHASE_ENTRIES, Moment
+from evtui.trace.kinds import ENTRIES, PHASE_ENTRIES, StepKind
+from evtui.trace.replay import CALLBACK_ENDS, Moment
 from evtui.trace.store import Trace
 from evtui.trace.window import Window, windows
 

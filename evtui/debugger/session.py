@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
+from evtui.debugger.after_trim import follow_trim, subject_after_trim
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.errors import Ended
@@ -13,7 +14,7 @@ from evtui.launch import Input, Launch
 from evtui.recorders import start_recorder
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
-from evtui.trace.schema import Chunk
+from evtui.trace.schema import Chunk, Dropped
 from evtui.trace.store import Trace
 
 if TYPE_CHECKING:  # The first screen does not wait for these to load.
@@ -101,11 +102,19 @@ class Session:
                     await self._has_moved.wait()
                 continue
             chunk = await asyncio.get_running_loop().run_in_executor(_READERS, feed.read)
+            dropped = replay.trace.dropped
             replay.add(chunk)
             if replay is cursor.replay:
+                if replay.trace.dropped != dropped:
+                    self._follow_trim(dropped)
                 self._take(chunk, on_progress)
             elif processes is self._processes:
                 on_progress(bool(chunk.sources))
+
+    def _follow_trim(self, before: Dropped) -> None:
+        self._history = None
+        follow_trim(self.cursor, before)
+        self.marked = self.marked and subject_after_trim(self.marked, self.history(), before)
 
     def _take(self, chunk: Chunk, on_progress: Callable[[bool], None]) -> None:
         cursor = self.cursor

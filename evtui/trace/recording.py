@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from evtui.errors import Ending, Reason, misuse
 from evtui.hosts import HOSTS, NODE, Host
 from evtui.trace.kinds import AT_THE_FRONT, TIMED_QUEUES, Move, Omission
-from evtui.trace.schema import TABLES, Chunk, Site, Source, Unrecorded
+from evtui.trace.schema import TABLES, Chunk, Dropped, Site, Source, Unrecorded
 from evtui.trace.soundness import check_sound
 from evtui.trace.store import Trace
 
@@ -57,6 +57,7 @@ def _write(trace: Trace, archive: zipfile.ZipFile, folder: str) -> None:
         "sources": trace.sources,
         "sites": trace.sites,
         "unrecorded": [(each.reason.name, each.file, each.line) for each in trace.unrecorded],
+        "dropped": trace.dropped,
     }
     archive.writestr(folder + HEADER, json.dumps(header))
     archive.writestr(f"{folder}text", trace.text)
@@ -126,6 +127,7 @@ def _read(archive: zipfile.ZipFile, path: Path, folder: str) -> tuple[Host, Chun
         header["runtime"],
         columns,
         tuple(Unrecorded(Omission[why], str(file), int(line)) for why, file, line in unrecorded),
+        dropped=Dropped(*header.get("dropped", ())),
     )
     check_sound(whole)
     if header["version"] == 1 and whole.runtime:

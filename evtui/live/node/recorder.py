@@ -12,7 +12,7 @@ from struct import Struct
 from threading import Condition, Thread
 from typing import Any, BinaryIO
 
-from evtui.errors import Ending, Reason, exit_code_of, fault
+from evtui.errors import EXIT_LIMIT, Ending, Reason, exit_code_of, fault
 from evtui.launch import MILLION, Launch
 from evtui.live.node.lobby import Caller
 from evtui.live.node.probing import Probing
@@ -22,12 +22,14 @@ from evtui.trace.schema import TABLES, Chunk
 
 CHUNK_EVERY_S = 0.02
 PARTS = [*TABLES, "text"]
+MOST_ROWS = 2_000_000_000
+"""Of one table. The recorder numbers them in 32 bits."""
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HEADER = Struct(f"<{len(PARTS) + 1}i")
 
 
 class LiveRecorder(Feed):
-    """The program never waits for the reader."""
+    """The program waits for the reader only once that is a quarter of the limit behind."""
 
     def __init__(
         self,
@@ -45,8 +47,11 @@ class LiveRecorder(Feed):
         self._parts = {name: bytearray() for name in PARTS}
         self._changed = Condition()
         self._ending: Ending | None = None
-        self._reason, self._runtime, self._size = Reason.FINISHED, "", 0
+        self._reason, self._runtime = Reason.FINISHED, ""
+        self._received = dict.fromkeys(TABLES, 0)
         self._exit_code: int | None = None
+        self.is_read = False
+        """Until it has run one of the user's files, nothing takes its rows."""
         self._sources_sent = self._sites_sent = self._unrecorded_sent = 0
         self._clock_offset = 0.0
         """From our clock to the trace's, as of the latest step."""
@@ -64,10 +69,11 @@ class LiveRecorder(Feed):
     def read(self) -> Chunk:
         with self._changed:
             self._changed.wait_for(lambda: self._ending or any(self._parts.values()))
-            self._changed.wait_for(lambda: self._ending, CHUNK_EVERY_S)
+            self._changed.wait_for(lambda: self._ending or self._is_full(), CHUNK_EVERY_S)
             rows = {name: bytes(part) for name, part in self._parts.items()}
             for part in self._parts.values():
                 part.clear()
+            self._changed.notify_all()
             sites = self._probing.sites[self._sites_sent :]  # First, so that their sources exist.
             sources = self._probing.sources[self._sources_sent :]
             self._sources_sent += len(sources)
@@ -75,10 +81,16 @@ class LiveRecorder(Feed):
             unrecorded = tuple(self._probing.unrecorded[self._unrecorded_sent :])
             self._unrecorded_sent += len(unrecorded)
             text = rows.pop("text")
-            chunk = Chunk(
-                sources, sites, rows, text, self._ending, self._end_time, runtime=self._runtime
+            return Chunk(
+                *(sources, sites, rows, text, self._ending, self._end_time),
+                runtime=self._runtime,
+                unrecorded=unrecorded,
+                exit_report=self._exit_report,
+                most_bytes=self.launch.limits.trace * MILLION,
             )
-            return chunk._replace(unrecorded=unrecorded, exit_report=self._exit_report)
+
+    def _is_full(self) -> bool:
+        return sum(map(len, self._parts.values())) > self.launch.limits.trace * MILLION / 4
 
     def _listen(self) -> None:
         try:
@@ -117,23 +129,31 @@ class LiveRecorder(Feed):
 
     def _take_rows(self, messages: BinaryIO) -> bytes | None:
         """Up to the next question. A message that was cut off is dropped whole."""
-        limits = self.launch.limits
         while len(header := messages.read(_HEADER.size)) == _HEADER.size:
             lengths = _HEADER.unpack(header)
             body = messages.read(sum(lengths))
             if len(body) < sum(lengths):
                 break
-            self._size, start = self._size + len(body) - lengths[-1], 0
-            if self._size > limits.trace * MILLION:
-                self.end(limits.reached("trace").ending)
+            for (name, table), length in zip(TABLES.items(), lengths, strict=False):
+                self._received[name] += length // table.row.size
+            if max(self._received.values()) > MOST_ROWS:
+                message = f"reached {MOST_ROWS:,} rows, which is as far as it can count"
+                self.end(Ending(Reason.LIMIT, EXIT_LIMIT, message))
             with self._changed:
+                start, was_empty = 0, not any(self._parts.values())
                 for part, length in zip(self._parts.values(), lengths, strict=False):
                     if length and not self._ending:
                         part += body[start : start + length]
                     start += length
                 if steps := self._parts["steps"]:
                     self._note_clock(steps)
-                self._changed.notify()
+                if was_empty or self._is_full():  # Waking the reader for each message is slow.
+                    self._changed.notify_all()
+                if self._is_full() and not self.is_read:
+                    message = "had reached its limit before any of your files was loaded"
+                    self.end(Ending(Reason.LIMIT, EXIT_LIMIT, message))
+                while self._is_full() and not self._ending:
+                    self._changed.wait(CHUNK_EVERY_S)
             if lengths[-1]:
                 return body[start:]
         return None
@@ -190,4 +210,4 @@ class LiveRecorder(Feed):
             if not self._ending and ending.reason is Reason.SIGNAL:
                 self._end_time = 1000 * time.monotonic() + self._clock_offset
             self._ending = self._ending or ending
-            self._changed.notify()
+            self._changed.notify_all()

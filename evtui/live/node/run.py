@@ -80,6 +80,7 @@ class LiveRun(Feed):
             if recorder in self._shown:
                 return
             self._shown.append(recorder)
+            recorder.is_read = True
             if len(self._shown) > 1:
                 self._on_other(recorder)
             self._changed.notify_all()
