@@ -23,12 +23,14 @@ from evtui.trace.recording import read_recording
 from evtui.trace.replay import Replay
 from evtui.trace.saving import save
 from evtui.trace.schema import TABLES
+from evtui.ui.app import Debugger
 from evtui.wording.omissions import omissions
 from evtui.wording.steps import narrate
 from evtui.wording.why import cause_texts, ordering_sentences
 from tests.conftest import node_command, thorough
 from tests.support.generator import generate
 from tests.support.model import evtui, launch
+from tests.support.screen import screen
 
 LIMIT = 30_000
 SERVER = """const net = require('net'), server = net.createServer((socket) => socket.end('hello'));
@@ -133,7 +135,7 @@ def assert_shows_the_same(run, folder):
             assert names(kept) == names(whole)
             assert narrate(kept)
         assert printed(full.trace).endswith(printed(replay.trace))
-        _, stored = read_recording(save(replay, folder / "a.evtrace", False), 10**9)
+        _, stored = read_recording(save([replay], folder / "a.evtrace", False), 10**9)
         assert stored.dropped == replay.trace.dropped
         assert "hunter2" not in stored.text.decode("utf-16-le")
     assert trims > 1 and replay.trace.is_trimmed
@@ -195,7 +197,7 @@ def test_the_size_is_bounded_and_the_crash_is_kept(kind, tmp_path):
             assert replay.trace.size < 2_200_000  # The limit, and a chunk.
     assert replay.trace.is_trimmed and replay.trace.ending.exit_code == 1
     assert "at last" in printed(replay.trace, Stream.STDERR)
-    read_recording(save(replay, tmp_path / "a.evtrace", False), 10**9)
+    read_recording(save([replay], tmp_path / "a.evtrace", False), 10**9)
 
 
 def test_a_program_waits_for_a_reader_that_is_far_behind(tmp_path):
@@ -252,3 +254,43 @@ def test_a_column_that_sounds_like_a_step_or_a_row_is_declared_so():
     columns = (column for table in TABLES.values() for column in table.columns)
     bare = [column.name for column in columns if not (column.holds or column.is_next_step)]
     assert [name for name in bare if name.split("_")[-1] in words] == []
+
+
+def test_why_says_when_a_cause_was_dropped(tmp_path, monkeypatch):
+    code = """const set = (text, ms) => setTimeout(() => console.log(text), ms);
+    set('old', 900);
+    let n = 0; (function f() { ++n < 3e3 ? setImmediate(f) : set('new', 1) })();"""
+    *_, (replay, _) = Recorded(code, tmp_path, monkeypatch).after_each_trim()
+    history = History(replay)
+    new, old = (why.of_write(history, write) for write in (0, 1))
+    assert list(cause_texts(history, old))[-1][1].endswith("queued before the part that was kept")
+    assert list(cause_texts(history, new))[-1][1].endswith("before the part that was kept")
+    rules = [clause.rule.name for clause in why.compare(new, old).clauses]
+    assert rules == ["DUE_FIRST"]
+
+
+def test_trace_lists_every_callback_of_a_long_run(tmp_path):
+    code = "let n = 0; (function f() { console.log(`${n}`); ++n < 2e4 && setImmediate(f) })()"
+    live_launch(code, tmp_path)
+    done = evtui("trace", "--live", "--limit", "trace=1", tmp_path / "app.js")
+    assert [line.split()[-1] for line in done.stdout.splitlines()[1:]] == [*map(str, range(20_000))]
+
+
+@pytest.mark.parametrize("drawer", ["findings", "timeline", "promises", "values"])
+def test_the_screen_follows_a_long_run_to_its_crash(drawer, tmp_path):
+    crash = "function crash() { throw new Error('at last') } setTimeout(() => {}, 1);"
+    block = "for (const end = Date.now() + 80; Date.now() < end; );"
+
+    async def watch():
+        code = crash + block + ENDLESS["promises"]
+        with start_recorder(live_launch(code, tmp_path, trace=1)) as feed:
+            session = Session(feed, Document(feed.launch))
+            async with Debugger(session).run_test(size=(120, 40)) as pilot:
+                await pilot.app.board.open_drawer(drawer)
+                session.cursor.jump_to_end()
+                while not session.cursor.is_at_end:
+                    await pilot.pause(0.05)
+                await pilot.pause()
+                assert session.trace.is_trimmed and "at last" in "".join(screen(pilot))
+
+    asyncio.run(watch())

@@ -45,6 +45,8 @@ class Link(NamedTuple):
     via_name: str = ""
     request: str = ""
     """The method and the path of the HTTP request that arrived."""
+    is_before_the_kept_part: bool = False
+    """A long run has dropped the step at which the job was queued."""
 
 
 def link_to(job: Job, wait: Wait | None, cause: Cause | None, step: int) -> Link:
@@ -53,7 +55,8 @@ def link_to(job: Job, wait: Wait | None, cause: Cause | None, step: int) -> Link
     act, seen = _act(job, wait, cause, queuing), queuing or Queuing()
     link = Link(act, step, None, job, None, seen.is_rejected, seen.via, seen.via_name, seen.request)
     if cause is None:
-        return link
+        is_early = wait is not None and job.trace.is_before_the_kept_part(wait.scheduled)
+        return link._replace(is_before_the_kept_part=is_early)
     site = cause.site
     if act is Act.FOUND_SETTLED and seen.via is None and site and _is_written_in(job, site):
         site = job.site  # A chain of calls is one statement, which can begin lines earlier.

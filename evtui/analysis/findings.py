@@ -182,7 +182,7 @@ def _stuck_awaits(history: History) -> Iterator[Finding]:
     }
     for promise, waiter in promises.innermost_awaits(end.step):
         cycle = import_cycle(history.trace, waiter.site, stuck)
-        yield StuckAwait(waiter.site, waiter.step - 1, waiter, promise, cycle)
+        yield StuckAwait(waiter.site, max(0, waiter.step - 1), waiter, promise, cycle)
 
 
 def _marked(history: History) -> Iterator[Finding]:

@@ -69,8 +69,13 @@ class Flows:
         self._sites_read = 0
         self._counts = Counter[str]()
         self._run_flow = NONE
-        self._size_read = 0
+        self._size_read, self._dropped = 0, replay.trace.dropped
         self._lock = Lock()  # Findings are worked out on another thread.
+
+    @property
+    def is_stale(self) -> bool:
+        """The trace has dropped its oldest part since, and renumbered the rest."""
+        return self._dropped != self.trace.dropped
 
     def catch_up(self, step: int | None = None) -> None:
         """At least as far as the step, or else to the end."""
@@ -233,6 +238,8 @@ _KNOWN = WeakKeyDictionary[Replay, Flows]()
 
 def flows_of(replay: Replay, step: int | None = None) -> Flows:
     """Known as far as the step, or else to the end. Everything that reads one replay shares it."""
-    flows = _KNOWN.get(replay) or _KNOWN.setdefault(replay, Flows(replay))
+    flows = _KNOWN.get(replay)
+    if flows is None or flows.is_stale:
+        flows = _KNOWN[replay] = Flows(replay)
     flows.catch_up(step)
     return flows

@@ -25,8 +25,15 @@ def node_clause(first: Run, second: Run) -> Clause:
         return Clause(Rule.SCRIPT_FIRST if is_main else Rule.NOT_KNOWN, first, second)
     if not two.is_seen and two.queue is not Queue.POLL:
         return Clause(Rule.NOT_KNOWN, first, second)
+    # The rules that follow look at when the two were queued, and at the phases since.
+    is_early = first.job.trace.is_before_the_kept_part(min(one.scheduled, two.scheduled))
     if one.queue is not two.queue:
+        if first.job.trace.is_before_the_kept_part(two.scheduled):
+            return Clause(Rule.BEFORE_THE_KEPT_PART, first, second)
         return _phases(first, second, two)
+    if is_early and one.queue is Queue.TIMERS:
+        rule = Rule.DUE_FIRST if one.rank < two.rank else Rule.BEFORE_THE_KEPT_PART
+        return Clause(rule, first, second)
     return Clause(_same_queue(first, second, one, two), first, second)
 
 

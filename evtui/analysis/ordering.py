@@ -64,6 +64,8 @@ def _ahead_of_a_drain(first: Run, second: Run) -> Rule:
         return Rule.NOT_KNOWN
     if first.job.queue is Queue.TICKS:
         return Rule.TICKS_FIRST
+    if trace.is_before_the_kept_part(wait.joined):
+        return Rule.BEFORE_THE_KEPT_PART
     if first.is_in_drain and queuer and queuer.queue is Queue.MICROTASKS:
         return Rule.TICK_FROM_MICROTASK
     since = Window(min(wait.joined, first.start), first.start)

@@ -38,6 +38,7 @@ class Rule(Enum):
     NOT_DRAINED_YET = auto()
     MICROTASKS_UNDER_WAY = auto()
     NOT_KNOWN = auto()
+    BEFORE_THE_KEPT_PART = auto()
     # Node's loop.
     SAME_PROCESS_EVENT = auto()
     PROCESS_EVENT = auto()

@@ -16,15 +16,15 @@ class FlowFilter:
     """With no text, it lets everything through."""
 
     def __init__(self, replay: Replay, text: str | None) -> None:
-        self._trace, self._text = replay.trace, text or ""
+        self._replay, self._trace, self._text = replay, replay.trace, text
         self._selection: Selection | None = None
-        if text is not None:
+
+    def selection(self) -> "Selection | None":
+        if self._text is not None and (not self._selection or self._selection.flows.is_stale):
             from evtui.analysis import flows, following
             from evtui.wording.flows import titled
 
-            self._selection = following.Selection(flows.flows_of(replay), titled(text))
-
-    def selection(self) -> "Selection | None":
+            self._selection = following.Selection(flows.flows_of(self._replay), titled(self._text))
         if self._selection:
             self._selection.catch_up()
         return self._selection
@@ -46,10 +46,12 @@ class FlowFilter:
     def lines_holding(self, text: str) -> Iterator[tuple[int, str]]:
         return (line for line in lines_holding(self._trace, text) if self.writes([line[0]]))
 
-    def check_found(self) -> None:
+    def check_found(self, *others: "FlowFilter") -> None:
         """Once the run is over. If it was cut short, that is the thing to report."""
+        if any((each := other.selection()) and each.chosen for other in others):
+            return
         selection, ending = self.selection(), self._trace.ending
         if selection and not selection.chosen and not (ending and ending.message):
             from evtui.wording.flows import no_such_flow
 
-            raise misuse(f"--flow: {no_such_flow(selection.flows, self._text)}")
+            raise misuse(f"--flow: {no_such_flow(selection.flows, self._text or '')}")

@@ -3,13 +3,15 @@
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import compress, pairwise
 from json import dumps
+from operator import sub
 from typing import NamedTuple
 
 from evtui.analysis.flows import flows_of
 from evtui.cli.flow_filter import FlowFilter
+from evtui.cli.processes import OtherProcesses
 from evtui.cli.reporting import finish, pass_on, report_omissions
 from evtui.text import one_row
 from evtui.trace.feed import Feed
@@ -20,6 +22,7 @@ from evtui.trace.schema import Chunk
 from evtui.trace.store import Trace
 from evtui.trace.window import Window
 from evtui.wording.flows import flow_title
+from evtui.wording.processes import process_title
 from evtui.wording.stages import QUEUE_NAMES
 
 _TABLE_LINE = "{:>9}  {:<7} {:<10} {:>10} {:>8}  {:<30} {:<20} {}"
@@ -38,36 +41,53 @@ Row = tuple[int, str, float, Callback, list[str], float, str]
 
 
 def list_callbacks(replay: Replay, feed: Feed, as_json: bool, flow: str | None = None) -> int:
+    others, filters = OtherProcesses(feed), [FlowFilter(replay, flow)]
+    _list(replay, callback_rows(replay, feed, filters[0]), as_json, 1)
+    for number, other in enumerate(others.finished(), 2):
+        filters.append(FlowFilter(other, flow))
+        _list(other, callback_rows(other, None, filters[-1]), as_json, number)
+    FlowFilter.check_found(*filters)
+    return finish(replay, feed)
+
+
+def _list(replay: Replay, batches: Iterable[list[Row]], as_json: bool, process: int) -> None:
     heading = "" if as_json else table_heading()
-    only = FlowFilter(replay, flow)
-    for rows in callback_rows(replay, feed, only):
-        if rows:
-            sys.stdout.write(heading + "".join(map(json_line if as_json else table_line, rows)))
-            sys.stdout.flush()
-            heading = ""
+    if heading and process > 1:
+        heading = f"\nProcess {process}: {one_row(process_title(replay))}\n{heading}"
+    line = partial(json_line, process=process) if as_json else table_line
+    for rows in filter(None, batches):
+        sys.stdout.write(heading + "".join(map(line, rows)))
+        sys.stdout.flush()
+        heading = ""
     writes = replay.trace.writes
     for crash_report in compress(writes["string"], map(NONE.__eq__, writes["job"])):
         pass_on(replay.trace.string(crash_report), sys.stderr)
     report_omissions(replay.trace)
-    only.check_found()
-    return finish(replay, feed)
 
 
 def callback_rows(
-    replay: Replay, chunks: Iterable[Chunk], only: FlowFilter | None = None
+    replay: Replay, chunks: Iterable[Chunk] | None, only: FlowFilter | None = None
 ) -> Iterator[list[Row]]:
-    """A batch for each chunk. A callback's row is complete once the next one has started."""
-    trace, written = replay.trace, 0
+    """A batch for each chunk. A callback's row is complete once the next one has started.
+
+    With no chunks, the replay is whole already.
+    """
+    trace, written, first_new = replay.trace, 0, 0
     starts: list[int] = []
     kinds, iterations, jobs = (trace.steps[name] for name in ("kind", "detail", "job"))
     job_kinds, names, sites = (trace.jobs[name] for name in ("kind", "name", "site"))
     write_steps, times = trace.writes["step"], trace.times
     known: dict[tuple[int, int, int], Callback] = {}
-    for chunk in chunks:
-        first_new = len(trace)
-        replay.add(chunk)
+    before = trace.dropped
+    for _ in [None] if chunks is None else map(replay.add, chunks):
+        if trace.dropped != before:  # The last callback to have started is always kept.
+            steps, writes, _ = map(sub, trace.dropped, before)
+            first_new, written = first_new - steps, max(0, written - writes)
+            starts = [start - steps for start in starts]
+            known.clear()
         starts += Window(first_new, len(trace)).every(kinds, [StepKind.CALLBACK_START])
-        if chunk.ending:
+        first_new, before = len(trace), trace.dropped
+        if trace.ending:
             starts.append(len(trace))
         rows, flows, selection = [], flows_of(replay), only.selection() if only else None
         ends = Window(starts[0] if starts else len(trace), len(trace)).every(kinds, CALLBACK_ENDS)
@@ -111,13 +131,14 @@ def _json_fields(callback: Callback) -> str:
     return dumps(callback._asdict())[1:-1]
 
 
-def json_line(row: Row) -> str:
+def json_line(row: Row, process: int = 1) -> str:
     """Put together by hand, since `dumps` would take longer than the whole recording."""
     iteration, phase, time, callback, output, took, flow = row
     return (
         f'{{"iteration": {iteration}, "phase": "{phase}", "time": {time:.3f}, '
         f'{_json_fields(callback)}, "output": {dumps(output) if output else "[]"}, '
-        f'"duration": {took:.3f}, "flow": {dumps(flow) if flow else "null"}}}\n'
+        f'"duration": {took:.3f}, "flow": {dumps(flow) if flow else "null"}, '
+        f'"process": {process}}}\n'
     )
 
 

@@ -17,6 +17,8 @@ def follow_trim(cursor: Cursor, before: Dropped) -> None:
     """It stays on its step if that is kept, and a move that is waiting for steps goes on."""
     trace = cursor.replay.trace
     cursor.step = max(0, cursor.step - (trace.dropped.steps - before.steps))
+    if cursor.is_following:  # Flows are numbered anew.
+        cursor.follow(None)
     old, cursor.breakpoints = cursor.breakpoints, Breakpoints(trace)
     cursor.breakpoints.take_over(old, trace.host.stages)
 

@@ -32,6 +32,10 @@ class Cursor:
             self._followed.catch_up()
         return self._followed
 
+    @property
+    def is_following(self) -> bool:
+        return self._followed is not None
+
     def follow(self, is_chosen: Callable[[Flow], bool] | None) -> None:
         """Go to the first step of those flows, unless this step is theirs. None follows all."""
         self._seeking = None

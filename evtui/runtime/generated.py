@@ -50,7 +50,7 @@ def _writer(name: str, table: Table) -> str:
     return (
         f"module.exports.add{table.row_name}=({','.join(parameters)})=>{{"
         f"const row=cells[{ring.cell}];"
-        f"if(row-cells[{ring.cell + 1}]==={ring.rows})channel.makeRoom();"
+        f"if((row-cells[{ring.cell + 1}]|0)==={ring.rows})channel.makeRoom();"
         f"const at={ring.offset}+(row&{ring.rows - 1})*{ring.size};"
         f"{''.join(stores)}cells[{ring.cell}]=row+1;return row}};"
     )

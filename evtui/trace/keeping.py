@@ -13,6 +13,7 @@ NAME_REACH, LONGEST_NAME = 1024, 128
 """The recorder uses a string again only if it is so recent and so short. See `tables.js`."""
 
 STORED = [name for name, table in TABLES.items() if table.is_stored]
+_ABOUT_A_JOB = ("causes", "owners")
 _STAYING = {Move.REF, Move.UNREF, Move.POSTPONE}
 
 
@@ -94,13 +95,14 @@ def _keep_waiting_jobs(trace: Trace, kept: dict[str, Kept]) -> None:
             del waiting[place]
     kept["moves"].earlier = {row for rows in waiting.values() for row in rows}
     jobs = {job for _, job in waiting}
-    causes = enumerate(trace.causes["job"][: kept["causes"].first])
-    kept["causes"].earlier = set({job: row for row, job in causes if job in jobs}.values())
+    for table in _ABOUT_A_JOB:
+        about = enumerate(trace.table(table)["job"][: kept[table].first])
+        kept[table].earlier = set({job: row for row, job in about if job in jobs}.values())
 
 
 def _drop_unseen_jobs(trace: Trace, kept: dict[str, Kept], end: int) -> None:
     """Those that have joined and left since the last step, so that no step would show them."""
-    moves, causes, first = trace.moves, trace.causes, bisect_left(trace.moves["step"], len(trace))
+    moves, first = trace.moves, bisect_left(trace.moves["step"], len(trace))
     rows = kept["moves"].earlier
     rows.update(range(kept["moves"].first, first))
     joined: dict[int, list[int]] = {}
@@ -116,9 +118,12 @@ def _drop_unseen_jobs(trace: Trace, kept: dict[str, Kept], end: int) -> None:
             del joined[job]
     rows.update(*joined.values())
     jobs = {*map(moves["job"].__getitem__, rows), *moves["job"][end:]}
-    later = range(kept["causes"].first, len(causes))
-    kept["causes"].earlier.update(row for row in later if causes["job"][row] in jobs)
-    kept["moves"].first, kept["causes"].first = end, len(causes)
+    kept["moves"].first = end
+    for table in _ABOUT_A_JOB:
+        about = trace.table(table)["job"]
+        later = range(kept[table].first, len(about))
+        kept[table].earlier.update(row for row in later if about[row] in jobs)
+        kept[table].first = len(about)
 
 
 def _keep_pending_promises(trace: Trace, kept: dict[str, Kept], most: int) -> None:

@@ -179,6 +179,7 @@ TABLES = {
         _link("frame", "frames"),
         _link("scheduler", "jobs"),
         _link("arrival", "arrivals"),
+        _NEXT_STEP,
     ),
 }
 

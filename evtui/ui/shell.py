@@ -133,7 +133,10 @@ class Shell(App[None]):
     def _follow_trim(self) -> None:
         """The cursor has followed it already."""
         view, trace = self.view, self.session.trace
-        step = view.moment.step - (trace.dropped.steps - self._dropped.steps)
+        dropped = trace.dropped.steps - self._dropped.steps
+        step = view.moment.step - dropped
+        for pane in self.board.panes:
+            pane.follow_trim(dropped)
         if step < 0 or not any(self._dropped):
             view.notice = f"Not recorded: {dropped_part(trace)}."
         if step == self.session.cursor.step:

@@ -87,6 +87,8 @@ def _by_way_of(link: Link, deed: str) -> str:
 
 def _without_actor(link: Link, title: str) -> str:
     deed = _deed(link, title)
+    if link.is_before_the_kept_part:
+        return f"{title} was queued before the part that was kept"
     if link.via is JobKind.HANDLE:
         arrival = _ARRIVALS.get(link.via_name, f"‘{link.via_name}’ had an event")
         arrival = f"{link.request} arrived" if link.request else arrival
@@ -95,6 +97,8 @@ def _without_actor(link: Link, title: str) -> str:
         return f"{arrival}, in poll; then Node or a package {deed}"
     if link.via in _HIDDEN:
         return f"there was {_by_way_of(link, deed)}"
+    if link.job.trace.dropped.steps:
+        return f"what led to {title} was not seen, or came before the part that was kept"
     if link.act in (Act.SETTLED, Act.ADDED_LISTENER):
         return f"the recording does not say what {deed}"
     return f"the recording does not say what led to {title}"

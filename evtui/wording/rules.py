@@ -65,6 +65,7 @@ SENTENCES = {
         " no microtask is left"
     ),
     Rule.NOT_KNOWN: "the recording does not show what put {a} ahead of {b}",
+    Rule.BEFORE_THE_KEPT_PART: "what put {a} ahead of {b} began before the part that was kept",
     Rule.RAN_FROM_DRAIN: "{a} ran from the {a.drain}",
     Rule.DRAINED_BEFORE_NEXT: (
         "{a} ran from the {a.drain}, which is emptied before the loop goes on to {b}"

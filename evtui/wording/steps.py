@@ -15,6 +15,8 @@ from evtui.wording.phrases import sentence
 
 def narrate(moment: Moment) -> str:
     job, is_browser = moment.job, moment.trace.host.has_page
+    if moment.trace.is_before_the_kept_part(moment.step):
+        return "The part that was kept begins here, with what was still waiting from before it."
     if moment.trace.runtime and (said := live_sentence(moment)):
         return said
     match moment.kind:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from evtui.trace.console import writes_by
 from evtui.ui.controllers.controller import Controller
-from evtui.ui.rows import Jump, Printed, Queued
+from evtui.ui.rows import Jump, Printed, Queued, Shown
 from evtui.wording.phrases import sentence
 
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ class Explaining(Controller):
 
         subject = self._subject()
         if subject is None:
-            self.show("Nothing has run yet. Step on, or select a line of the console or a queue.")
+            is_trimmed = self.session.trace.dropped.steps
+            said = "What ran before this was dropped" if is_trimmed else "Nothing has run yet"
+            self.show(f"{said}. Step on, or select a line of the console or a queue.")
             return
         history = self.session.history()
         title = subject_title(history, subject)
@@ -59,7 +61,14 @@ class Explaining(Controller):
         ] or [(sentence(f"{title} is where the program starts"), Jump(subject.step))]
         said = " ".join([self._rule_for(subject), *flow_sentences(history, subject)]).strip()
         dialog = Chooser(f"Why {title}?", links, said, "jumps")
-        self.shell.push_screen(dialog, self.shell.follow)
+        dropped = history.trace.dropped.steps
+
+        def follow(target: Jump | Shown | None) -> None:
+            if isinstance(target, Jump):  # A long run can drop steps while the dialog is open.
+                target = Jump(target.step - (history.trace.dropped.steps - dropped))
+            self.shell.follow(target)
+
+        self.shell.push_screen(dialog, follow)
 
     def _rule_for(self, subject: "Subject") -> str:
         """Against what is marked, or else against its neighbour."""

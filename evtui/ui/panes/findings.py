@@ -46,6 +46,10 @@ class FindingsPane(Tab):
             self.set_timer(self._next_check - began + 0.01, self.redraw)
         self._found = self._so_far
 
+    def follow_trim(self, steps: int) -> None:
+        """Those that were found refer to rows that have moved."""
+        self._so_far = 0, None
+
     def step_changed(self) -> None:
         """The findings are the same at every step."""
 

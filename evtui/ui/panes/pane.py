@@ -85,6 +85,10 @@ class Pane(Canvas, can_focus=True):
     def scroll_hint(self) -> str:
         return ("↑" if self.skipped > 0 else "") + ("↓" if self.has_more else "")
 
+    def follow_trim(self, steps: int) -> None:
+        """A long run has dropped so many from its start."""
+        self._step -= steps
+
     def step_changed(self) -> None:
         self.skipped, self.selected = 0, None
 

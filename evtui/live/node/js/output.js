@@ -13,6 +13,8 @@ const { wrap } = require('./wrap.js');
 const { Object, Reflect, WeakMap, apply, global, isObject } = intrinsics;
 const { isView } = ArrayBuffer;
 
+const V8_FORMAT_MARK = 0xff;
+
 const watched = new WeakMap().set(global.console, true);
 let isInRunnersConsole = false;
 
@@ -24,6 +26,9 @@ function record(number, text) {
   sendSoon();
 }
 
+/** Under `node --test`, a child reports to its parent in V8's binary format. @param {any} bytes */
+const isTestEvent = (bytes) => !!process.env.NODE_TEST_CONTEXT && bytes[0] === V8_FORMAT_MARK;
+
 /** @type {(stream: any, number: number) => void} */
 function watchWrites(stream, number) {
   if (!isObject(stream) || watched.has(stream)) return;
@@ -32,7 +37,10 @@ function watchWrites(stream, number) {
   /** @param {any[]} given */
   function before(given) {
     const chunk = given[0];
-    if (!isInRunnersConsole && (typeof chunk === 'string' || isView(chunk)))
+    if (
+      !isInRunnersConsole &&
+      (typeof chunk === 'string' || (isView(chunk) && !isTestEvent(chunk)))
+    )
       record(number, decoder.write(chunk));
     passOnStderr(true);
   }
