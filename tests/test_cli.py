@@ -36,7 +36,7 @@ def test_trace_as_json():
     ]
     times = [row.pop("time") for row in rows]
     assert {row.pop("file") for row in rows} == {"[stdin]"}
-    assert {row.pop("flow") for row in rows} == {None}
+    assert {(row.pop("flow"), row.pop("process")) for row in rows} == {(None, 1)}
     assert all(row.pop("duration") >= 0 for row in rows)
     assert times == sorted(times) and 20 <= times[1] < 25
     assert list(rows[0]) == ["iteration", "phase", "queue", "label", "line", "output"]

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -82,7 +83,10 @@ def test_the_cost_of_an_await_does_not_grow_with_its_value(tmp_path):
         ;(async () => { for (let i = 0; i < 50; i++) await getIndex(); console.log(listings) })()"""
     )
     node = tmp_path / "counting-node"  # The count must begin before the recorder does.
-    node.write_text('#!/bin/sh\nNODE_OPTIONS="--require ./count.cjs $NODE_OPTIONS" exec node "$@"')
+    node.write_text(
+        '#!/bin/sh\nNODE_OPTIONS="--require ./count.cjs $NODE_OPTIONS"'
+        f' exec "{shutil.which("node")}" "$@"'
+    )
     node.chmod(0o700)
     words = "--live", "--node", node, "--values", "a.js", "-o", "a.evtrace"
     done = evtui("record", *words, cwd=tmp_path)

@@ -203,7 +203,7 @@ def test_the_size_is_bounded_and_the_crash_is_kept(kind, tmp_path):
 def test_a_program_waits_for_a_reader_that_is_far_behind(tmp_path):
     code = f"const crash = () => {{}}; {ENDLESS['immediates']}"
     with start_recorder(live_launch(code, tmp_path, trace=1)) as feed:
-        while not feed._is_full():
+        while not (feed._shown and feed._shown[0]._is_full()):
             time.sleep(0.01)
         time.sleep(0.5)
         sizes = [sum(map(len, chunk.rows.values())) for chunk in feed]

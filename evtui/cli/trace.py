@@ -81,8 +81,8 @@ def callback_rows(
     before = trace.dropped
     for _ in [None] if chunks is None else map(replay.add, chunks):
         if trace.dropped != before:  # The last callback to have started is always kept.
-            steps, writes, _ = map(sub, trace.dropped, before)
-            first_new, written = first_new - steps, max(0, written - writes)
+            steps, lost, _ = map(sub, trace.dropped, before)
+            first_new, written = first_new - steps, max(0, written - lost)
             starts = [start - steps for start in starts]
             known.clear()
         starts += Window(first_new, len(trace)).every(kinds, [StepKind.CALLBACK_START])

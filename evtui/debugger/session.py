@@ -77,8 +77,11 @@ class Session:
 
     async def record_ahead(self, on_progress: Callable[[bool], None]) -> None:
         """Until the run ends or is replaced. The argument says whether the user is waiting."""
-        feed, replay = self._processes[0]
-        loop, others = asyncio.get_running_loop(), asyncio.Queue[Feed]()
+        await self._read(*self._processes[0], on_progress)
+
+    async def record_others(self, on_progress: Callable[[bool], None]) -> None:
+        """The further processes of a live run or a recording, until it is cancelled."""
+        feed, loop, others = self._feed, asyncio.get_running_loop(), asyncio.Queue[Feed]()
 
         def hear_of(other: Feed) -> None:
             with suppress(RuntimeError):  # The screen has closed.
@@ -86,7 +89,6 @@ class Session:
 
         feed.watch_others(hear_of)
         async with asyncio.TaskGroup() as readers:
-            readers.create_task(self._read(feed, replay, on_progress))
             while not feed.launch.can_rerun:
                 process = await others.get(), Replay(feed.launch.host)
                 self._processes.append(process)

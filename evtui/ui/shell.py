@@ -84,7 +84,7 @@ class Shell(App[None]):
     async def show_other_process(self, keeps_place: bool = False) -> None:
         view, old_host = self.view, self.view.moment.trace.host
         view.moment, view.frame, view.is_playing = self.session.cursor.moment, 0, False
-        self._omissions_told, self._dropped = 0, Dropped()
+        self._omissions_told, self._dropped = 0, self.session.trace.dropped
         self.board.source.open_main(keeps_place)
         if self.session.launch.host != old_host:
             old, self.board = self.board, Board(view)
@@ -96,6 +96,7 @@ class Shell(App[None]):
 
     def _begin_run(self) -> None:
         self.run_worker(self.session.record_ahead(self._on_progress), group="run", exclusive=True)
+        self.run_worker(self.session.record_others(self._on_progress), group="run")
         self.session.test_conditions()
 
     def _on_progress(self, is_awaited: bool) -> None:

@@ -1,8 +1,8 @@
-"""Measures what a live recording costs an Express server, and its memory in a long run.
+"""Measures what a live recording costs a test suite and an Express server, and its memory in a long run.
 
-    python -m tests.benchmarks.live [throughput] [memory]
+    python -m tests.benchmarks.live [suites] [throughput] [memory]
 
-Needs Linux, Node 24 on PATH and express on NODE_PATH. Prints Markdown tables.
+Needs Linux, Node 24 on PATH and on NODE_PATH express and the test runners. Prints Markdown tables.
 """
 
 import json
@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,6 +36,16 @@ app.get('/users/:id', async function show(request, response) {
 });
 const server = app.listen(0, '127.0.0.1', () => console.log(server.address().port, process.pid));
 """
+STORE = """const fs = require('fs/promises');
+exports.save = (name, value) => fs.writeFile(`${__dirname}/${name}.json`, JSON.stringify(value));
+exports.load = async (name) => JSON.parse(await fs.readFile(`${__dirname}/${name}.json`, 'utf8'));
+"""
+TEST = """it('keeps item #', async () => {
+  const { save, load } = require('../store.js');
+  await save('item#', { id: '#', tags: ['a', 'b'].map((tag) => tag.toUpperCase()) });
+  await new Promise((resolve) => setTimeout(resolve, 2));
+  require('assert').equal((await load('item#')).id, '#');
+});"""
 # It writes to bare sockets, since an HTTP client would take as much time as the server.
 LOAD = """const [port, total] = process.argv.slice(1).map(Number), began = performance.now();
 let sent = 0;
@@ -125,6 +136,36 @@ def memory() -> None:
             print(f"| {times} x {LIMIT_MB} MB | {requests:,} | {said} |", flush=True)
 
 
+def suites() -> None:
+    """Ten files of twenty tests. Each test writes and reads a file, and waits for a timer."""
+    runners = {
+        "jest": ("", ["jest"]),
+        "vitest run": ("", ["vitest", "run", "--globals"]),
+        "mocha": ("", ["mocha", "test/*.js"]),
+        "node --test": ("const { it } = require('node:test');", ["node", "--test"]),
+    }
+    print("| Runner | Plain | `run --live` | Ratio |\n|---|---|---|---|")
+    for name, (heading, command) in runners.items():
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "test").mkdir()
+            Path(folder, "package.json").write_text("{}")
+            Path(folder, "store.js").write_text(STORE)
+            for number in range(10):
+                tests = (TEST.replace("#", f"{number}{n}") for n in range(20))
+                Path(folder, f"test/{number}.test.js").write_text("\n".join([heading, *tests]))
+            both = command, [*EVTUI, "run", "--live", "--", *command]
+            rounds = [[_seconds(each, folder) for each in both] for _ in range(ROUNDS)]
+        plain, live = map(median, zip(*rounds, strict=True))
+        print(f"| `{name}` | {plain:.2f} s | {live:.2f} s | {live / plain:.2f} |", flush=True)
+
+
+def _seconds(command: list[str], folder: str) -> float:
+    began = time.perf_counter()
+    subprocess.run(command, cwd=folder, capture_output=True, check=True)
+    return time.perf_counter() - began
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["throughput", "memory"]:
-        {"throughput": throughput, "memory": memory}[part]()
+    parts = {"suites": suites, "throughput": throughput, "memory": memory}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

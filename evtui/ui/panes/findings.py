@@ -48,7 +48,7 @@ class FindingsPane(Tab):
 
     def follow_trim(self, steps: int) -> None:
         """Those that were found refer to rows that have moved."""
-        self._so_far = 0, None
+        self._so_far, self._next_check = None, 0.0
 
     def step_changed(self) -> None:
         """The findings are the same at every step."""
