@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from evtui.analysis.findings import findings
+from evtui.analysis.flows import flows_of
 from evtui.analysis.history import History
 from evtui.errors import Ended
 from evtui.trace import kinds as kinds_module
@@ -27,10 +28,10 @@ from tests.support.model import evtui, moments
 STORED = sorted(Path(__file__).with_name("recordings").glob("*.evtrace"))
 
 
-def opened(path):
-    host, whole = read_recording(path, 10**8)
+def opened(path, process=1):
+    host, *wholes = read_recording(path, 10**8)
     replay = Replay(host)
-    replay.add(whole)
+    replay.add(wholes[process - 1])
     return replay
 
 
@@ -62,6 +63,11 @@ def rewritten(source, target, change):
 def test_a_recording_of_each_version_still_opens_whole(path):
     lines = path.with_suffix(".jsonl").read_text("utf-8").splitlines()
     assert account(opened(path)) == list(map(json.loads, lines))
+
+
+def test_a_recording_keeps_its_further_processes_and_their_flows():
+    path = Path(__file__).with_name("recordings") / "v2-processes.evtrace"
+    assert [flow.name for flow in flows_of(opened(path, 2)).all] == ["GET /tea"]
 
 
 def test_the_current_version_has_a_stored_recording():

@@ -1,4 +1,4 @@
-"""Measures what a live recording costs a test suite and an Express server, and its memory in a long run.
+"""Measures what a live recording costs a test suite and a server, and its memory in a long run.
 
     python -m tests.benchmarks.live [suites] [throughput] [memory]
 
