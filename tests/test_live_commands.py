@@ -216,3 +216,31 @@ def test_a_runners_fake_timers_show_as_fake(shop, runner):
     before, after = (replay.at(step - 1) for step in replay.trace.writes["step"][:2])
     assert done.returncode == 0
     assert (labels(before, Queue.FAKE_TIMERS), labels(after, Queue.FAKE_TIMERS)) == (["ring"], [])
+
+
+@pytest.mark.parametrize(
+    ("main", "said"),
+    [
+        ("await 1; null.x", "a.mjs:1: uncaught error: .*TypeError.*ended the process"),
+        (
+            "import { Worker } from 'worker_threads'; new Worker('./b.mjs').on('error', () => {})",
+            "b.mjs:2: uncaught error: .*Error: bad, which ended the worker",
+        ),
+    ],
+)
+def test_a_modules_own_error_is_a_finding(folder, main, said):
+    (folder / "a.mjs").write_text(main)
+    (folder / "b.mjs").write_text("console.log('in worker')\nthrow Error('bad')")
+    assert re.match(said, evtui("check", "--live", "a.mjs").stdout)
+
+
+def test_why_asks_the_worker_about_what_its_parent_passes_on(folder):
+    (folder / "a.js").write_text("new (require('worker_threads').Worker)('./b.js')")
+    (folder / "b.js").write_text("setTimeout(function tell() { console.log('hello') })")
+    assert evtui("why", "--live", "a.js", "hello").stdout.startswith("‘tell’")
+
+
+def test_awaits_that_were_compiled_away_are_named_and_make_no_false_call(shop):
+    plain(["tsc", "--noCheck", "--target", "es2016"])
+    done = evtui("trace", "--json", "--live", "--", "node", "dist/order.js")
+    assert "the awaits in src/order.ts" in done.stderr and "pay #2" not in done.stdout

@@ -21,6 +21,11 @@ CASES = {
     ),
     "AsyncFunction": ("const F = (async () => {}).constructor\nnew F('')", "", "text, from a.js:2"),
     "node -e": ("require('child_process').execSync('node -e 1')", "", "text, from a.js:1"),
+    "other options": (
+        "require('child_process').execSync(`NODE_OPTIONS= ${process.execPath} b.js`)",
+        "",
+        "a child process, from a.js:1",
+    ),
     "bun": ("require('child_process').exec('bun b.js')", "", "a child process, from a.js:1"),
 }
 

@@ -100,3 +100,15 @@ def test_errors_quote_the_programs_own_code(run, real_node):
     ]) f().catch((error) => console.log(error.message))
     let late"""
     assert printed(run(code)) == real_node(code)["stdout"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "const mark = () => { n = -1 }; mark(); await pause()",
+        "await (async () => { await pause(); n = 5 })()",
+    ],
+)
+def test_what_a_call_changed_itself_is_not_put_down_to_another(change):
+    code = f"{PRELUDE}async function solo() {{\nconst seen = n\n{change}\nn = seen + 1 }}\nsolo()"
+    assert not found_in(record(code))

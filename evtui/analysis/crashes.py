@@ -24,7 +24,10 @@ def uncaught_errors(trace: Trace) -> Iterator[UncaughtError]:
         elif kind == Mark.UNCAUGHT:
             write = bisect_right(trace.writes["step"], step)
             yield UncaughtError(_place(trace, write, thrown_at), thrown_at, trace.string(string))
-    if trace.ending and trace.ending.reason is Reason.UNCAUGHT:
+    reason = trace.ending and trace.ending.reason
+    # Node reports a module's own error as a rejection. That has no mark, nor has a package's.
+    is_unmarked = reason is Reason.UNHANDLED_REJECTION and Mark.UNHANDLED not in trace.marks["kind"]
+    if reason is Reason.UNCAUGHT or is_unmarked:
         site = _place(trace, len(trace.writes) - 1, thrown_at)
         yield UncaughtError(site, thrown_at, fatal_error(trace))
 

@@ -15,7 +15,6 @@ from evtui.analysis.finding_kinds import (
     Finding,
     FullPool,
     LateExit,
-    LostUpdate,
     NeverExits,
     NeverReturns,
     Starvation,
@@ -27,6 +26,7 @@ from evtui.analysis.history import History, Run
 from evtui.analysis.import_cycles import import_cycle
 from evtui.analysis.interactions import interactions
 from evtui.analysis.liveness import holdup_at
+from evtui.analysis.lost_updates import lost_updates
 from evtui.analysis.unfinished import unfinished
 from evtui.errors import Reason
 from evtui.trace.jobs import Job
@@ -57,7 +57,7 @@ def findings(history: History, silence_ms: float = 0) -> list[Finding]:
         _starvation,
         _stuck_awaits,
         _marked,
-        _lost_updates,
+        lost_updates,
         _full_pool,
         _kept_alive,
         _lingering,
@@ -194,14 +194,6 @@ def _marked(history: History) -> Iterator[Finding]:
         is_timer = kind == Mark.TIMER_WITHOUT_FUNCTION
         if is_timer and site and (found := _CALLED_AT_ONCE.search(trace.excerpt(site, math.inf))):
             yield CalledAtOnce(site, step, *found.groups())
-
-
-def _lost_updates(history: History) -> Iterator[Finding]:
-    trace = history.trace
-    rows = trace.marks.rows("step", "kind", "site")
-    for (_, before, read), (step, kind, write) in pairwise(rows):
-        if (before, kind) == (Mark.STALE_READ, Mark.LOST_UPDATE) and NONE not in (read, write):
-            yield LostUpdate(trace.sites[write], step, trace.sites[read])
 
 
 def _full_pool(history: History) -> Iterator[Finding]:

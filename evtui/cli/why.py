@@ -22,10 +22,13 @@ MOST_LINKS = 12
 def say_why(replay: Replay, feed: Feed, texts: list[str], flow: str | None = None) -> int:
     replays = read_whole(replay, feed)
 
-    def lines_held(each: Replay) -> int:
-        return sum(any(FlowFilter(each, flow).lines_holding(text)) for text in texts)
+    def lines_held(each: Replay) -> tuple[int, int]:
+        """A parent also writes what a worker prints, but not from one of the user's statements."""
+        firsts = (next(FlowFilter(each, flow).lines_holding(text), None) for text in texts)
+        steps = [each.trace.writes["step"][line[0]] - 1 for line in firsts if line]
+        return len(steps), sum(each.trace.steps["depth"][step] > 0 for step in steps)
 
-    replay = max(replays, key=lines_held)  # The first process that printed the most of them.
+    replay = max(replays, key=lines_held)
     only = FlowFilter(replay, flow)
     only.check_found()
     history = History(replay)

@@ -19,6 +19,7 @@ class Original:
 
     def __init__(self, index: int, source: Source) -> None:
         self.index, self._source = index, source
+        self._functions: set[int] = set()
         self._lines = source.text.split("\n")
 
     @cached_property
@@ -50,6 +51,9 @@ class Original:
         node, name = node or self._root, compiled.name
         if name:
             node, name = _function_around(node, name)
+            if node.id in self._functions:  # A compiler has moved its body into another function.
+                node = node.child_by_field_name("body") or node
+            self._functions.add(node.id)
         final = last_token(node) if name else _end_of_statement(node, last)
         begin = self._in_characters((*node.start_point,) if node.parent else first)
         finish = max(begin, self._in_characters((*final.end_point,)))

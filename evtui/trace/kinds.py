@@ -245,6 +245,7 @@ class Omission(IntEnum):
     WORKER = auto()
     CHILD_PROCESS = auto()
     COVERAGE = auto()
+    COMPILED_AWAITS = auto()
 
 
 class Stream(IntEnum):

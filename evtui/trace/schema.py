@@ -27,6 +27,8 @@ from evtui.trace.kinds import (
 )
 
 MAIN_SCRIPT = "main script"
+WORKER = " worker"
+"""Ends the name of the runtime, in the trace of a worker thread."""
 ANONYMOUS = "ƒ"
 """Begins the name of a function that has none. The start of its code follows."""
 TEST = "test: "

@@ -11,6 +11,7 @@ from evtui.model.schedules import Measurements
 from evtui.trace.kinds import DEFAULT_THREADS, NONE, StepKind, Stream
 from evtui.trace.schema import (
     TABLES,
+    WORKER,
     Chunk,
     Dropped,
     Site,
@@ -134,6 +135,10 @@ class Trace:
             for name, column in columns.by_name.items()
             if TABLES[table].is_stored
         }
+
+    @property
+    def is_worker(self) -> bool:
+        return self.runtime.endswith(WORKER)
 
     def measured(self) -> Measurements:
         """For a run that is to be the same as far as this one has gone."""

@@ -6,6 +6,7 @@ from evtui.errors import Ending, Reason
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import JobKind
 from evtui.trace.replay import Moment
+from evtui.trace.store import Trace
 from evtui.wording.jobs import line_of, words_for
 from evtui.wording.phrases import quoted
 
@@ -13,19 +14,19 @@ from evtui.wording.phrases import quoted
 def ending_sentence(end: Moment) -> str:
     ending = end.trace.ending
     assert ending
-    status = f"with exit code {ending.exit_code}"
+    status, whole = f"with exit code {ending.exit_code}", process_word(end.trace)
     match ending.reason:
         case Reason.FINISHED if end.trace.host.has_page:
             hint = " Press i to click or type." if interactions(end) else ""
             return f"No task, microtask or timer is left, so the page is idle.{hint}"
         case Reason.FINISHED:
-            return f"The process has ended, {status}."
+            return f"The {whole} has ended, {status}."
         case Reason.EXIT_CALLED:
-            return f"process.exit() ended the process {status}; what is still queued never runs."
+            return f"process.exit() ended the {whole} {status}; what is still queued never runs."
         case Reason.UNCAUGHT:
-            return f"An uncaught error ended the process {status}; nothing queued runs."
+            return f"An uncaught error ended the {whole} {status}; nothing queued runs."
         case Reason.UNHANDLED_REJECTION:
-            return f"A promise was rejected with no handler, which ended the process {status}."
+            return f"A promise was rejected with no handler, which ended the {whole} {status}."
         case Reason.SIGNAL:
             return f"The signal {ending.message} ended the run."
         case Reason.STILL_RUNNING:
@@ -37,6 +38,10 @@ def ending_sentence(end: Moment) -> str:
         case _:
             what = "run" if end.trace.runtime else "model"
             return f"The {what} stops here: {ending_message(ending)}."
+
+
+def process_word(trace: Trace) -> str:
+    return "worker" if trace.is_worker else "process"
 
 
 def ending_message(ending: Ending) -> str:

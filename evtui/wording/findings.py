@@ -24,7 +24,7 @@ from evtui.errors import Reason
 from evtui.text import counted, duration
 from evtui.trace.kinds import Queue
 from evtui.trace.store import Trace
-from evtui.wording.endings import holdup_text, keeper_text
+from evtui.wording.endings import holdup_text, keeper_text, process_word
 from evtui.wording.flow_findings import flow_finding_words
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.orders import condition
@@ -47,7 +47,7 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
         case BlockedRequests() | OutlivedTest():
             return flow_finding_words(finding)
         case UncaughtError(_, _, error):
-            effect = "" if trace.host.has_page else ", which ended the process"
+            effect = "" if trace.host.has_page else f", which ended the {process_word(trace)}"
             return "uncaught error", f"nothing caught {error or 'what was thrown'}{effect}"
         case StuckAwait(_, _, waiter, _, [_, *_] as cycle):
             return "await never resumes", (

@@ -15,6 +15,7 @@ _SENTENCES = {
     Omission.WITH_STATEMENT: "{}: probes would change what its `with` statement does",
     Omission.PRELOADED: "{}: NODE_OPTIONS loaded it before the recorder",
     Omission.IN_A_PACKAGE: "{}: it is inside node_modules",
+    Omission.COMPILED_AWAITS: "the awaits in {}: they were compiled away, for ES2016 or older",
     Omission.COVERAGE: "{}: V8's coverage is on, and probes would spoil it",
 }
 _STARTED = {

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from evtui.source.originals import Originals
 
 _CONFIGURATION = re.compile(r"(\.config|\.workspace|rc)\.[cm]?[jt]s(\.timestamp-.*)?$")
+_ASYNC_HELPER = re.compile(r"\b(__awaiter|__async|_asyncToGenerator)\)?\(")
 _TYPESCRIPT = (".ts", ".mts", ".cts")
 
 
@@ -139,6 +140,8 @@ class Probing:
         )
         sites = [site._replace(source=index) for site in program.sites[first:]]
         if originals:
+            if _ASYNC_HELPER.search(code):
+                self._note(Unrecorded(Omission.COMPILED_AWAITS, self.sources[index].name))
             top = Site(index, 1, 0, self.sources[index].text.count("\n") + 1, 0, first, title)
             sites = [top, *(originals.site(site, top._replace(end_line=1)) for site in sites[1:])]
         self.sites += sites

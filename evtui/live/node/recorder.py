@@ -18,7 +18,7 @@ from evtui.live.node.lobby import Caller
 from evtui.live.node.probing import Probing
 from evtui.live.node.process import loading_of
 from evtui.trace.feed import Feed
-from evtui.trace.schema import TABLES, Chunk
+from evtui.trace.schema import TABLES, WORKER, Chunk
 
 CHUNK_EVERY_S = 0.02
 PARTS = [*TABLES, "text"]
@@ -165,7 +165,7 @@ class LiveRecorder(Feed):
 
     def _begin(self, version: str, main: str) -> dict[str, bool]:
         self._runtime = f"Node {version.removeprefix('v')}"
-        self._runtime += " worker" if self._caller.is_worker else ""
+        self._runtime += WORKER if self._caller.is_worker else ""
         self._probing.note_main(main)
         return loading_of(version)
 

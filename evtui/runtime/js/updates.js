@@ -28,7 +28,7 @@ const isSamePlace = (one, other) => one.holder === other.holder && one.key === o
 
 /** What one call of an async function has read, and has not since read again or written. */
 class StaleReads {
-  /** @type {{ site: number, job: number, place: Reached }[]} */
+  /** @type {{ site: number, job: number, step: number, place: Reached }[]} */
   #reads = list();
 
   /**
@@ -42,7 +42,8 @@ class StaleReads {
       (old) =>
         old.site === site || (!!place && old.job !== running.job && isSamePlace(old.place, place)),
     );
-    if (place && site !== NONE) this.#reads.push({ site, job: running.job, place });
+    if (place && site !== NONE)
+      this.#reads.push({ site, job: running.job, step: nextStep() - 1, place });
   }
 
   /**
@@ -58,7 +59,7 @@ class StaleReads {
       // Putting back what was saved is no update.
       const isRestored = !isOperand && Object.is(read.place.value, value);
       if (isRestored || Object.is(read.place.value, now.value)) continue;
-      addMark(nextStep() - 1, Mark.STALE_READ, read.site, NONE);
+      addMark(read.step, Mark.STALE_READ, read.site, NONE);
       addMark(nextStep() - 1, Mark.LOST_UPDATE, site, NONE);
       break;
     }
@@ -72,7 +73,7 @@ class StaleReads {
     return result;
   }
 
-  /** @param {(read: { site: number, job: number, place: Reached }) => boolean} isOutdated */
+  /** @param {(read: { site: number, job: number, step: number, place: Reached }) => boolean} isOutdated */
   #forget(isOutdated) {
     const reads = this.#reads;
     for (let i = reads.length - 1; i >= 0; i--) {

@@ -11,6 +11,8 @@ const { Proxy, Reflect, array, regexp, string } = intrinsics;
 const threads = load('worker_threads');
 
 const OTHER_RUNTIME = /(^|[/\\ ])(bunx?|deno)( |$)/;
+/** Only a `node` that is found on PATH gets the preload back. */
+const LOSES_THE_PRELOAD = /\bNODE_OPTIONS=.*[/\\]node\b|\benv -[iu].*\bnode\b/;
 const CODE_AS_TEXT = /(^|[/\\ ])node(\.exe)? (-\S+ )*(-e|-p|-pe|--eval|--print)[ =]/;
 
 /** @type {(text: string | undefined, ours: string) => string} */
@@ -33,7 +35,8 @@ function hideOurEnvironment() {
 /** @param {{ args?: string[], envPairs?: string[] }} options As Node hands them to libuv. */
 function beforeSpawn(options) {
   const line = array.join(options?.args ?? [], ' ');
-  if (regexp.exec(OTHER_RUNTIME, line)) omit(Omission.CHILD_PROCESS);
+  if (regexp.exec(OTHER_RUNTIME, line) || regexp.exec(LOSES_THE_PRELOAD, line))
+    omit(Omission.CHILD_PROCESS);
   if (regexp.exec(CODE_AS_TEXT, line)) omit(Omission.GENERATED);
   // With a list of permissions, Node could not even read the preload.
   if (regexp.exec(/ --(experimental-)?permission\b/, line)) return omit(Omission.CHILD_PROCESS);

@@ -256,7 +256,10 @@ function settled(promise) {
     if (state === 'pending') return adopt(known, from, cause);
     const isRejected = state === 'rejected';
     if (isRejected && turn.isAnnounced && known.distance === 0) mark(Mark.REJECTION);
-    Object.assign(known, { isSettled: true, isRejected, rejectedAt: from, rejectedStep: step });
+    known.isSettled = true;
+    known.isRejected = isRejected;
+    known.rejectedAt = from;
+    known.rejectedStep = step;
     if (known.id !== NONE) addSettlement(known.id);
     const outcome = { wasPending: true, isRejected, byReturn };
     known.children?.forEach((child) => queueReaction(child, cause, outcome));

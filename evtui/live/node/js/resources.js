@@ -81,6 +81,8 @@ const loopCountAtRequest = new WeakMap();
 const closedBy = new WeakMap();
 /** Those that Node calls back once, for work that was asked for. @type {WeakMap<Waiting, true>} */
 const requests = new WeakMap();
+/** Node queues the same few again and again. */
+const othersFunctions = new WeakMap();
 let openId = NONE;
 let callbacks = 0;
 
@@ -92,9 +94,11 @@ const { isProxy } = util.types;
  * @param {Function} callback
  */
 function isUsers(callback) {
+  if (othersFunctions.has(callback)) return false;
   if (isProxy(callback)) return probes.depth > 0;
   if (identify(callback) !== NONE) return true;
   const name = ownName(callback);
+  if (name && !(name in console)) othersFunctions.set(callback, true);
   return name
     ? probes.depth > 0 && name in console
     : string.endsWith(functionText(callback), '{ [native code] }');
@@ -287,7 +291,7 @@ function before(id) {
   else if (entry.queue === Queue.IMMEDIATES) phases.arrive(Stage.CHECK);
   else if (!isIo) phases.arriveForDrain();
   open(isIo ? ioCall(resource, entry) : entry);
-  turn.began = clock.now();
+  if (entry.kind === JobKind.INTERVAL) turn.began = clock.now();
 }
 
 /** @type {(resource: any, entry: Waiting) => Waiting} */
@@ -334,8 +338,9 @@ function after(id) {
   const resource = entry.kind === JobKind.INTERVAL && entry.job && executionAsyncResource();
   if (resource && !resource._destroyed && !entry.isWaiting) arm(resource, entry, turn.began);
   else if (!entry.isWaiting) watched.delete(entry);
-  if (watched.size > 0 && (watched.size <= MOST_WATCHED_ALWAYS || ++callbacks % watched.size === 0))
-    checkWatched();
+  // A busy server would spend a tenth of its time on this, so there it is done before each send.
+  const isDue = watched.size <= MOST_WATCHED_ALWAYS || ++callbacks % watched.size === 0;
+  if (watched.size > 0 && !state.isBurst && isDue) checkWatched();
   close();
 }
 
@@ -352,6 +357,7 @@ function checkOne(entry) {
 }
 
 function start() {
+  state.beforeBurstSend = checkWatched;
   const timers = load('timers');
   for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate']) {
     /** @type {(self: unknown, given: any[]) => void} */

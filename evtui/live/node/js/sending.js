@@ -9,13 +9,20 @@ const PERIOD_MS = 100;
 /** In a burst, each send would cost more than the callback that it tells of. */
 const BETWEEN_SENDS_IN_A_BURST_MS = 10;
 const { setTimeout } = load('timers');
-const state = { isOurOwnWork: false, isEnding: false };
-let [periodEnds, sends, sentAt, isBurst, isTimerSet] = [0, 0, 0, false, false];
+const state = {
+  isOurOwnWork: false,
+  isEnding: false,
+  isBurst: false,
+  willSend: false,
+  beforeBurstSend() {},
+};
+let [periodEnds, sends, sentAt] = [0, 0, 0];
 
 function sendLater() {
-  isTimerSet = state.isOurOwnWork = true;
+  state.willSend = state.isOurOwnWork = true;
   const send = () => {
-    isTimerSet = false;
+    state.willSend = false;
+    state.beforeBurstSend();
     flush();
   };
   setTimeout(send, PERIOD_MS).unref();
@@ -25,15 +32,16 @@ function sendLater() {
 function sendSoon() {
   const now = clock.now();
   if (now > periodEnds) {
-    isBurst = sends > SENDS_PER_PERIOD && now < periodEnds + PERIOD_MS;
+    state.isBurst = sends > SENDS_PER_PERIOD && now < periodEnds + PERIOD_MS;
     periodEnds = now + PERIOD_MS;
     sends = 0;
   }
-  if (++sends > SENDS_PER_PERIOD) isBurst = true;
-  if (!isBurst || state.isEnding || now - sentAt >= BETWEEN_SENDS_IN_A_BURST_MS) {
+  if (++sends > SENDS_PER_PERIOD) state.isBurst = true;
+  if (!state.isBurst || state.isEnding || now - sentAt >= BETWEEN_SENDS_IN_A_BURST_MS) {
     sentAt = now;
+    if (state.isBurst) state.beforeBurstSend();
     flush();
-  } else if (!isTimerSet) sendLater();
+  } else if (!state.willSend) sendLater();
 }
 
 module.exports = { sendSoon, state };

@@ -14,7 +14,7 @@ const {
 } = require('../../../runtime/js/stack.js');
 const { addAmendment, addMove, addOwner, nextStep } = require('../../../runtime/js/tables.js');
 const { NOBODY, UNKNOWN, isDrained, thisStep, through, writeCause } = require('./causes.js');
-const { sendSoon } = require('./sending.js');
+const { sendSoon, state } = require('./sending.js');
 const phases = require('./phases.js');
 
 /**
@@ -138,11 +138,17 @@ const turn = {
   atClose: list(),
 };
 
+/** Making a list is slow. @type {(() => void)[] | null} */
+let spareList = null;
+
 function settle() {
   if (turn.unsettled.length === 0) return;
   const batch = turn.unsettled;
-  turn.unsettled = list();
+  turn.unsettled = spareList ?? list();
+  spareList = null;
   for (let i = 0; i < batch.length; i++) batch[i]();
+  batch.length = 0;
+  spareList = batch;
 }
 
 /** @returns {Origin} */
@@ -226,9 +232,10 @@ function close(hasThrown = false) {
     end(hasThrown);
     phases.shown.busyUntil = clock.now();
   } else entry.move(Move.RUN);
+  const mayHaveRows = turn.isAnnounced || !state.isBurst || !!entry.job;
   turn.entry = null;
   turn.isAnnounced = false;
-  sendSoon();
+  if (mayHaveRows || !state.willSend) sendSoon();
 }
 
 module.exports = {
