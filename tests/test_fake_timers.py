@@ -6,7 +6,8 @@ import pytest
 
 from evtui.trace.kinds import Move, Queue
 from evtui.wording.steps import narrate
-from tests.support.live import found_in, needs_package, record_live
+from tests.conftest import needs_package
+from tests.support.live import found_in, record_live
 from tests.support.model import labels, moments, printed
 
 CLOCKS = {

@@ -3,13 +3,8 @@
 import pytest
 
 from evtui.analysis.unfinished import LONG_WAIT_MS
-from tests.support.live import (
-    FINDING_PROGRAMS,
-    found_in,
-    interrupted,
-    needs_package,
-    record_live,
-)
+from tests.conftest import needs_package
+from tests.support.live import FINDING_PROGRAMS, found_in, interrupted, record_live
 
 LONG_ENOUGH_S = LONG_WAIT_MS / 1000 + 0.3
 TRAFFIC = """

@@ -11,16 +11,10 @@ from evtui.launch import Live
 from evtui.recorders import start_recorder
 from evtui.trace.replay import Replay
 from evtui.wording.findings import finding_words
-from tests.conftest import as_file, missing, node_command
+from tests.conftest import as_file, node_command
 from tests.support.model import launch, printed, replay_of
 
 FINDING_PROGRAMS = Path(__file__).parents[1] / "finding_programs"
-
-
-def needs_package(name):
-    command = [node_command(24), "-e", f"require.resolve('{name}')"]
-    if subprocess.run(command, capture_output=True).returncode:
-        missing(f"needs {name} on NODE_PATH")
 
 
 def live_launch(program, folder):
