@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from evtui.errors import EXIT_LIMIT, Ended, Reason, misuse
 from evtui.hosts import NODE, Host
+from evtui.live.plans import Plan
 from evtui.model.schedules import DEFAULT_JITTER_MS, Measurements, Schedule, parse_id, schedule_id
 from evtui.trace.schema import Source
 
@@ -65,6 +66,7 @@ class Live(NamedTuple):
     notes_values: bool = True
     is_command: bool = False
     """The launch's arguments are the whole command, and its path is in the project's folder."""
+    plan: Plan = Plan()
 
 
 class Launch(NamedTuple):
@@ -107,6 +109,8 @@ class Launch(NamedTuple):
         return schedule_id(program, self.schedule, self.measurements)
 
     def with_schedule(self, text: str) -> "Launch":
+        if text.startswith("live"):
+            raise misuse(f"--schedule {text!r} is the id of a live run, so it needs --live")
         schedule, measurements = parse_id(text)
         launch = self._replace(schedule=schedule, measurements=measurements)
         if launch.schedule_id != text:

@@ -1,5 +1,6 @@
 """Makes a program's text safe to show, and numbers easy to read."""
 
+import re
 from unicodedata import category, east_asian_width
 
 _CONTROL_PICTURES = 0x2400
@@ -22,6 +23,11 @@ def one_row(text: str) -> str:
 
 def without_escapes(text: str) -> str:
     return text.translate(_IN_A_STREAM)
+
+
+def plain_text(text: str) -> str:
+    """Without the escapes that colour it."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
 
 
 def text_width(text: str) -> int:

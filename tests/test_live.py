@@ -240,7 +240,7 @@ def test_ctrl_c_reaches_the_program_and_leaves_a_recording(tmp_path, handler, st
     ("words", "status", "said"),
     [
         (["run", "--node", "absent"], 125, "nodejs.org"),
-        (["explore"], 2, "needs the model"),
+        (["compare"], 2, "needs the model"),
         (["run", "--host", "browser"], 2, "no other --host"),
     ],
 )

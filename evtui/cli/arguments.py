@@ -7,6 +7,7 @@ from evtui import __version__
 from evtui.errors import misuse
 from evtui.hosts import BROWSER, HOSTS, NODE, Host
 from evtui.launch import UNITS, Limits
+from evtui.live.plans import DEFAULT_BOUND_MS
 from evtui.model.schedules import DEFAULT_JITTER_MS
 from evtui.trace.kinds import Mark, Stage
 
@@ -27,6 +28,7 @@ examples:
   evtui why order.js tick then           the rule that ordered two console lines
   evtui --live server.js -- --port 3000  on your own Node; its arguments follow --
   evtui --live -- npm test               any command, with each process that runs your files
+  evtui explore --live -- npm test       make a flaky test fail, and say why
   evtui record order.js -o bug.evtrace   save the run; `evtui bug.evtrace` opens it
 """
 _ALIASES = {
@@ -68,9 +70,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--jitter",
         type=_jitter,
-        default=DEFAULT_JITTER_MS,
         metavar="MS",
-        help="by how much timing may vary, in a search for other orders (default: %(default)s)",
+        help="by how much timing may vary, in a search for other orders"
+        f" (default: {DEFAULT_JITTER_MS}, or {DEFAULT_BOUND_MS} with --live)",
     )
     defaults = ", ".join(f"{name}={value}" for name, value in Limits()._asdict().items())
     parser.add_argument(
@@ -107,6 +109,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     if command and not args.file and not (args.live and args.arguments):
         parser.error("give a FILE, or --live -- COMMAND")
     _settle_host(parser, args)
+    if args.jitter is None:
+        args.jitter = DEFAULT_BOUND_MS if args.live else DEFAULT_JITTER_MS
+    if command == "explore" and (args.schedule if args.live else args.jobs > 1):
+        parser.error("explore takes --jobs only with --live, and --schedule only without it")
     if args.flow is not None and args.live and command == "run":
         parser.error("a live program prints for itself; use --flow with trace, or on a recording")
     return args
@@ -132,12 +138,8 @@ def _settle_host(parser: argparse.ArgumentParser, args: argparse.Namespace) -> N
         args.host = BROWSER
     if not args.live and (args.node or args.internals):
         parser.error("--node and --internals need --live")
-    if args.live and (
-        args.host not in (None, NODE) or args.schedule or not (args.file or args.arguments)
-    ):
-        parser.error(
-            "--live needs a file or `-- COMMAND`, and takes no other --host and no --schedule"
-        )
+    if args.live and (args.host not in (None, NODE) or not (args.file or args.arguments)):
+        parser.error("--live needs a file or `-- COMMAND`, and takes no other --host")
     args.host = args.host or (
         NODE if args.live else BROWSER if args.click or args.respond else None
     )
@@ -190,6 +192,9 @@ def _headless_parser(command: str) -> argparse.ArgumentParser:
             "text", nargs="?", metavar="TEXT", help="what the first console line holds"
         )
         parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")
+    if command == "explore":
+        help = "with --live, how many runs may go on at once (default: 1)"
+        parser.add_argument("--jobs", type=_jobs, default=1, metavar="N", help=help)
     if command in ("trace", "explore"):
         parser.add_argument("--json", action="store_true", help="write JSON")
     return parser
@@ -207,6 +212,12 @@ def _limit(text: str) -> tuple[str, int]:
 def _jitter(text: str) -> int:
     if not text.isdecimal() or int(text) > 60_000:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 60000")
+    return int(text)
+
+
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 64:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 64")
     return int(text)
 
 

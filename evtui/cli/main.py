@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TextIO
 
 from evtui.cli import arguments
-from evtui.errors import EXIT_INTERRUPTED, EXIT_SIGNAL, Ended, fault, misuse
+from evtui.errors import EXIT_CANNOT_RUN, EXIT_INTERRUPTED, EXIT_SIGNAL, Ended, fault, misuse
 from evtui.launch import MILLION, Launch, Live
+from evtui.live.plans import Plan, parse_plan
 from evtui.recorders import start_recorder
 from evtui.signals import on_termination
 from evtui.source.files import read_program, scenarios
@@ -74,6 +75,10 @@ def _open(args: argparse.Namespace) -> int:
 
 
 def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) -> int:
+    if args.command == "explore" and launch.live:
+        from evtui.cli.hunt import hunt_races
+
+        return hunt_races(launch, args.jobs, args.json)
     if args.command in ("explore", "compare") and not launch.can_rerun:
         from evtui.wording.phrases import needs_the_model
 
@@ -108,7 +113,12 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
             from evtui.live.node.signals import SignalRelay
 
             SignalRelay(feed.send_signal, feed.note_signal)
-        return _run_headless(args, feed)
+        status = _run_headless(args, feed)
+        if missed := feed.missed_holds():
+            from evtui.wording.phrases import missed_holds_clause
+
+            print(f"evtui: {missed_holds_clause(launch, missed)}", file=sys.stderr)
+        return status or (EXIT_CANNOT_RUN if missed else 0)
 
 
 def _launch(args: argparse.Namespace) -> Launch:
@@ -122,7 +132,7 @@ def _launch(args: argparse.Namespace) -> Launch:
     if args.arguments and launch.host.has_page:
         raise misuse("a page takes no arguments; those after -- need a host that is Node")
     launch = launch._replace(arguments=args.arguments)
-    if args.schedule:
+    if args.schedule and not args.live:
         launch = launch.with_schedule(args.schedule)
     if args.live:
         live = Live(
@@ -132,8 +142,9 @@ def _launch(args: argparse.Namespace) -> Launch:
             is_headless=args.command is not None,
             notes_values=args.command is None or args.values,
             is_command=is_command,
+            plan=parse_plan(args.schedule) if args.schedule else Plan(args.jitter),
         )
-        launch = launch._replace(live=live)
+        return launch._replace(live=live)
     return launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
 
 

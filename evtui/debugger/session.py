@@ -20,6 +20,7 @@ from evtui.trace.store import Trace
 if TYPE_CHECKING:  # The first screen does not wait for these to load.
     from evtui.analysis.exploration import Exploration
     from evtui.analysis.history import History
+    from evtui.analysis.hunt import Hunt
     from evtui.analysis.races import Races
     from evtui.analysis.why import Subject
     from evtui.debugger.inspector import Inspector
@@ -46,6 +47,7 @@ class Session:
         self.exploration: Exploration | None = None
         self.races: Races | None = None
         """Once a search for other orders has ended."""
+        self._hunt: Hunt | None = None
         self._inspector: Inspector | None = None
         self._history: History | None = None
         self._has_moved = asyncio.Event()
@@ -194,6 +196,8 @@ class Session:
             self._inspector.close()
         if self.exploration:
             self.exploration.stop()
+        if self._hunt:
+            self._hunt.stop()
         self._inspector = self._history = self.marked = self.exploration = self.races = None
 
     # Questions about it.
@@ -246,9 +250,35 @@ class Session:
             self.races = result.result()
         return self.exploration is exploration
 
+    async def hunt(self, on_progress: Callable[["Hunt"], None]) -> "Hunt":
+        """For a race in a live run. Raises `Ended` if it cannot run."""
+        from evtui.analysis.hunt import Hunt
+
+        self._feed.close()  # It may hold a port that the hunt's runs need.
+        hunt = self._hunt = Hunt(self.launch)
+        result = asyncio.ensure_future(asyncio.to_thread(hunt.run))
+        try:
+            while not (await asyncio.wait([result], timeout=SEARCH_PROGRESS_EVERY_S))[0]:
+                on_progress(hunt)
+        finally:
+            hunt.stop()
+        result.result()
+        return hunt
+
+    def first_hold(self) -> tuple[Replay, int] | None:
+        """The process and the step at which a live run parts from a plain one."""
+        held = ((each, step) for each in self.replays for step in each.trace.held_steps())
+        return next(((replay, step) for replay, step in held if step < len(replay)), None)
+
+    @property
+    def missed_holds(self) -> int:
+        return self._feed.missed_holds()
+
     def stop(self) -> None:
         """A move that is waiting for steps, and a search that the user asked for."""
         self.cursor.stop()
+        if self._hunt:
+            self._hunt.stop()
         if self.exploration and not self.exploration.is_quick:
             self.exploration.stop()
 

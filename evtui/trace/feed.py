@@ -25,6 +25,10 @@ class Feed:
         """Whether a real program is."""
         return False
 
+    def missed_holds(self) -> int:
+        """Once a live run is over: how many of its schedule's operations never came."""
+        return 0
+
     def watch_others(self, on_other: Callable[["Feed"], None]) -> None:
         """Of the run's further processes and workers. The call may come from any thread."""
 

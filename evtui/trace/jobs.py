@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evtui.trace.kinds import NONE, JobKind, Queue
-from evtui.trace.schema import Site
+from evtui.trace.schema import HELD, Site
 from evtui.trace.store import Trace
 
 
@@ -112,7 +112,15 @@ class Job(NamedTuple):
         return self.trace.sites[site.function]
 
     @property
+    def was_held(self) -> bool:
+        return self.kind is JobKind.IO and self._string("note") == HELD
+
+    @property
     def label(self) -> str:
+        return f"{HELD}: {self._own_label}" if self.was_held else self._own_label
+
+    @property
+    def _own_label(self) -> str:
         if function := self.function:
             return f"resume {function.name}" if self.kind is JobKind.AWAIT else function.name
         name, pattern = self._string("name"), _TRAITS[self.kind].hidden_label

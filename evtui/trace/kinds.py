@@ -219,6 +219,8 @@ class Mark(IntEnum):
     STALE_READ = auto()
     """The read behind the lost update in the next row, which has the same step."""
     LOST_UPDATE = auto()
+    HELD = auto()
+    """In a live run: the first step that comes once `--schedule` has held something back."""
 
 
 class Maker(IntEnum):

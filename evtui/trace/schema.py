@@ -35,6 +35,8 @@ TEST = "test: "
 """Begins the name of a function that is given to a test runner. The test's name follows."""
 HOOK = " hook"
 """Ends the name of a function that a test runner calls before or after tests."""
+HELD = "held"
+"""The note of a job that `--schedule` has made late, in a live run."""
 
 
 class Column(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 from evtui.errors import Ending
 from evtui.hosts import Host
 from evtui.model.schedules import Measurements
-from evtui.trace.kinds import DEFAULT_THREADS, NONE, StepKind, Stream
+from evtui.trace.kinds import DEFAULT_THREADS, NONE, Mark, StepKind, Stream
 from evtui.trace.schema import (
     TABLES,
     WORKER,
@@ -116,6 +116,12 @@ class Trace:
         self.writes.extend(TABLES["writes"].pack(len(self), Stream.STDERR, len(strings), NONE))
         self.text += report.encode("utf-16-le")
         strings.extend(TABLES["strings"].pack(len(self.text) // 2))
+
+    def held_steps(self) -> list[int]:
+        """Where a run under `--schedule` parts from a plain one."""
+        if Mark.HELD not in self.marks["kind"]:
+            return []
+        return [step for step, kind in self.marks.rows("step", "kind") if kind == Mark.HELD]
 
     def _amend_jobs(self) -> None:
         amendments = self._tables["amendments"]

@@ -18,7 +18,7 @@ from evtui.ui.widgets.header import Header
 from evtui.ui.widgets.sentence import Sentence
 from evtui.wording.endings import ending_message
 from evtui.wording.omissions import dropped_part, omissions
-from evtui.wording.phrases import needs_the_model
+from evtui.wording.phrases import missed_holds_clause, needs_the_model, sentence
 
 PROGRESS_EVERY_S = 0.1
 WARM_UP_EVERY_S, PAUSE_BEFORE_WARM_UP_S = 0.3, 0.03
@@ -121,6 +121,8 @@ class Shell(App[None]):
         if len(trace.unrecorded) > self._omissions_told:
             self._omissions_told = len(trace.unrecorded)
             self.view.notice = f"Not recorded: {omissions(trace)[self._omissions_told - 1]}."
+        if session.missed_holds and session.cursor.is_at_end:
+            self.view.notice = sentence(missed_holds_clause(session.launch, session.missed_holds))
         if trace.dropped != self._dropped:
             self._follow_trim()
         if trace.ending is None or trace.ending.reason is not Reason.CANNOT_RUN:

@@ -21,6 +21,8 @@ def live_sentence(moment: Moment) -> str | None:
         return f"The {title} phase has work that reaches your code."
     if moment.kind is StepKind.ENTRY and moment.stage is Stage.MICROTASKS:
         return "Microtasks run until none is left. Their order in the queue is inferred."
+    if moment.kind is StepKind.CALLBACK_START and job and job.was_held:
+        return sentence(f"{name_of(job)} runs only now, since --schedule made its I/O late")
     if moment.kind is StepKind.CALLBACK_START and job and job.kind is JobKind.THEN:
         return sentence(f"{name_of(job)} runs: its promise has settled, and its microtask is first")
     return None

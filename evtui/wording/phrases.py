@@ -1,6 +1,7 @@
 """The pieces that every sentence is made of."""
 
 from evtui.launch import Launch
+from evtui.text import counted
 
 LONGEST_QUOTE = 26
 
@@ -27,3 +28,11 @@ def needs_the_model(launch: Launch) -> str:
     """Why a run that `can_rerun` rules out is not possible."""
     kind = "live" if launch.live else "a recording, which runs no code"
     return f"needs the model, and this run is {kind}"
+
+
+def missed_holds_clause(launch: Launch, missed: int) -> str:
+    assert launch.live
+    return (
+        f"this run lacks {missed} of the {counted(len(launch.live.plan.holds), 'operation')} that"
+        " --schedule delays, so it does not test that race; `evtui explore --live` searches again"
+    )

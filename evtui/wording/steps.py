@@ -14,6 +14,15 @@ from evtui.wording.phrases import sentence
 
 
 def narrate(moment: Moment) -> str:
+    held = moment.trace.held_steps() if moment.trace.runtime else []
+    if moment.step not in held:
+        return _what_it_did(moment)
+    if moment.step == held[0]:
+        return f"The runs part here: --schedule holds I/O back. {_what_it_did(moment)}"
+    return f"--schedule holds more I/O back. {_what_it_did(moment)}"
+
+
+def _what_it_did(moment: Moment) -> str:
     job, is_browser = moment.job, moment.trace.host.has_page
     if moment.trace.is_before_the_kept_part(moment.step):
         return "The part that was kept begins here, with what was still waiting from before it."

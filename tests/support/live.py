@@ -1,7 +1,6 @@
 """Runs programs on real Node."""
 
 import signal
-import subprocess
 from pathlib import Path
 from threading import Timer
 

@@ -6,13 +6,17 @@ import resource
 import shlex
 import shutil
 import subprocess
+from enum import Enum, auto
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from evtui.errors import cannot_run, misuse
 from evtui.launch import Launch, Live
+from evtui.live.plans import EVERY_TIMER, MOST_OPERATIONS, Plan
 from evtui.runtime.bundle import bundle
 from evtui.runtime.memory import MAILBOX_OFFSET
 from evtui.trace.kinds import STDIN
+from evtui.trace.schema import HELD
 
 NEEDED = "--live needs Node 20.18, or 22.8 or later"
 STEPS_PER_CALLBACK = 100_000
@@ -34,6 +38,22 @@ case $NODE_OPTIONS in
 esac
 exec {node} {stack} "$@"
 """
+
+
+_RECORDER, _HOLDS = "live/node/js", "live/holds/js"
+Stream = int | BinaryIO | None
+
+
+class Purpose(Enum):
+    RECORDING = auto()
+    TRIAL = auto()
+    """One run of a hunt, without probes."""
+    SOURCE_MAPS = auto()
+
+
+class Command(NamedTuple):
+    words: list[str]
+    environment: dict[str, str]
 
 
 def find_node(live: Live) -> str:
@@ -63,8 +83,10 @@ def _stack_kb() -> int:
     return STACK_KB if limit == resource.RLIM_INFINITY else min(STACK_KB, limit // 1024 * 7 // 8)
 
 
-def start(launch: Launch, tables: list[str], folder: Path) -> "subprocess.Popen[bytes]":
-    """Under the debugger it gets a session of its own, to be ended with all that it starts."""
+def prepare(
+    launch: Launch, folder: Path, purpose: Purpose, plan: Plan, **recorder: object
+) -> Command:
+    """Fills the folder with what the preload runs."""
     live = launch.live
     assert live
     if launch.source.name == STDIN:
@@ -85,35 +107,82 @@ def start(launch: Launch, tables: list[str], folder: Path) -> "subprocess.Popen[
     command = [*launch.arguments]
     if not live.is_command:
         command[:0], environment["EVTUI_MAIN"] = [node, stack, launch.path], "1"
+    own = recorder | {
+        "folder": str(folder),
+        "preload": str(PRELOAD),
+        "runtimeName": RUNTIME_NAME,
+        "option": option,
+        "stackOption": stack,
+        "path": path,
+        "pathPrefix": path_prefix,
+    }
+    _write_runtime(folder, purpose, {"live": own, "late": _late_settings(plan, purpose)})
+    return Command(command, environment)
+
+
+def _late_settings(plan: Plan, purpose: Purpose) -> dict[str, object]:
+    holds = [
+        {
+            "key": hold.key,
+            "isAtStart": hold.is_at_start,
+            "timers": MOST_OPERATIONS if hold.timers == EVERY_TIMER else hold.timers,
+            "after": hold.after,
+            "isExact": hold.is_exact,
+        }
+        for hold in plan.holds
+    ]
+    return {
+        "holds": holds,
+        "bound": plan.bound_ms,
+        "mostOperations": MOST_OPERATIONS,
+        "logsAll": purpose is Purpose.TRIAL,
+        "logsMaps": purpose is Purpose.SOURCE_MAPS,
+        "heldNote": HELD,
+    }
+
+
+def _write_runtime(folder: Path, purpose: Purpose, settings: dict[str, object]) -> None:
+    if purpose is Purpose.RECORDING:
+        memory = f"globalThis.shared=new ArrayBuffer({MAILBOX_OFFSET});"
+        settings["stepsPerCallback"] = STEPS_PER_CALLBACK
+        code = memory + bundle(RUNTIME_NAME, (_HOLDS, _RECORDER), settings)
+    else:
+        code = bundle(RUNTIME_NAME, (_RECORDER, _HOLDS), settings)
+    (folder / "runtime.js").write_text(code, encoding="utf-8")
+
+
+def spawn(
+    command: Command, stdin: Stream, stdout: Stream, stderr: Stream, has_own_session: bool
+) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            command.words,
+            env=command.environment,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            start_new_session=has_own_session,
+        )
+    except OSError as error:
+        raise cannot_run(f"cannot start {command.words[0]}: {error.strerror}") from None
+
+
+def start(launch: Launch, tables: list[str], folder: Path) -> "subprocess.Popen[bytes]":
+    """Under the debugger it gets a session of its own, to be ended with all that it starts."""
+    live = launch.live
+    assert live
     with (folder / "stderr").open("wb") as complaints:
         stderr = os.fstat(2 if live.passes_through else complaints.fileno())
-        own = {
-            "folder": str(folder),
-            "preload": str(PRELOAD),
-            "runtimeName": RUNTIME_NAME,
-            "option": option,
-            "stackOption": stack,
-            "path": path,
-            "pathPrefix": path_prefix,
-            "stderr": f"{stderr.st_dev}:{stderr.st_ino}",
-            "showsInternals": live.shows_internals,
-            "tables": tables,
-        }
-        _write_runtime(folder, {"live": own, "stepsPerCallback": STEPS_PER_CALLBACK})
-        try:
-            return subprocess.Popen(
-                command,
-                env=environment,
-                stdin=None if live.is_headless else subprocess.DEVNULL,
-                stdout=None if live.passes_through else subprocess.DEVNULL,
-                stderr=None if live.passes_through else complaints,
-                start_new_session=not live.is_headless,
-            )
-        except OSError as error:
-            raise cannot_run(f"cannot start {command[0]}: {error.strerror}") from None
-
-
-def _write_runtime(folder: Path, settings: dict[str, object]) -> None:
-    memory = f"globalThis.shared=new ArrayBuffer({MAILBOX_OFFSET});"
-    code = memory + bundle(RUNTIME_NAME, ("live/node/js",), settings)
-    (folder / "runtime.js").write_text(code, encoding="utf-8")
+        command = prepare(
+            *(launch, folder, Purpose.RECORDING, live.plan),
+            stderr=f"{stderr.st_dev}:{stderr.st_ino}",
+            showsInternals=live.shows_internals,
+            tables=tables,
+        )
+        return spawn(
+            command,
+            stdin=None if live.is_headless else subprocess.DEVNULL,
+            stdout=None if live.passes_through else subprocess.DEVNULL,
+            stderr=None if live.passes_through else complaints,
+            has_own_session=not live.is_headless,
+        )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import sys
 import time
@@ -17,6 +16,7 @@ from evtui.launch import MILLION, Launch
 from evtui.live.node.lobby import Caller
 from evtui.live.node.probing import Probing
 from evtui.live.node.process import loading_of
+from evtui.text import plain_text
 from evtui.trace.feed import Feed
 from evtui.trace.schema import TABLES, WORKER, Chunk
 
@@ -24,7 +24,6 @@ CHUNK_EVERY_S = 0.02
 PARTS = [*TABLES, "text"]
 MOST_ROWS = 2_000_000_000
 """Of one table. The recorder numbers them in 32 bits."""
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HEADER = Struct(f"<{len(PARTS) + 1}i")
 
 
@@ -189,7 +188,7 @@ class LiveRecorder(Feed):
         report = new.decode(errors="replace")
         if is_nodes:
             report = self._probing.unprobing.exit_report(report)
-            self._exit_report += _COLOUR.sub("", report)
+            self._exit_report += plain_text(report)
         if report and self.launch.live.passes_through:
             with suppress(OSError):  # Node, too, would have gone without saying it.
                 os.set_blocking(sys.stderr.fileno(), True)  # Node restores only what it still has.

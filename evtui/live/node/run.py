@@ -36,6 +36,7 @@ class LiveRun(Feed):
         self._shown: list[LiveRecorder] = []
         self._on_other: Callable[[Feed], None] = lambda _: None
         self._is_over = self._is_closed = False
+        self._missed_holds = 0
         self._signal: signal.Signals | None = None
         self._main = None if self._live.is_command else Probing(launch, launch.path)
         self._temporary = TemporaryDirectory(prefix="evtui-", ignore_cleanup_errors=True)
@@ -54,6 +55,11 @@ class LiveRun(Feed):
         self._command.wait()
         for recorder in self._callers:
             recorder.join(None if recorder.is_the_command else LAST_WORDS_S)
+        if holds := self._live.plan.holds:
+            from evtui.live.holds.log import Log
+
+            with suppress(OSError):  # The debugger has closed, and taken the folder away.
+                self._missed_holds = len({hold.key for hold in holds} - Log(self._folder).held)
         with self._changed:
             self._is_over = True
             self._changed.notify_all()
@@ -122,6 +128,9 @@ class LiveRun(Feed):
     def wait(self) -> int:
         self._watcher.join()
         return exit_code_of(self._command.returncode)
+
+    def missed_holds(self) -> int:
+        return self._missed_holds
 
     def note_signal(self, number: int) -> None:
         self._signal = signal.Signals(number)

@@ -9,6 +9,9 @@
  * @property {number} stepsPerCallback
  * @property {Record<'folder' | 'preload' | 'option' | 'stackOption' | 'path' | 'pathPrefix' |
  *   'stderr' | 'runtimeName', string> & { showsInternals: boolean, tables: string[] }} live
+ * @property {{ bound: number, mostOperations: number, logsAll: boolean, logsMaps: boolean,
+ *   heldNote: string, holds: { key: number, isAtStart: boolean, timers: number, after: number,
+ *   isExact: boolean }[] }} late
  * @property {boolean} isInspected
  * @property {boolean} isRacing
  * @property {number} loaded How many characters of the runtime have been compiled.

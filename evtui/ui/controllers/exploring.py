@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from evtui.hosts import HOSTS
 from evtui.text import counted
 from evtui.ui.controllers.controller import Controller
+from evtui.ui.controllers.hunting import Hunting
 from evtui.wording.phrases import sentence
 
 if TYPE_CHECKING:
@@ -34,9 +35,11 @@ class Exploring(Controller):
         self.show(f"Searching: {exploration.runs:,} runs, {found}… Esc stops here.")
 
     def other_orders(self) -> None:
-        if self.shell.refuses("Searching for other orders"):
+        if self.session.launch.live:
+            Hunting(self.shell).ask()
+        elif self.shell.refuses("Searching for other orders"):
             return
-        if not self.session.trace.ending:
+        elif not self.session.trace.ending:
             self.show("Other orders need the whole run, which End records.")
         else:
             self.shell.run_worker(self._offer_orders(), group="search", exclusive=True)

@@ -22,6 +22,7 @@ class Header(Canvas):
         title: Span = (f" {one_row(runtime) or moment.trace.host.title} ", "bar")
         reason = launch.host_reason and f"uses {launch.host_reason}"
         aside = "recording" if launch.is_stored else "another order" if launch.schedule else reason
+        aside = "late I/O" if launch.live and launch.live.plan.holds else aside
         kind = "; ".join(filter(None, ("live" if runtime else "model", aside)))
         aside = aside or ("live" if runtime else "")
         replays = self.view.session.replays

@@ -2,13 +2,13 @@
 
 const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { Omission, live } = require('../../../runtime/js/settings.js');
-const { flush } = require('./channel.js');
-const { fs, load, process } = require('./node.js');
-const { omit } = require('./omissions.js');
+const { binding, fs, load, process } = require('./node.js');
 const { wrap } = require('./wrap.js');
 
 const { Proxy, Reflect, array, regexp, string } = intrinsics;
 const threads = load('worker_threads');
+
+/** @typedef {(reason: number) => unknown} Omit Told of code that the preload will not reach. */
 
 const OTHER_RUNTIME = /(^|[/\\ ])(bunx?|deno)( |$)/;
 /** Only a `node` that is found on PATH gets the preload back. */
@@ -32,8 +32,11 @@ function hideOurEnvironment() {
   if (execArgv[0] === '--require' && execArgv[1] === live.preload) array.splice(execArgv, 0, 2);
 }
 
-/** @param {{ args?: string[], envPairs?: string[] }} options As Node hands them to libuv. */
-function beforeSpawn(options) {
+/**
+ * @param {{ args?: string[], envPairs?: string[] }} options As Node hands them to libuv.
+ * @param {Omit} omit
+ */
+function beforeSpawn(options, omit) {
   const line = array.join(options?.args ?? [], ' ');
   if (regexp.exec(OTHER_RUNTIME, line) || regexp.exec(LOSES_THE_PRELOAD, line))
     omit(Omission.CHILD_PROCESS);
@@ -52,7 +55,7 @@ function beforeSpawn(options) {
 }
 
 /** A worker inherits the preload, unless its options make Node read NODE_OPTIONS again. */
-function followWorkers() {
+function followWorkers(/** @type {Omit} */ omit) {
   threads.setEnvironmentData('evtui', live.folder);
   /** @type {(Worker: any, given: any[], newTarget: any) => object} */
   function construct(Worker, given, newTarget) {
@@ -67,18 +70,16 @@ function followWorkers() {
   threads.Worker = new Proxy(threads.Worker, { construct });
 }
 
-function start() {
+/** @param {{ omit: Omit, beforeSend: () => void }} listener */
+function start({ omit, beforeSend }) {
   hideOurEnvironment();
-  const watcher = { before: (/** @type {any[]} */ given) => beforeSpawn(given[0]) };
+  const watcher = { before: (/** @type {any[]} */ given) => beforeSpawn(given[0], omit) };
   wrap(load('child_process').ChildProcess.prototype, 'spawn', watcher);
-  const { noDeprecation } = process;
-  Reflect.set(process, 'noDeprecation', true);
-  wrap(process.binding('spawn_sync'), 'spawn', watcher);
-  if (noDeprecation === undefined) delete process.noDeprecation;
+  wrap(binding('spawn_sync'), 'spawn', watcher);
   if (process.execve) wrap(process, 'execve', { before: () => omit(Omission.CHILD_PROCESS) });
-  followWorkers();
+  followWorkers(omit);
   // A runner kills its worker as soon as it has the results, with no time for last words.
-  const sender = { before: () => flush() };
+  const sender = { before: () => beforeSend() };
   if (process.send) wrap(process, 'send', sender);
   if (!threads.isMainThread) wrap(threads.MessagePort.prototype, 'postMessage', sender);
 }

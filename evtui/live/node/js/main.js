@@ -8,11 +8,12 @@ ports.internals = require('./internals.js');
 
 const { throwing } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
-const { JobKind } = require('../../../runtime/js/settings.js');
+const { JobKind, late } = require('../../../runtime/js/settings.js');
 const { NONE, enter } = require('../../../runtime/js/stack.js');
 const { observer } = require('../../../runtime/js/steps.js');
-const { ask } = require('./channel.js');
+const { ask, flush } = require('./channel.js');
 const { process } = require('./node.js');
+const { omit } = require('./omissions.js');
 const phases = require('./phases.js');
 const promises = require('./promises.js');
 const sources = require('./sources.js');
@@ -52,7 +53,7 @@ observer.beforeStep = settle;
 
 phases.catchUp(NONE);
 const loading = ask('begin', process.version, process.argv[1] ?? '');
-require('./descendants.js').start();
+require('./descendants.js').start({ omit, beforeSend: flush });
 if (loading) {
   require('./call-sites.js').start();
   sources.start(loading);
@@ -62,6 +63,7 @@ if (loading) {
   promises.start();
   require('./output.js').start();
   require('./process.js').start();
+  if (late.holds.length > 0) require('./replaying.js').start();
 }
 
 module.exports = probes;

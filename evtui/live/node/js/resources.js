@@ -10,7 +10,7 @@ const { NONE } = require('../../../runtime/js/stack.js');
 const { addAmendment, nextStep } = require('../../../runtime/js/tables.js');
 const { watchHooks, watchTest } = require('./call-sites.js');
 const { UNKNOWN, arrival } = require('./causes.js');
-const { load, util } = require('./node.js');
+const { hookResources, load, util } = require('./node.js');
 const { state } = require('./sending.js');
 const phases = require('./phases.js');
 const { Entry, Tag, announce, causeNow, close, open, settle, turn } = require('./turns.js');
@@ -35,7 +35,7 @@ const {
 
 /** @typedef {InstanceType<typeof Entry>} Waiting */
 
-const { AsyncResource, createHook, executionAsyncResource } = load('async_hooks');
+const { AsyncResource, executionAsyncResource } = load('async_hooks');
 const MOST_WATCHED_ALWAYS = 100;
 /** @type {Record<string, string>} */
 const REQUESTS = {
@@ -375,12 +375,7 @@ function start() {
     wrap(timers, name, { before });
     global[name] = timers[name];
   }
-  // Before Node 24 no option keeps these hooks off promises, where they would show when printed.
-  const { promiseHooks } = load('v8');
-  const hookPromises = promiseHooks.createHook;
-  promiseHooks.createHook = () => () => {};
-  watchHooks(createHook({ init, before, after, trackPromises: false }).enable());
-  promiseHooks.createHook = hookPromises;
+  watchHooks(hookResources({ init, before, after }));
 }
 
 module.exports = { start };

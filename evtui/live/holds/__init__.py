@@ -1,0 +1,1 @@
+"""Makes chosen I/O late on real Node, and reads what each such run did."""

@@ -1,0 +1,150 @@
+// The places at which an event can be held: data, connections, exits and a worker's messages.
+
+const intrinsics = require('../../../runtime/js/intrinsics.js');
+const { binding, load } = require('../../node/js/node.js');
+const { Lane } = require('./holding.js');
+const { activity, begin } = require('./operations.js');
+const { after, originOf } = require('./origins.js');
+
+const { Object, Reflect, WeakMap, apply, array, define } = intrinsics;
+
+/** @typedef {import('./origins.js').Origin} Origin */
+
+const { kArrayBufferOffset, kReadBytesOrError, streamBaseState } = binding('stream_wrap');
+/** @type {WeakMap<object, Origin | null>} */
+const origins = new WeakMap();
+
+/** @type {(handle: object, name: string) => ReturnType<typeof begin>} */
+function eventOn(handle, name) {
+  const origin = origins.get(handle);
+  return begin(origin ? after(origin, name) : null, 'event', name);
+}
+
+/** @type {(handle: any, name: string, before: () => void) => void} */
+function beforeCalls(handle, name, before) {
+  if (!handle[name]) return;
+  define(handle, name, (/** @type {unknown[]} */ ...given) => {
+    before();
+    return apply(Object.getPrototypeOf(handle)[name], handle, given);
+  });
+}
+
+/** @type {(handle: any, name: string) => InstanceType<typeof Lane>} */
+function laneOf(handle, name) {
+  const lane = new Lane();
+  origins.set(handle, originOf(name));
+  const closing = () => {
+    activity.peers.delete(handle);
+    lane.empty().forEach((event) => event.drop?.());
+  };
+  beforeCalls(handle, 'close', closing);
+  beforeCalls(handle, 'reset', closing);
+  return lane;
+}
+
+/** @type {(handle: any, name: string, gated: (callback: Function) => Function) => void} */
+function replaceCallback(handle, name, gated) {
+  /** @type {unknown} */
+  let wrapper;
+  const set = (/** @type {unknown} */ callback) => {
+    wrapper = typeof callback === 'function' ? gated(callback) : callback;
+    // Node keeps a stream's callback behind a setter of its own.
+    if (name === 'onread') Reflect.set(Object.getPrototypeOf(handle), name, wrapper, handle);
+  };
+  Object.defineProperty(handle, name, { get: () => wrapper, set, configurable: true });
+}
+
+/** @type {(handle: any, what: string) => void} */
+function watchStream(handle, what) {
+  const lane = laneOf(handle, what);
+  beforeCalls(handle, 'readStart', () => origins.get(handle) && activity.peers.set(handle, true));
+  replaceCallback(handle, 'onread', (callback) => (/** @type {unknown} */ data) => {
+    const [length, offset] = [
+      streamBaseState[kReadBytesOrError],
+      streamBaseState[kArrayBufferOffset],
+    ];
+    const { pendingHandle } = handle;
+    if (pendingHandle) handle.pendingHandle = null;
+    const deliver = () => {
+      streamBaseState[kReadBytesOrError] = length;
+      streamBaseState[kArrayBufferOffset] = offset;
+      if (pendingHandle) handle.pendingHandle = pendingHandle;
+      return apply(callback, handle, [data]);
+    };
+    const operation = length ? eventOn(handle, `${what} ${length > 0 ? 'data' : 'end'}`) : null;
+    // Without `data`, it is in a buffer of the program's, which the next read would overwrite.
+    return lane.arrive(operation, deliver, handle.hasRef() && (length < 0 || !!data));
+  });
+}
+
+/** @param {any} server */
+function watchServer(server) {
+  const lane = laneOf(server, 'server');
+  /** @type {(callback: Function) => (error: number, client: any) => unknown} */
+  const gated = (callback) => (error, client) => {
+    const operation = eventOn(server, 'connection');
+    if (client && operation) {
+      origins.set(client, operation);
+      define(client, '_consumed', true); // Or the HTTP parser would read it from C++.
+    }
+    const deliver = () => apply(callback, server, [error, client]);
+    return lane.arrive(operation, deliver, server.hasRef(), () => client?.close());
+  };
+  replaceCallback(server, 'onconnection', gated);
+}
+
+/** @param {any} child */
+function watchChild(child) {
+  const lane = laneOf(child, 'child');
+  if (origins.get(child)) activity.peers.set(child, true);
+  replaceCallback(child, 'onexit', (callback) => (/** @type {unknown[]} */ ...status) => {
+    activity.peers.delete(child);
+    return lane.arrive(
+      eventOn(child, 'exit'),
+      () => apply(callback, child, status),
+      child.hasRef(),
+    );
+  });
+  // Until its exit is heard it would be a zombie, which takes any signal.
+  const { kill } = child;
+  define(child, 'kill', (/** @type {number} */ signal) =>
+    lane.isHeld ? 0 : apply(kill, child, [signal]),
+  );
+}
+
+/** @param {{ worker: any }} message */
+function watchWorker({ worker }) {
+  const lane = new Lane();
+  origins.set(worker, originOf('worker'));
+  if (!origins.get(worker)) return;
+  activity.peers.set(worker, true);
+  const port = array.find(
+    Object.getOwnPropertySymbols(worker),
+    (/** @type {symbol} */ key) => key.description === 'kPublicPort',
+  );
+  define(worker, 'emit', (/** @type {unknown[]} */ ...given) => {
+    const emit = () => apply(Object.getPrototypeOf(worker).emit, worker, given);
+    if (given[0] === 'message')
+      return lane.arrive(eventOn(worker, 'message'), emit, !!worker[port]?.hasRef());
+    // Node, too, delivers every message before it tells of the end.
+    if (given[0] === 'exit' || given[0] === 'error') {
+      activity.peers.delete(worker);
+      lane.empty().forEach((event) => event.deliver());
+    }
+    return emit();
+  });
+}
+
+/** @type {(type: string, resource: any) => void} */
+function watchHandle(type, resource) {
+  if (type === 'TCPWRAP') watchStream(resource, 'socket');
+  else if (type === 'PIPEWRAP') watchStream(resource, 'pipe');
+  else if (type === 'TCPSERVERWRAP' || type === 'PIPESERVERWRAP') watchServer(resource);
+  else if (type === 'PROCESSWRAP') watchChild(resource);
+}
+
+/** Node holds a channel only weakly. */
+const workers = load('diagnostics_channel').channel('worker_threads');
+const watchWorkers = () => workers.subscribe(watchWorker);
+
+module.exports = { watchHandle, watchWorkers };

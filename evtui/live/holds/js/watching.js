@@ -1,0 +1,104 @@
+// Hears of each resource that Node makes, and follows timers and ticks, which are never held.
+
+const { WeakMap, apply, define, global, string } = require('../../../runtime/js/intrinsics.js');
+const { hookResources, load } = require('../../node/js/node.js');
+const { watchHandle, watchWorkers } = require('./handles.js');
+const { isAnythingHeld, observer } = require('./holding.js');
+const { log } = require('./log.js');
+const { activity, begin, end, forgetEndedTimers, now } = require('./operations.js');
+const { context, look, originOf } = require('./origins.js');
+const { watchFiles, watchRequest } = require('./requests.js');
+
+/** @typedef {import('./origins.js').Origin} Origin */
+
+const { AsyncResource, executionAsyncResource } = load('async_hooks');
+const MOST_TIMERS_KEPT = 1000;
+/** What to do as each resource's callback begins. @type {WeakMap<object, () => void>} */
+const entrances = new WeakMap();
+/** A tick lends its origin only for its own run. @type {{ tick: object, origin: Origin | null }} */
+const beforeTick = { tick: {}, origin: null };
+
+/** @param {any} timer */
+function noteRunnersTimer(timer) {
+  entrances.set(timer, () => {
+    context.current = null;
+    forgetEndedTimers();
+    const awaited = activity.inFlight + activity.timers.size + activity.peers.size;
+    log('runner timer', timer._idleTimeout, awaited > 0 || isAnythingHeld());
+  });
+}
+
+/** @type {(timer: any, kind: 'timer' | 'immediate') => void} */
+function watchTimer(timer, kind) {
+  const seen = look();
+  if (seen.isRunners) return kind === 'timer' ? noteRunnersTimer(timer) : undefined;
+  const origin = originOf(kind, seen);
+  if (string.startsWith(seen.setter, 'node:')) return handOn(timer, origin);
+  const operation = begin(origin, kind, kind, timer._idleTimeout);
+  entrances.set(timer, () => end(operation));
+  if (operation && kind === 'timer') activity.timers.set(timer, operation);
+  if (activity.timers.size % MOST_TIMERS_KEPT === 0) forgetEndedTimers();
+}
+
+/** For a callback that is no operation itself. @type {(resource: object, origin: Origin | null) => void} */
+function handOn(resource, origin) {
+  const { running } = activity;
+  entrances.set(resource, () => {
+    context.current = origin;
+    activity.running = running;
+    activity.lastAt = now();
+  });
+}
+
+/** @param {object} tick */
+function watchTick(tick) {
+  const seen = look();
+  const isUsers = seen.frames.length > 0 || seen.isRunners;
+  const origin = isUsers ? originOf('tick', seen) : context.current;
+  entrances.set(tick, () => {
+    beforeTick.tick = tick;
+    beforeTick.origin = context.current;
+    context.current = origin;
+  });
+}
+
+/** @type {(id: number, type: string, trigger: number, resource: any) => void} */
+function init(_id, type, _trigger, resource) {
+  if (type === 'PROMISE' || observer.isOurOwnWork || resource instanceof AsyncResource) return;
+  if (type === 'TickObject') watchTick(resource);
+  else if (type === 'Timeout') watchTimer(resource, 'timer');
+  else if (type === 'Immediate') watchTimer(resource, 'immediate');
+  // The HTTP parser is called from inside a socket's callback, which has set the origin.
+  else if (!string.startsWith(type, 'HTTP')) {
+    handOn(resource, context.current);
+    watchRequest(type, resource);
+    watchHandle(type, resource);
+  }
+}
+
+const before = () => entrances.get(executionAsyncResource())?.();
+
+function after() {
+  if (executionAsyncResource() === beforeTick.tick) context.current = beforeTick.origin;
+}
+
+function watchFetch() {
+  const original = global.fetch;
+  if (!original) return;
+  /** @type {(input: unknown, ...rest: unknown[]) => unknown} */
+  function fetch(input, ...rest) {
+    const origin = originOf('fetch');
+    const call = () => apply(original, global, [input, ...rest]);
+    return context.ofFetch.run(origin && { ...origin, call: 'fetch' }, call);
+  }
+  define(global, 'fetch', fetch, { enumerable: true });
+}
+
+function start() {
+  watchFiles();
+  watchWorkers();
+  watchFetch();
+  hookResources({ init, before, after });
+}
+
+module.exports = { start };

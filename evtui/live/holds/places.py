@@ -1,0 +1,73 @@
+"""Leads V8's frames back to the lines that the user wrote, and to the tests that hold them."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from evtui.launch import Launch
+from evtui.live.holds.log import Frame, SourceMapPlace
+from evtui.live.node.probing import Probing
+from evtui.source.source_maps import read_source_map
+from evtui.trace.schema import TEST, Site
+
+_CALL = re.compile(r"(?:new )?(?:[\w$]+\.)*([\w$]+)\(")
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    test: str
+    """The name of the test whose function holds the line, if one does."""
+    call: str
+    """The function that is called there, as it is written, if that is plain to see."""
+
+
+class Places:
+    def __init__(self, launch: Launch, maps: dict[str, SourceMapPlace]) -> None:
+        self._launch = launch
+        self._maps = {_path_of(script): place for script, place in maps.items()}
+        self._tests: dict[str, list[Site]] = {}
+
+    def of(self, frames: tuple[Frame, ...]) -> list[Place]:
+        """Innermost first, with each line once."""
+        lines: dict[tuple[str, int], Place] = {}
+        for place in (self._place(self._original(frame)) for frame in frames):
+            lines.setdefault((place.file, place.line), place)
+        return list(lines.values())
+
+    def _original(self, frame: Frame) -> Frame:
+        path = _path_of(frame.file)
+        named = self._maps.get(path)
+        found = named and read_source_map(f"//# sourceMappingURL={named.url}", path, 0)
+        if not (named and found):
+            return frame._replace(file=path)
+        row = frame.line - 1 - named.first_line
+        nearest = found.within((row, 0), (row, frame.column))[-1:] or found.within(
+            (row, 0), (row + 1, 0)
+        )
+        if not nearest:
+            return frame._replace(file=path)
+        line, column = nearest[0].original
+        return Frame(found.paths[nearest[0].source], line + 1, column + 1)
+
+    def _place(self, frame: Frame) -> Place:
+        (path, line, column), text = frame, ""
+        with suppress(OSError):
+            text = Path(path).read_text("utf-8-sig", "replace")
+        if path not in self._tests:
+            probing = Probing(self._launch)
+            probing.probe(path, path, text, {})
+            self._tests[path] = [site for site in probing.sites if site.name.startswith(TEST)]
+        call = _CALL.match("".join(text.split("\n")[line - 1 : line]), column - 1)
+        around = [site for site in self._tests[path] if site.line <= line <= site.end_line]
+        test = max(around, key=lambda site: site.line).name.removeprefix(TEST) if around else ""
+        name = os.path.relpath(path, Path(self._launch.path).parent)
+        return Place(name, line, test, call[1] if call else "")
+
+
+def _path_of(script: str) -> str:
+    return url2pathname(urlsplit(script).path) if script.startswith("file:") else script
