@@ -67,7 +67,7 @@ class Planner:
             yield self._mutation()
 
     def _sweep(self) -> Iterator[Holds]:
-        """The first operation at each place; then whole lines; then what seemed to have no rival."""
+        """The first operation at each place, then whole lines, then those without a rival."""
         log = self._plain.log
         contested = self._contested(log)
         groups = _grouped(contested, _place)

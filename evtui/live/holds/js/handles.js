@@ -42,23 +42,31 @@ function laneOf(handle, name) {
   return lane;
 }
 
+/**
+ * The HTTP agent swaps a socket's callback, so the one that is set at delivery is called.
+ * @type {(handle: any, onRead: (data: unknown) => unknown) => void}
+ */
+function replaceOnRead(handle, onRead) {
+  /** @type {unknown} */
+  let callback;
+  const set = (/** @type {unknown} */ value) => {
+    callback = value;
+    Reflect.set(Object.getPrototypeOf(handle), 'onread', onRead, handle);
+  };
+  Object.defineProperty(handle, 'onread', { get: () => callback, set, configurable: true });
+}
+
 /** @type {(handle: any, name: string, gated: (callback: Function) => Function) => void} */
 function replaceCallback(handle, name, gated) {
-  /** @type {unknown} */
-  let wrapper;
-  const set = (/** @type {unknown} */ callback) => {
-    wrapper = typeof callback === 'function' ? gated(callback) : callback;
-    // Node keeps a stream's callback behind a setter of its own.
-    if (name === 'onread') Reflect.set(Object.getPrototypeOf(handle), name, wrapper, handle);
-  };
-  Object.defineProperty(handle, name, { get: () => wrapper, set, configurable: true });
+  const set = (/** @type {Function} */ callback) => define(handle, name, gated(callback));
+  Object.defineProperty(handle, name, { set, configurable: true });
 }
 
 /** @type {(handle: any, what: string) => void} */
 function watchStream(handle, what) {
   const lane = laneOf(handle, what);
   beforeCalls(handle, 'readStart', () => origins.get(handle) && activity.peers.set(handle, true));
-  replaceCallback(handle, 'onread', (callback) => (/** @type {unknown} */ data) => {
+  replaceOnRead(handle, (/** @type {unknown} */ data) => {
     const [length, offset] = [
       streamBaseState[kReadBytesOrError],
       streamBaseState[kArrayBufferOffset],
@@ -69,7 +77,7 @@ function watchStream(handle, what) {
       streamBaseState[kReadBytesOrError] = length;
       streamBaseState[kArrayBufferOffset] = offset;
       if (pendingHandle) handle.pendingHandle = pendingHandle;
-      return apply(callback, handle, [data]);
+      return apply(handle.onread, handle, [data]);
     };
     const operation = length ? eventOn(handle, `${what} ${length > 0 ? 'data' : 'end'}`) : null;
     // Without `data`, it is in a buffer of the program's, which the next read would overwrite.

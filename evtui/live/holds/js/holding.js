@@ -25,9 +25,7 @@ const { AsyncLocalStorage } = load('async_hooks');
 
 /** The recorder replaces these, to show what is held and to leave out our own work. */
 const observer = {
-  isOurOwnWork: false,
-  /** @type {<T>(work: () => T) => T} */
-  unseen: (work) => work(),
+  state: { isOurOwnWork: false },
   /** @type {(request: object) => void} */
   onPlanned: () => {},
   onHold: () => {},
@@ -44,11 +42,11 @@ let nextLook = null;
 
 /** @type {<T>(work: () => T) => T} */
 function ownWork(work) {
-  observer.isOurOwnWork = true;
+  observer.state.isOurOwnWork = true;
   try {
-    return observer.unseen(work);
+    return work();
   } finally {
-    observer.isOurOwnWork = false;
+    observer.state.isOurOwnWork = false;
   }
 }
 

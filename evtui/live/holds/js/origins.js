@@ -2,6 +2,7 @@
 // No key holds a line number, so that it outlasts edits, probes and compilers.
 
 const intrinsics = require('../../../runtime/js/intrinsics.js');
+const { functionNameOf } = require('../../node/js/function-names.js');
 const { load } = require('../../node/js/node.js');
 
 const { Error, Map, Math, Reflect, isArray, list, regexp, string } = intrinsics;
@@ -89,7 +90,7 @@ function look() {
     if (regexp.exec(USERS_FILE, file)) {
       if (regexp.exec(TEST_FILE, file)) testFile = baseName(file);
       if (seen.frames.length === 0) {
-        seen.caller = `${baseName(file)} ${site.getFunctionName()}`;
+        seen.caller = `${baseName(file)} ${functionNameOf(site)}`;
         seen.isAwaited = site.isAsync();
       }
       seen.frames.push([file, site.getLineNumber(), site.getColumnNumber()]);

@@ -51,7 +51,7 @@ function watchFileCall(/** @type {string} */ method) {
       given,
       (/** @type {unknown} */ each) => each === kUsePromises || each instanceof FSReqCallback,
     );
-    if (place < 0 || observer.isOurOwnWork) return apply(original, files, given);
+    if (place < 0 || observer.state.isOurOwnWork) return apply(original, files, given);
     const operation = begin(originOf(name), 'file', name);
     let promise;
     if (given[place] === kUsePromises) {

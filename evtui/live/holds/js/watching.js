@@ -64,7 +64,8 @@ function watchTick(tick) {
 
 /** @type {(id: number, type: string, trigger: number, resource: any) => void} */
 function init(_id, type, _trigger, resource) {
-  if (type === 'PROMISE' || observer.isOurOwnWork || resource instanceof AsyncResource) return;
+  if (type === 'PROMISE' || observer.state.isOurOwnWork || resource instanceof AsyncResource)
+    return;
   if (type === 'TickObject') watchTick(resource);
   else if (type === 'Timeout') watchTimer(resource, 'timer');
   else if (type === 'Immediate') watchTimer(resource, 'immediate');

@@ -2,6 +2,7 @@
 
 const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { ask } = require('./channel.js');
+const { functionNameOf } = require('./function-names.js');
 const { load, util } = require('./node.js');
 const { wrap } = require('./wrap.js');
 
@@ -75,6 +76,10 @@ class CallSite {
     return originalPlace(site.getFileName(), line, site.getEnclosingColumnNumber());
   }
 
+  getFunctionName() {
+    return functionNameOf(this.#site);
+  }
+
   getLineNumber() {
     return this.#place()?.line ?? this.#site.getLineNumber();
   }
@@ -102,7 +107,9 @@ class CallSite {
 
   toString() {
     const site = this.#site;
-    const text = `${site}`;
+    let text = `${site}`;
+    if (site.getFunctionName() !== functionNameOf(site))
+      text = string.slice(text, string.indexOf(text, ' (') + 2, -1);
     const place = this.#place();
     if (!place) return ask('originalPlacesIn', text) ?? text;
     const probed = `:${site.getLineNumber()}:${site.getColumnNumber()}`;

@@ -35,14 +35,7 @@ function start() {
     const entry = Tag.of(request);
     if (entry) entry.note = late.heldNote;
   };
-  observer.unseen = (work) => {
-    state.isOurOwnWork = true;
-    try {
-      return work();
-    } finally {
-      state.isOurOwnWork = false;
-    }
-  };
+  observer.state = state;
   watching.start();
 }
 
