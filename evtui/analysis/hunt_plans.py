@@ -133,7 +133,7 @@ class Planner:
 
     def _contested(self, log: Log) -> list[Operation]:
         """Those after which something came, or could have, that did not follow from them."""
-        found = []
+        found: list[Operation] = []
         for thread in log.threads:
             ended = list(dict.fromkeys(thread.ended))
             fired = set(ended)

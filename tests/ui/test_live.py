@@ -11,6 +11,7 @@ import pytest
 from tests.conftest import node_command
 from tests.support.model import EVTUI, evtui
 from tests.support.terminal import Terminal
+from tests.test_hunt import LATE_STAT
 from tests.test_saving import holds
 
 SERVER = """require('fs').appendFileSync(`${__filename}.runs`, `${process.pid}\\n`)
@@ -113,3 +114,19 @@ def test_findings_come_while_a_program_hangs_and_fake_timers_are_marked(tmp_path
         terminal.wait_for(" fake ")
         terminal.send("!")
         terminal.wait_for("kept alive")
+
+
+def test_x_asks_before_it_hunts_and_opens_the_run_where_it_parts(tmp_path):
+    node_command(24)
+    path = tmp_path / "app.js"
+    path.write_text(f"require('fs').appendFileSync(`${{__filename}}.runs`, 'x');{LATE_STAT}")
+    with Terminal([*EVTUI, "--live", path], (120, 40)) as terminal:
+        terminal.wait_for("(live)")
+        terminal.send("x")
+        terminal.wait_for("Its effects are real")
+        assert len(path.with_suffix(".js.runs").read_text()) == 1
+        terminal.send("\x1b[B\r")
+        terminal.wait_for("Fails when the `stat` at app.js:5")
+        terminal.send("\r")
+        terminal.wait_for("The runs part here")
+        assert "held: " in terminal.text

@@ -35,11 +35,13 @@ class Places:
     def of(self, frames: tuple[Frame, ...]) -> list[Place]:
         """Innermost first, with each line once."""
         lines: dict[tuple[str, int], Place] = {}
-        for place in (self._place(self._original(frame)) for frame in frames):
+        originals = [*filter(None, map(self._original, frames))]
+        for place in map(self._place, originals or [_as_compiled(frames[0])]):
             lines.setdefault((place.file, place.line), place)
         return list(lines.values())
 
-    def _original(self, frame: Frame) -> Frame:
+    def _original(self, frame: Frame) -> Frame | None:
+        """None for code that a compiler has added."""
         path = _path_of(frame.file)
         named = self._maps.get(path)
         found = named and read_source_map(f"//# sourceMappingURL={named.url}", path, 0)
@@ -50,7 +52,7 @@ class Places:
             (row, 0), (row + 1, 0)
         )
         if not nearest:
-            return frame._replace(file=path)
+            return None
         line, column = nearest[0].original
         return Frame(found.paths[nearest[0].source], line + 1, column + 1)
 
@@ -67,6 +69,10 @@ class Places:
         test = max(around, key=lambda site: site.line).name.removeprefix(TEST) if around else ""
         name = os.path.relpath(path, Path(self._launch.path).parent)
         return Place(name, line, test, call[1] if call else "")
+
+
+def _as_compiled(frame: Frame) -> Frame:
+    return frame._replace(file=f"{_path_of(frame.file)} (compiled)")
 
 
 def _path_of(script: str) -> str:

@@ -20,7 +20,7 @@ function eventOn(handle, name) {
   return begin(origin ? after(origin, name) : null, 'event', name);
 }
 
-/** @type {(handle: any, name: string, before: () => void) => void} */
+/** @type {(handle: any, name: PropertyKey, before: () => void) => void} */
 function beforeCalls(handle, name, before) {
   if (!handle[name]) return;
   define(handle, name, (/** @type {unknown[]} */ ...given) => {
@@ -120,26 +120,33 @@ function watchChild(child) {
   );
 }
 
+/** @type {(holder: object, name: string) => symbol} */
+const symbolOf = (holder, name) =>
+  array.find(
+    Object.getOwnPropertySymbols(holder),
+    (/** @type {symbol} */ key) => key.description === name,
+  );
+const ON_EXIT = symbolOf(load('worker_threads').Worker.prototype, 'kOnExit');
+
 /** @param {{ worker: any }} message */
 function watchWorker({ worker }) {
   const lane = new Lane();
   origins.set(worker, originOf('worker'));
-  if (!origins.get(worker)) return;
+  if (!origins.get(worker) || !ON_EXIT) return;
   activity.peers.set(worker, true);
-  const port = array.find(
-    Object.getOwnPropertySymbols(worker),
-    (/** @type {symbol} */ key) => key.description === 'kPublicPort',
-  );
+  const port = symbolOf(worker, 'kPublicPort');
+  // Node, too, delivers every message before it tells of the end.
+  const ending = () => {
+    activity.peers.delete(worker);
+    lane.empty().forEach((event) => event.deliver());
+  };
+  beforeCalls(worker, ON_EXIT, ending);
   define(worker, 'emit', (/** @type {unknown[]} */ ...given) => {
     const emit = () => apply(Object.getPrototypeOf(worker).emit, worker, given);
-    if (given[0] === 'message')
-      return lane.arrive(eventOn(worker, 'message'), emit, !!worker[port]?.hasRef());
-    // Node, too, delivers every message before it tells of the end.
-    if (given[0] === 'exit' || given[0] === 'error') {
-      activity.peers.delete(worker);
-      lane.empty().forEach((event) => event.deliver());
-    }
-    return emit();
+    if (given[0] === 'error') ending();
+    if (given[0] !== 'message') return emit();
+    const canWait = activity.peers.has(worker) && !!worker[port]?.hasRef();
+    return lane.arrive(eventOn(worker, 'message'), emit, canWait);
   });
 }
 

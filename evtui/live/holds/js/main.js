@@ -2,7 +2,7 @@
 
 const { string } = require('../../../runtime/js/intrinsics.js');
 const { Omission, late } = require('../../../runtime/js/settings.js');
-const { load } = require('../../node/js/node.js');
+const { load, process } = require('../../node/js/node.js');
 const { wrap } = require('../../node/js/wrap.js');
 const { log } = require('./log.js');
 
@@ -25,5 +25,6 @@ require('../../node/js/descendants.js').start({
 wrap(load('child_process').ChildProcess.prototype, 'spawn', {
   after: (child, given) => given[0].detached && child.pid && log('detached', child.pid),
 });
-if (late.logsMaps) logSourceMaps();
-else require('./watching.js').start();
+if (!late.logsMaps) require('./watching.js').start();
+// The parent of `node --test` has no inspector, and runs no test.
+else if (!process.execArgv.includes('--test')) logSourceMaps();

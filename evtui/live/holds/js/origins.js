@@ -122,7 +122,7 @@ function originOf(name, seen = look()) {
   const { current } = context;
   if (frames.length === 0) return current && after(current, name, false);
   const [file, line] = frames[0];
-  if (seen.isAwaited && current?.frames[0][0] === file && current.frames[0][1] === line)
+  if (seen.isAwaited && current && current.frames[0][0] === file && current.frames[0][1] === line)
     return after(current, name);
   const place = `${testFile} ${seen.caller} ${call} ${name}`;
   counts.set(place, (counts.get(place) ?? 0) + 1);
