@@ -98,6 +98,14 @@ setTimeout(function rang() {{ console.log('timer') }}, 100)"""
     assert "held: statted" in rows[1].values()
 
 
+def test_one_child_can_be_made_later_than_another():
+    program = f"""{PRELUDE}const {{ exec }} = require('child_process')
+let isDone = false
+exec('echo a', () => (isDone = true))
+exec('sleep 0.12', () => assert.ok(isDone))"""
+    assert "`exec` at app.js:5" in hunt(program)[1]["outcomes"][1]["choice"]
+
+
 def test_the_bound_limits_each_delay():
     status, found = hunt(LATE_STAT, "--jitter=20", seconds=1)
     assert (status, len(found["outcomes"]), "up to 20 ms" in found["summary"]) == (0, 1, True)
@@ -122,6 +130,13 @@ CORRECT = {
     "a test's own timeout": """require('node:test')('quick', { timeout: 150 }, async () => {
   await Promise.all([fs.promises.stat('.').then(() => sleep(80)), sleep(100)])
 })""",
+    "a watchdog": """const dog = setTimeout(() => { throw new Error('too slow?') }, 600)
+const beat = setInterval(() => {}, 50)
+async function main() {
+  for (let i = 0; i < 6; i++) await fs.promises.stat('.')
+  clearTimeout(dog), clearInterval(beat)
+}
+main()""",
     "stats share no array": """for (const [name, isFile] of [['.', false], ['app.js', true]]) {
   fs.stat(name, (_, stats) => assert.equal(stats.isFile(), isFile))
   fs.promises.stat(name, { bigint: true }).then((stats) => assert.equal(stats.isFile(), isFile))
@@ -192,7 +207,11 @@ it('saves the cart', async () => {
             pytest.param(*each, marks=pytest.mark.thorough)
             for each in (
                 ("jest", "cart.test.js", "const fs = require('fs')"),
-                ("vitest run --globals", "cart.test.ts", "import fs from 'fs'; type A = {}"),
+                (
+                    "vitest run --globals",
+                    "cart.test.ts",
+                    "import fs from 'fs'; import 'os'; import 'vm'",
+                ),
                 (
                     "tsx --test",
                     "cart.test.ts",

@@ -25,7 +25,7 @@ REPEATS, REPEATS_IF_UNSTEADY = 4, 12
 PLAIN_REPEATS = 3
 HANG_FACTOR, HANG_MARGIN_S = 3, 2
 _DURATION = re.compile(r"\d ?(ms|s|µs|secs?|seconds?|milliseconds?)\b|duration", re.IGNORECASE)
-_TIMEOUT = re.compile(r"\b(timed[ -]?out|timeout|TimeoutError|ETIMEDOUT)\b", re.IGNORECASE)
+_TIMEOUT = re.compile(r"\b(timed[ -]?out|timeout|deadline|TimeoutError|ETIMEDOUT)\b", re.IGNORECASE)
 _QUOTED_CODE = re.compile(r"^\W*(at |\d+ ?\|).*", re.MULTILINE)
 
 
@@ -167,8 +167,9 @@ class Hunt:
         if race := self._confirmed(suspect):
             from evtui.live.holds.places import Places
 
-            maps = self._trial(Plan(self.bound_ms), Purpose.SOURCE_MAPS).log.maps
-            self.race, self.places, self.first_failure_s = race, Places(self.launch, maps), seen_at
+            scripts = self._trial(Plan(self.bound_ms), Purpose.SCRIPTS).log.scripts
+            self.race, self.places = race, Places(self.launch, scripts)
+            self.first_failure_s = seen_at
         self.is_confirming = False
 
     def _is_still_suspect(self, suspect: Trial) -> bool:
@@ -249,4 +250,5 @@ def _ran_out_of_time(trial: Trial, plain: Trial) -> bool:
 
     timers = [each.longest_runner_timer for each in trial.log.threads if each.begun]
     _, was_busy = max(filter(None, timers), default=(0, True))
-    return mentions(trial) > mentions(plain) and was_busy
+    has_run_out = trial.log.watchdogs > plain.log.watchdogs
+    return has_run_out or (mentions(trial) > mentions(plain) and was_busy)

@@ -43,6 +43,14 @@ class SourceMap(NamedTuple):
         return bisect_left(self.segments, (start,)), bisect_left(self.segments, (end,))
 
 
+def map_of(code: str, path: str, written: str | None, indent: int = 0) -> SourceMap | None:
+    """Its own, or else one to the file's text, if that has been changed."""
+    found = read_source_map(code, path, indent)
+    if found is None and written is not None and code != written:
+        return aligned(code, path, written)
+    return found
+
+
 def read_source_map(code: str, path: str, indent: int) -> SourceMap | None:
     """None if it has none that can be read. A wrapper may have indented its first line."""
     named = _COMMENT.match(code, max(0, code.rfind("sourceMappingURL=") - len("//# ")))

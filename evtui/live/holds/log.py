@@ -57,8 +57,8 @@ class Thread:
     """Of those that fired: its length, and whether anything of the user's could still come."""
 
 
-class SourceMapPlace(NamedTuple):
-    url: str
+class Script(NamedTuple):
+    code: str
     first_line: int
 
 
@@ -66,8 +66,10 @@ class Log:
     def __init__(self, folder: Path) -> None:
         self.threads: list[Thread] = []
         self.held: set[int] = set()
-        self.maps: dict[str, SourceMapPlace] = {}
+        self.scripts: dict[str, Script] = {}
         self.detached: list[int] = []
+        self.watchdogs = 0
+        """How many of the user's own timeouts ran out while there was something to wait for."""
         self.has_overflowed = self.has_unseen_child = False
         for path in sorted(folder.glob("*.log")):
             thread, holding = Thread(), list[Operation]()
@@ -97,10 +99,12 @@ class Log:
             case "runner timer", length, is_busy:
                 known = thread.longest_runner_timer
                 thread.longest_runner_timer = max(known or (0, False), (length, is_busy))
-            case "map", script, url, first_line:
-                self.maps[script] = SourceMapPlace(url, first_line)
+            case "script", url, code, first_line:
+                self.scripts[url] = Script(code, first_line)
             case "detached", pid:
                 self.detached.append(pid)
+            case ["watchdog"]:
+                self.watchdogs += 1
             case ["overflow"]:
                 self.has_overflowed = True
             case ["unseen child"]:

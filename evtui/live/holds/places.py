@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from evtui.launch import Launch
-from evtui.live.holds.log import Frame, SourceMapPlace
+from evtui.live.holds.log import Frame, Script
 from evtui.live.node.probing import Probing
-from evtui.source.source_maps import read_source_map
+from evtui.source.source_maps import map_of
 from evtui.trace.schema import TEST, Site
 
 _CALL = re.compile(r"(?:new )?(?:[\w$]+\.)*([\w$]+)\(")
@@ -27,9 +27,9 @@ class Place(NamedTuple):
 
 
 class Places:
-    def __init__(self, launch: Launch, maps: dict[str, SourceMapPlace]) -> None:
+    def __init__(self, launch: Launch, scripts: dict[str, Script]) -> None:
         self._launch = launch
-        self._maps = {_path_of(script): place for script, place in maps.items()}
+        self._scripts = {_path_of(url): script for url, script in scripts.items()}
         self._tests: dict[str, list[Site]] = {}
 
     def of(self, frames: tuple[Frame, ...]) -> list[Place]:
@@ -43,11 +43,12 @@ class Places:
     def _original(self, frame: Frame) -> Frame | None:
         """None for code that a compiler has added."""
         path = _path_of(frame.file)
-        named = self._maps.get(path)
-        found = named and read_source_map(f"//# sourceMappingURL={named.url}", path, 0)
-        if not (named and found):
-            return frame._replace(file=path)
-        row = frame.line - 1 - named.first_line
+        script, written = self._scripts.get(path), _text_of(path)
+        code = script.code.removeprefix("\ufeff").replace("\r\n", "\n") if script else ""
+        found = map_of(code, path, written) if script else None
+        if not (script and found):
+            return frame._replace(file=path) if code in ("", written) else _as_compiled(frame)
+        row = frame.line - 1 - script.first_line
         nearest = found.within((row, 0), (row, frame.column))[-1:] or found.within(
             (row, 0), (row + 1, 0)
         )
@@ -57,9 +58,8 @@ class Places:
         return Frame(found.paths[nearest[0].source], line + 1, column + 1)
 
     def _place(self, frame: Frame) -> Place:
-        (path, line, column), text = frame, ""
-        with suppress(OSError):
-            text = Path(path).read_text("utf-8-sig", "replace")
+        path, line, column = frame
+        text = _text_of(path)
         if path not in self._tests:
             probing = Probing(self._launch)
             probing.probe(path, path, text, {})
@@ -73,6 +73,12 @@ class Places:
 
 def _as_compiled(frame: Frame) -> Frame:
     return frame._replace(file=f"{_path_of(frame.file)} (compiled)")
+
+
+def _text_of(path: str) -> str:
+    with suppress(OSError):
+        return Path(path).read_text("utf-8-sig", "replace")
+    return ""
 
 
 def _path_of(script: str) -> str:

@@ -154,11 +154,9 @@ class Probing:
         if code == written and "sourceMappingURL=" not in code:
             return None
         from evtui.source.originals import Original, Originals
-        from evtui.source.source_maps import aligned, read_source_map
+        from evtui.source.source_maps import map_of
 
-        found = read_source_map(code, path, loading.indent)
-        if found is None and written is not None and code != written:
-            found = aligned(code, path, written)
+        found = map_of(code, path, written, loading.indent)
         files = {}
         for number, file in enumerate(found.paths if found else ()):
             given = found and found.texts[number]

@@ -48,7 +48,8 @@ class Purpose(Enum):
     RECORDING = auto()
     TRIAL = auto()
     """One run of a hunt, without probes."""
-    SOURCE_MAPS = auto()
+    SCRIPTS = auto()
+    """A run that only logs the user's files as they were compiled."""
 
 
 class Command(NamedTuple):
@@ -136,7 +137,7 @@ def _late_settings(plan: Plan, purpose: Purpose) -> dict[str, object]:
         "bound": plan.bound_ms,
         "mostOperations": MOST_OPERATIONS,
         "logsAll": purpose is Purpose.TRIAL,
-        "logsMaps": purpose is Purpose.SOURCE_MAPS,
+        "logsScripts": purpose is Purpose.SCRIPTS,
         "heldNote": HELD,
     }
 

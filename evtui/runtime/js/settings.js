@@ -9,7 +9,7 @@
  * @property {number} stepsPerCallback
  * @property {Record<'folder' | 'preload' | 'option' | 'stackOption' | 'path' | 'pathPrefix' |
  *   'stderr' | 'runtimeName', string> & { showsInternals: boolean, tables: string[] }} live
- * @property {{ bound: number, mostOperations: number, logsAll: boolean, logsMaps: boolean,
+ * @property {{ bound: number, mostOperations: number, logsAll: boolean, logsScripts: boolean,
  *   heldNote: string, holds: { key: number, isAtStart: boolean, timers: number, after: number,
  *   isExact: boolean }[] }} late
  * @property {boolean} isInspected

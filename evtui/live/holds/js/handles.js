@@ -65,7 +65,11 @@ function replaceCallback(handle, name, gated) {
 /** @type {(handle: any, what: string) => void} */
 function watchStream(handle, what) {
   const lane = laneOf(handle, what);
-  beforeCalls(handle, 'readStart', () => origins.get(handle) && activity.peers.set(handle, true));
+  beforeCalls(
+    handle,
+    'readStart',
+    () => origins.get(handle) && activity.peers.set(handle, 'stream'),
+  );
   replaceOnRead(handle, (/** @type {unknown} */ data) => {
     const [length, offset] = [
       streamBaseState[kReadBytesOrError],
@@ -104,7 +108,7 @@ function watchServer(server) {
 /** @param {any} child */
 function watchChild(child) {
   const lane = laneOf(child, 'child');
-  if (origins.get(child)) activity.peers.set(child, true);
+  beforeCalls(child, 'spawn', () => origins.get(child) && activity.peers.set(child, 'child'));
   replaceCallback(child, 'onexit', (callback) => (/** @type {unknown[]} */ ...status) => {
     activity.peers.delete(child);
     return lane.arrive(
@@ -133,7 +137,7 @@ function watchWorker({ worker }) {
   const lane = new Lane();
   origins.set(worker, originOf('worker'));
   if (!origins.get(worker) || !ON_EXIT) return;
-  activity.peers.set(worker, true);
+  activity.peers.set(worker, 'worker');
   const port = symbolOf(worker, 'kPublicPort');
   // Node, too, delivers every message before it tells of the end.
   const ending = () => {

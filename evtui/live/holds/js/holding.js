@@ -110,13 +110,15 @@ function lookSoon() {
 }
 
 /** @type {(held: Hold, loopTime: number) => boolean} */
-function waitsForATimer(held, loopTime) {
+function waitsForMore(held, loopTime) {
   const latest = loopTime + held.since + late.bound - now() - AFTER_A_TIMER_MS;
   let isWaiting = false;
   if (held.timersLeft > 0)
     activity.timers.forEach((_, timer) => {
       isWaiting ||= timer._idleStart + timer._idleTimeout < latest;
     });
+  // A child usually ends by itself, so the most patient holds wait for that too.
+  if (held.timersLeft > 1) activity.peers.forEach((kind) => (isWaiting ||= kind === 'child'));
   return isWaiting;
 }
 
@@ -130,7 +132,7 @@ function look() {
   if (activity.inFlight === 0 && now() - activity.lastAt >= quiet) {
     const ready = holds.findLast(
       (held) =>
-        (!held.planned.after || ended.has(held.planned.after)) && !waitsForATimer(held, loopTime),
+        (!held.planned.after || ended.has(held.planned.after)) && !waitsForMore(held, loopTime),
     );
     if (ready) letGo(ready);
   }

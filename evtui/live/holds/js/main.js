@@ -1,18 +1,22 @@
 // One run of a hunt. It runs as a preload, and adds no probes.
 
-const { string } = require('../../../runtime/js/intrinsics.js');
+const { regexp } = require('../../../runtime/js/intrinsics.js');
 const { Omission, late } = require('../../../runtime/js/settings.js');
 const { load, process } = require('../../node/js/node.js');
 const { wrap } = require('../../node/js/wrap.js');
 const { log } = require('./log.js');
+const { USERS_FILE } = require('./origins.js');
 
-/** Only V8 knows the source map of every script, whichever tool has compiled it. */
-function logSourceMaps() {
+/** Only V8 has the text of every script, whichever tool has compiled it. */
+function logScripts() {
   const session = new (load('inspector').Session)();
   session.connect();
   session.on('Debugger.scriptParsed', (/** @type {any} */ { params }) => {
-    if (params.sourceMapURL && !string.includes(params.url, '/node_modules/'))
-      log('map', params.url, params.sourceMapURL, params.startLine);
+    const { url, scriptId, startLine } = params;
+    if (!regexp.exec(USERS_FILE, url)) return;
+    /** @type {(error: unknown, found?: { scriptSource: string }) => void} */
+    const take = (_, found) => found && log('script', url, found.scriptSource, startLine);
+    session.post('Debugger.getScriptSource', { scriptId }, take);
   });
   session.post('Debugger.enable');
   session.post('Debugger.setSkipAllPauses', { skip: true });
@@ -25,6 +29,6 @@ require('../../node/js/descendants.js').start({
 wrap(load('child_process').ChildProcess.prototype, 'spawn', {
   after: (child, given) => given[0].detached && child.pid && log('detached', child.pid),
 });
-if (!late.logsMaps) require('./watching.js').start();
+if (!late.logsScripts) require('./watching.js').start();
 // The parent of `node --test` has no inspector, and runs no test.
-else if (!process.execArgv.includes('--test')) logSourceMaps();
+else if (!process.execArgv.includes('--test')) logScripts();

@@ -129,4 +129,4 @@ function originOf(name, seen = look()) {
   return { key: hash(`${place} ${counts.get(place)}`), frames, call, isWithin: true };
 }
 
-module.exports = { after, context, look, originOf };
+module.exports = { USERS_FILE, after, context, look, originOf };

@@ -1,7 +1,14 @@
 // Hears of each resource that Node makes, and follows timers and ticks, which are never held.
 
-const { WeakMap, apply, define, global, string } = require('../../../runtime/js/intrinsics.js');
-const { hookResources, load } = require('../../node/js/node.js');
+const {
+  WeakMap,
+  apply,
+  define,
+  global,
+  regexp,
+  string,
+} = require('../../../runtime/js/intrinsics.js');
+const { hookResources, load, util } = require('../../node/js/node.js');
 const { watchHandle, watchWorkers } = require('./handles.js');
 const { isAnythingHeld, observer } = require('./holding.js');
 const { log } = require('./log.js');
@@ -12,20 +19,39 @@ const { watchFiles, watchRequest } = require('./requests.js');
 /** @typedef {import('./origins.js').Origin} Origin */
 
 const { AsyncResource, executionAsyncResource } = load('async_hooks');
+/** The recorder's, if there is one, which leaves out the probes. */
+const { toString } = Function.prototype;
+const FAILS = /\bthrow\b|\b(rej|reject|abort|fail|exit)\(|\bnew \w*Error\b/;
+const DECIDES = /\b(if|switch|try|await)\b|[?&|]/;
+const QUOTED = /(['"`]).*?\1/g;
+const LONGEST_WATCHDOG = 300;
 const MOST_TIMERS_KEPT = 1000;
 /** What to do as each resource's callback begins. @type {WeakMap<object, () => void>} */
 const entrances = new WeakMap();
 /** A tick lends its origin only for its own run. @type {{ tick: object, origin: Origin | null }} */
 const beforeTick = { tick: {}, origin: null };
 
+function isAnythingAwaited() {
+  forgetEndedTimers();
+  return activity.inFlight + activity.timers.size + activity.peers.size > 0 || isAnythingHeld();
+}
+
 /** @param {any} timer */
 function noteRunnersTimer(timer) {
   entrances.set(timer, () => {
     context.current = null;
-    forgetEndedTimers();
-    const awaited = activity.inFlight + activity.timers.size + activity.peers.size;
-    log('runner timer', timer._idleTimeout, awaited > 0 || isAnythingHeld());
+    log('runner timer', timer._idleTimeout, isAnythingAwaited());
   });
+}
+
+/** A timeout that the user has made: its callback can only fail. @param {any} timer */
+function isWatchdog({ _onTimeout: callback, _timerArgs: given }) {
+  if (given && util.types.isNativeError(given[0])) return true;
+  const text = typeof callback === 'function' ? apply(toString, callback, []) : '';
+  const code = string.replace(text, QUOTED, '');
+  return (
+    code.length < LONGEST_WATCHDOG && !!regexp.exec(FAILS, code) && !regexp.exec(DECIDES, code)
+  );
 }
 
 /** @type {(timer: any, kind: 'timer' | 'immediate') => void} */
@@ -35,6 +61,13 @@ function watchTimer(timer, kind) {
   const origin = originOf(kind, seen);
   if (string.startsWith(seen.setter, 'node:')) return handOn(timer, origin);
   const operation = begin(origin, kind, kind, timer._idleTimeout);
+  if (kind === 'timer' && isWatchdog(timer)) {
+    entrances.set(timer, () => {
+      if (isAnythingAwaited()) log('watchdog');
+      end(operation);
+    });
+    return;
+  }
   entrances.set(timer, () => end(operation));
   if (operation && kind === 'timer') activity.timers.set(timer, operation);
   if (activity.timers.size % MOST_TIMERS_KEPT === 0) forgetEndedTimers();
