@@ -86,8 +86,9 @@ def aligned(code: str, path: str, written: str) -> SourceMap | None:
 
 
 def _tokens(code: str) -> dict[Point, str]:
+    """A compiler chooses its own quotes."""
     return {
-        (number, found.start()): found[0]
+        (number, found.start()): found[0].replace("'", '"')
         for number, line in enumerate(code.split("\n"))
         for found in re.finditer(r"[\w$]+|\S", line)
     }

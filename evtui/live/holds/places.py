@@ -14,6 +14,8 @@ from evtui.live.node.probing import Probing
 from evtui.source.source_maps import map_of
 from evtui.trace.schema import TEST, Site
 
+UNKNOWN = 0
+"""As a column."""
 _CALL = re.compile(r"(?:new )?(?:[\w$]+\.)*([\w$]+)\(")
 
 
@@ -55,7 +57,8 @@ class Places:
         if not nearest:
             return None
         line, column = nearest[0].original
-        return Frame(found.paths[nearest[0].source], line + 1, column + 1)
+        is_exact = nearest[0].generated == (row, frame.column - 1)
+        return Frame(found.paths[nearest[0].source], line + 1, column + 1 if is_exact else UNKNOWN)
 
     def _place(self, frame: Frame) -> Place:
         path, line, column = frame
@@ -68,7 +71,7 @@ class Places:
         around = [site for site in self._tests[path] if site.line <= line <= site.end_line]
         test = max(around, key=lambda site: site.line).name.removeprefix(TEST) if around else ""
         name = os.path.relpath(path, Path(self._launch.path).parent)
-        return Place(name, line, test, call[1] if call else "")
+        return Place(name, line, test, call[1] if call and column != UNKNOWN else "")
 
 
 def _as_compiled(frame: Frame) -> Frame:
