@@ -125,9 +125,7 @@ def test_x_asks_before_it_hunts_and_opens_the_run_where_it_parts(tmp_path):
         terminal.send("x")
         terminal.wait_for("Its effects are real")
         assert len(path.with_suffix(".js.runs").read_text()) == 1
-        terminal.send("\x1b[B")
-        terminal.burst()
-        terminal.send("\r")
+        terminal.send("\x1b[B\r")
         terminal.wait_for("Fails when the `stat` at app.js:5")
         terminal.send("\r")
         terminal.wait_for("The runs part here")

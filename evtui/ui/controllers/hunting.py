@@ -22,7 +22,7 @@ class Hunting(Controller):
 
         def take(is_wanted: bool | None) -> None:
             if is_wanted:
-                self.shell.run_worker(self._hunt(), group="search", exclusive=True)
+                self.shell.run_worker(self._hunt(), group="hunt", exclusive=True)
 
         ends = " The run on screen is ended first." if self.session.is_running_live else ""
         answers = [("Go back", False), ("Search, with real effects", True)]
