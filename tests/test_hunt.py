@@ -106,6 +106,13 @@ exec('sleep 0.12', () => assert.ok(isDone))"""
     assert "`exec` at app.js:5" in hunt(program)[1]["outcomes"][1]["choice"]
 
 
+def test_what_an_earlier_run_left_behind_is_not_blamed_on_a_delay():
+    program = f"""{PRELUDE}fs.stat('.', () => {{}})
+setTimeout(() => fs.mkdirSync('once'), 20)"""
+    status, found = hunt(program, seconds=1)
+    assert (status, found["outcomes"][1]["choice"][:16]) == (1, "no delays either")
+
+
 def test_the_bound_limits_each_delay():
     status, found = hunt(LATE_STAT, "--jitter=20", seconds=1)
     assert (status, len(found["outcomes"]), "up to 20 ms" in found["summary"]) == (0, 1, True)

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from evtui.live.holds.places import Places
 
 REPEATS, REPEATS_IF_UNSTEADY = 4, 12
-PLAIN_REPEATS = 3
 HANG_FACTOR, HANG_MARGIN_S = 3, 2
 _DURATION = re.compile(r"\d ?(ms|s|µs|secs?|seconds?|milliseconds?)\b|duration", re.IGNORECASE)
 _TIMEOUT = re.compile(r"\b(timed[ -]?out|timeout|deadline|TimeoutError|ETIMEDOUT)\b", re.IGNORECASE)
@@ -130,7 +129,8 @@ class Hunt:
         self._on_progress()
         return trial
 
-    def _run_plain(self) -> None:
+    def _run_plain(self) -> bool:
+        """Returns whether it ended as the first did."""
         assert self.plain
         trial = self._note(self._trial(self.plain.plan))
         self.plain_runs += 1
@@ -138,6 +138,7 @@ class Hunt:
             self.unsteady = self.unsteady or trial
         if _output(trial) != _output(self.plain):
             self.compares_output = False
+        return trial.exit_code == self.plain.exit_code
 
     # What counts.
 
@@ -181,18 +182,21 @@ class Hunt:
         if not self._is_still_suspect(suspect):
             return None
         latest = self._ends_as(suspect, _really_held(suspect))
-        if latest:
-            latest = self._fewest(latest)
-            delays = [self._delay(latest, hold) for hold in _really_held(latest)]
-            holds = tuple(each.hold for each in delays)
-        repeats = 0
+        race = latest and self._repeated(suspect, self._fewest(latest))
+        self.unconfirmed += race is None and self._is_still_suspect(suspect)
+        return race
+
+    def _repeated(self, suspect: Trial, shrunk: Trial) -> Race | None:
+        """By turns with plain runs, since chance, or what a run leaves behind, can fail both."""
+        delays = [self._delay(shrunk, hold) for hold in _really_held(shrunk)]
+        holds = tuple(each.hold for each in delays)
+        latest: Trial | None = shrunk
+        repeats = unusual = 0
         while latest and repeats < (REPEATS_IF_UNSTEADY if self.unsteady else REPEATS):
-            if repeats < PLAIN_REPEATS:
-                self._run_plain()
-            if not self._is_still_suspect(suspect):
+            unusual += not self._run_plain()
+            if unusual > REPEATS_IF_UNSTEADY / 3 or not self._is_still_suspect(suspect):
                 return None
             latest, repeats = self._ends_as(suspect, holds), repeats + 1
-        self.unconfirmed += latest is None
         return latest and Race(latest, delays, repeats)
 
     @property

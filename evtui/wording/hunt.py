@@ -1,5 +1,7 @@
 """What a hunt on real Node has found, and what it has not covered."""
 
+from collections import Counter
+
 from evtui.analysis.hunt import Delay, End, Hunt, Race
 from evtui.live.holds.log import Kind, Operation
 from evtui.live.holds.places import Place
@@ -47,7 +49,11 @@ def race_clause(hunt: Hunt, race: Race) -> str:
         result = "fails in another way"
     else:
         result = "hangs" if code is None else "fails" if code else "passes"
-    return f"{result} when " + ", and ".join(_delay_clause(hunt, each) for each in race.delays)
+    clauses = Counter(_delay_clause(hunt, each) for each in race.delays)
+    told = (
+        text if times == 1 else f"{text}, {times} times over" for text, times in clauses.items()
+    )
+    return f"{result} when {', and '.join(told)}"
 
 
 def _delay_clause(hunt: Hunt, delay: Delay) -> str:
