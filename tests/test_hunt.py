@@ -144,6 +144,7 @@ async function main() {
   clearTimeout(dog), clearInterval(beat)
 }
 main()""",
+    "a printed stack": "fs.stat('.', () => console.log(new Error('logged')))",
     "stats share no array": """for (const [name, isFile] of [['.', false], ['app.js', true]]) {
   fs.stat(name, (_, stats) => assert.equal(stats.isFile(), isFile))
   fs.promises.stat(name, { bigint: true }).then((stats) => assert.equal(stats.isFile(), isFile))

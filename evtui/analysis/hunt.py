@@ -25,6 +25,7 @@ REPEATS, REPEATS_IF_UNSTEADY = 4, 12
 HANG_FACTOR, HANG_MARGIN_S = 3, 2
 _DURATION = re.compile(r"\d ?(ms|s|µs|secs?|seconds?|milliseconds?)\b|duration", re.IGNORECASE)
 _TIMEOUT = re.compile(r"\b(timed[ -]?out|timeout|deadline|TimeoutError|ETIMEDOUT)\b", re.IGNORECASE)
+_FRAME = re.compile(r"^[ \t]+at .*\n", re.MULTILINE)
 _QUOTED_CODE = re.compile(r"^\W*(at |\d+ ?\|).*", re.MULTILINE)
 
 
@@ -242,7 +243,8 @@ def _really_held(trial: Trial) -> Holds:
 
 
 def _output(trial: Trial) -> tuple[str, str]:
-    return trial.stdout, trial.stderr
+    """Without stack frames, since a held callback has more of those."""
+    return _FRAME.sub("", trial.stdout), _FRAME.sub("", trial.stderr)
 
 
 def _ran_out_of_time(trial: Trial, plain: Trial) -> bool:

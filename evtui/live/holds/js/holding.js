@@ -105,6 +105,9 @@ function letGo(held) {
   held.release();
 }
 
+/** @type {(isMeant: (held: Hold) => boolean, action: (held: Hold) => void) => void} */
+const eachHold = (isMeant, action) => array.forEach(holds.filter(isMeant), action);
+
 function lookSoon() {
   nextLook ??= ownWork(() => setTimeout(look, 1));
 }
@@ -127,7 +130,7 @@ function look() {
   const loopTime = nextLook._idleStart;
   nextLook = null;
   forgetEndedTimers();
-  holds.filter((held) => now() - held.since >= late.bound).forEach(letGo);
+  eachHold((held) => now() - held.since >= late.bound, letGo);
   const quiet = activity.peers.size > 0 ? QUIET_WITH_PEERS_MS : QUIET_MS;
   if (activity.inFlight === 0 && now() - activity.lastAt >= quiet) {
     const ready = holds.findLast(
@@ -142,7 +145,7 @@ function look() {
 activity.onEnd = ({ key, kind }) => {
   if (plan.size > 0) ended.set(key, true);
   if (kind === 'timer') holds.forEach((held) => held.timersLeft--);
-  holds.filter(({ planned }) => planned.isExact && planned.after === key).forEach(letGo);
+  eachHold(({ planned }) => planned.isExact && planned.after === key, letGo);
 };
 
 /** @type {(operation: Operation | null, request: object) => void} */
@@ -218,7 +221,7 @@ class Lane {
 
   /** Takes what is waiting, for the caller to deliver or drop. */
   empty() {
-    holds.filter((held) => held.lane === this).forEach(forget);
+    eachHold((held) => held.lane === this, forget);
     return this.#waiting.splice(0);
   }
 }

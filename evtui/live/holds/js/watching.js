@@ -48,6 +48,7 @@ function noteRunnersTimer(timer) {
 function isWatchdog({ _onTimeout: callback, _timerArgs: given }) {
   if (given && util.types.isNativeError(given[0])) return true;
   const text = typeof callback === 'function' ? apply(toString, callback, []) : '';
+  if (!regexp.exec(FAILS, text)) return false;
   const code = string.replace(text, QUOTED, '');
   return (
     code.length < LONGEST_WATCHDOG && !!regexp.exec(FAILS, code) && !regexp.exec(DECIDES, code)
