@@ -33,7 +33,8 @@ setTimeout(function real() {}, 1)
 
 @pytest.mark.parametrize("package", CLOCKS)
 def test_they_wait_until_they_are_run_or_cleared(tmp_path, real_node, package):
-    needs_package(package)
+    if not package.startswith("node:"):
+        needs_package(package)
     replay = record_live(code := CLOCKS[package] + SCRIPT, tmp_path)
     shown = (" ".join(labels(moment, Queue.FAKE_TIMERS)) for moment in moments(replay))
     assert [state for state, _ in groupby(shown)] == [

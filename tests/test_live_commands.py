@@ -26,10 +26,11 @@ def shop(tmp_path, monkeypatch):
     """In a folder with a space in its name, beside the tools."""
     folder, packages = tmp_path / "the shop", needs_package("vitest")
     shutil.copytree(SHOP, folder)
-    (folder / "node_modules").mkdir()
-    for package in packages.iterdir():
-        if not package.name.startswith(".") or package.name == ".bin":
-            (folder / "node_modules" / package.name).symlink_to(package)
+    (folder / "node_modules/.bin").mkdir(parents=True)
+    for path in *packages.glob("[!.]*"), *packages.glob(".bin/*"):
+        # npm would put a `node` of the project's own ahead of the recorder's.
+        if path.name != "node":
+            (folder / "node_modules" / path.relative_to(packages)).symlink_to(path)
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}{folder}/node_modules/.bin")
     monkeypatch.setenv("NO_COLOR", "1")

@@ -4,6 +4,7 @@ import pytest
 
 from evtui.debugger.document import Document
 from evtui.debugger.session import Session
+from evtui.model.schedules import Measurements
 from evtui.recorders import start_recorder
 from evtui.trace.feed import Feed
 from evtui.ui.app import Debugger
@@ -25,12 +26,16 @@ def debugger(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
     @asynccontextmanager
-    async def opened(code, host="node", size=(80, 24), whole=True, works_ahead=False, **limits):
+    async def opened(
+        code, host="node", size=(80, 24), whole=True, works_ahead=False, measures=True, **limits
+    ):
         """Working ahead, on values and on other orders, starts two more processes."""
         if not works_ahead:
             monkeypatch.setattr("evtui.ui.shell.WARM_UP_EVERY_S", NEVER_S)
             monkeypatch.setattr("evtui.ui.controllers.exploring.CHECK_EVERY_S", NEVER_S)
-        with (Finished if whole else start_recorder)(launch(code, host, **limits)) as feed:
+        measurements = Measurements(goes_on_from=0 if measures else None)
+        chosen = launch(code, host, **limits)._replace(measurements=measurements)
+        with (Finished if whole else start_recorder)(chosen) as feed:
             session = Session(feed, Document(feed.launch))
             while whole and not session.trace.ending:
                 session.cursor.replay.add(feed.read())

@@ -42,7 +42,7 @@ def test_a_refused_server_runs_live_on_request_and_ends_with_the_debugger(tmp_pa
         )
         terminal.send("\x1b[F")
         terminal.wait_for("asked for /tea")
-        terminal.send("x")
+        terminal.send("X")
         terminal.wait_for("needs the model")
         path.write_text(f"{SERVER}\n")
         terminal.wait_for("r runs the program again")

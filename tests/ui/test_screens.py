@@ -30,7 +30,7 @@ async def test_screen(debugger, snapshot, name, size):
     path = scenarios()[scenario]
     # A script goes in as text, so that no stack trace shows where the checkout is.
     program = path if path.suffix == ".html" else path.read_text("utf-8")
-    async with debugger(program, host, size) as pilot:
+    async with debugger(program, host, size, measures=False) as pilot:
         await pilot.press(*keys.split())
         await pilot.pause()
         assert "\n".join(row.rstrip() for row in screen(pilot)) == snapshot
