@@ -193,7 +193,7 @@ def test_a_test_that_still_awaits_is_not_outlived():
     assert list(outlived_tests(History(record(code)))) == []
 
 
-@pytest.mark.parametrize("version", thorough(20, 22, 26))
+@pytest.mark.parametrize("version", thorough(20, "22.15.0", 26))
 def test_requests_are_flows_on_each_node(live, version):
     pairs = list(printed_with_flows(live(f"{SERVERS['http']}\n{CLIENT}", version)))
     assert len(pairs) == 12 and all(line == flow for line, flow in pairs)
