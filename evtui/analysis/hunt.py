@@ -182,14 +182,14 @@ class Hunt:
         self._run_plain()
         if not self._is_still_suspect(suspect):
             return None
-        latest = self._ends_as(suspect, _really_held(suspect))
+        latest = self._ends_as(suspect, suspect.held)
         race = latest and self._repeated(suspect, self._fewest(latest))
         self.unconfirmed += race is None and self._is_still_suspect(suspect)
         return race
 
     def _repeated(self, suspect: Trial, shrunk: Trial) -> Race | None:
         """By turns with plain runs, since chance, or what a run leaves behind, can fail both."""
-        delays = [self._delay(shrunk, hold) for hold in _really_held(shrunk)]
+        delays = [self._delay(shrunk, hold) for hold in shrunk.held]
         holds = tuple(each.hold for each in delays)
         latest: Trial | None = shrunk
         repeats = unusual = 0
@@ -206,13 +206,13 @@ class Hunt:
 
     def _fewest(self, failing: Trial) -> Trial:
         """Leaves out halves of its holds, then quarters, and at last single ones."""
-        size = len(_really_held(failing)) // 2
+        size = len(failing.held) // 2
         while size and self._has_time_to_shrink:
-            holds = _really_held(failing)
+            holds = failing.held
             rests = (holds[:first] + holds[first + size :] for first in range(0, len(holds), size))
             tries = (self._ends_as(failing, rest) for rest in rests if self._has_time_to_shrink)
             if smaller := next(filter(None, tries), None):
-                failing, size = smaller, min(size, len(_really_held(smaller)) // 2)
+                failing, size = smaller, min(size, len(smaller.held) // 2)
             else:
                 size //= 2
         return failing
@@ -233,13 +233,9 @@ class Hunt:
         while low < high and self._has_time_to_shrink:
             middle = (low + high) // 2
             exact = hold._replace(after=rivals[middle].key, is_exact=True)
-            holds = tuple(exact if each == hold else each for each in _really_held(failing))
+            holds = tuple(exact if each == hold else each for each in failing.held)
             low, high = (low, middle) if self._ends_as(failing, holds) else (middle + 1, high)
         return Delay(hold._replace(after=rivals[high].key), operation, rivals[high])
-
-
-def _really_held(trial: Trial) -> Holds:
-    return tuple(hold for hold in trial.plan.holds if hold.key in trial.log.held)
 
 
 def _output(trial: Trial) -> tuple[str, str]:

@@ -43,8 +43,7 @@ class Planner:
         }
         groups = _grouped(self._contested(trial.log), _place)
         if groups and (pairs - self._neighbours or not self._fruitful):
-            held = tuple(hold for hold in trial.plan.holds if hold.key in trial.log.held)
-            self._fruitful.append((held, groups))
+            self._fruitful.append((trial.held, groups))
             del self._fruitful[1:-MOST_REMEMBERED]
         self._neighbours |= pairs
 

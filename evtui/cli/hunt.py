@@ -67,13 +67,13 @@ def _lines(trial: Trial) -> list[str]:
 
 def _shown_lines(plain: Trial, other: Trial) -> list[tuple[str, bool]]:
     """From just before the first that differs. Each is marked if the plain run lacks it."""
-    lines = _lines(other)
+    usual, lines = _lines(plain), _lines(other)
     start = next(
-        (at for at, pair in enumerate(zip(_lines(plain), lines, strict=False)) if len({*pair}) > 1),
-        min(len(_lines(plain)), len(lines)),
+        (at for at, pair in enumerate(zip(usual, lines, strict=False)) if len({*pair}) > 1),
+        min(len(usual), len(lines)),
     )
     start = max(start - 2, 0)
-    usual, lines = _lines(plain)[start : start + MOST_COMPARED], lines[start:]
+    usual, lines = usual[start : start + MOST_COMPARED], lines[start:]
     blocks = SequenceMatcher(None, usual, lines[:MOST_COMPARED]).get_matching_blocks()
     shared = {at for _, first, size in blocks for at in range(first, first + size)}
     shown = [(line, at not in shared) for at, line in enumerate(lines[:MOST_LINES])]

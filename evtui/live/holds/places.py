@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -10,7 +9,7 @@ from urllib.request import url2pathname
 
 from evtui.launch import Launch
 from evtui.live.holds.log import Frame, Script
-from evtui.live.node.probing import Probing
+from evtui.live.node.probing import Probing, as_read, text_of_file
 from evtui.source.source_maps import map_of
 from evtui.trace.schema import TEST, Site
 
@@ -45,8 +44,8 @@ class Places:
     def _original(self, frame: Frame) -> Frame | None:
         """None for code that a compiler has added."""
         path = _path_of(frame.file)
-        script, written = self._scripts.get(path), _text_of(path)
-        code = script.code.removeprefix("\ufeff").replace("\r\n", "\n") if script else ""
+        script, written = self._scripts.get(path), text_of_file(path) or ""
+        code = as_read(script.code) if script else ""
         found = map_of(code, path, written) if script else None
         if not (script and found):
             return frame._replace(file=path) if code in ("", written) else _as_compiled(frame)
@@ -62,7 +61,7 @@ class Places:
 
     def _place(self, frame: Frame) -> Place:
         path, line, column = frame
-        text = _text_of(path)
+        text = text_of_file(path) or ""
         if path not in self._tests:
             probing = Probing(self._launch)
             probing.probe(path, path, text, {})
@@ -76,12 +75,6 @@ class Places:
 
 def _as_compiled(frame: Frame) -> Frame:
     return frame._replace(file=f"{_path_of(frame.file)} (compiled)")
-
-
-def _text_of(path: str) -> str:
-    with suppress(OSError):
-        return Path(path).read_text("utf-8-sig", "replace")
-    return ""
 
 
 def _path_of(script: str) -> str:

@@ -14,7 +14,7 @@ from evtui.errors import cannot_run, exit_code_of
 from evtui.launch import Launch
 from evtui.live.holds.log import Log
 from evtui.live.node.process import NEEDED, TOO_OLD, Purpose, prepare, spawn
-from evtui.live.plans import Plan
+from evtui.live.plans import Hold, Plan
 
 
 class Trial(NamedTuple):
@@ -25,6 +25,11 @@ class Trial(NamedTuple):
     stderr: str
     seconds: float
     log: Log
+
+    @property
+    def held(self) -> tuple[Hold, ...]:
+        """Those of the plan's holds whose operations came."""
+        return tuple(hold for hold in self.plan.holds if hold.key in self.log.held)
 
 
 class Stopped(Exception):

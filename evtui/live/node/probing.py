@@ -71,16 +71,20 @@ class Probing:
         file = path if Path(path).is_absolute() and os.path.isfile(path) else path.partition("?")[0]  # noqa: PTH113
         if not Path(file).is_absolute() or (self._is_a_tool and _CONFIGURATION.search(file)):
             return None
-        code, loading, had_sources = _as_read(code), Loading(**how), bool(self.sources)
+        code, loading, had_sources = as_read(code), Loading(**how), bool(self.sources)
         result: ProbedFile | Omission | None = Omission.COVERAGE
-        if file.endswith(_TYPESCRIPT) and not loading.runs_typescript and code == _read(file):
+        if (
+            file.endswith(_TYPESCRIPT)
+            and not loading.runs_typescript
+            and code == text_of_file(file)
+        ):
             result = Omission.TRANSPILED
         elif not loading.is_covered:
             result = self._result(file, code, loading)
         if isinstance(result, Omission):
             self._omit_file(result, file)
             if not self.sources:
-                self._index_of(Source(self._name_of(file), _read(file) or ""))
+                self._index_of(Source(self._name_of(file), text_of_file(file) or ""))
         if self.sources and not had_sources:
             self.on_first_file()
         if not isinstance(result, ProbedFile):
@@ -124,7 +128,7 @@ class Probing:
     def _add(self, path: str, code: str, loading: Loading) -> ProbedFile | None:
         if len(code) > self._launch.limits.source * MILLION:
             raise Unprobeable(Omission.TOO_LARGE)
-        name, plain, written = self._name_of(path), code, _read(path)
+        name, plain, written = self._name_of(path), code, text_of_file(path)
         originals = self._originals(path, code, written, loading)
         if originals is None and path.endswith(_TYPESCRIPT) and code == written:
             plain = _without_types(code)
@@ -160,7 +164,7 @@ class Probing:
         files = {}
         for number, file in enumerate(found.paths if found else ()):
             given = found and found.texts[number]
-            text = _as_read(given) if given else _read(file)
+            text = as_read(given) if given else text_of_file(file)
             if text is not None and not _is_in_a_package(file):
                 source = Source(self._name_of(file), text)
                 files[number] = Original(self._index_of(source), source)
@@ -168,11 +172,11 @@ class Probing:
         return Originals(found, files) if found and (files or is_all_packages) else None
 
 
-def _as_read(text: str) -> str:
+def as_read(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
-def _read(path: str) -> str | None:
+def text_of_file(path: str) -> str | None:
     with suppress(OSError, ValueError):
         if Path(path).is_file():
             return Path(path).read_text("utf-8-sig", "replace")
