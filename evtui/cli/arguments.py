@@ -185,7 +185,7 @@ def _headless_parser(command: str) -> argparse.ArgumentParser:
         help="a program, a scenario's name, or - for standard input",
     )
     if command == "record":
-        help = "a name that ends in .evtrace, or in .json for Perfetto"
+        help = "a name that ends in .evtrace; .html, .md or .svg to share; or .json for Perfetto"
         parser.add_argument("-o", dest="output", type=Path, required=True, metavar="OUT", help=help)
     if command == "why":
         parser.add_argument(

@@ -67,7 +67,9 @@ def _abandon(stream: TextIO) -> None:
 
 def _open(args: argparse.Namespace) -> int:
     if args.file is None and not args.live and not (sys.stdin.isatty() and sys.stdout.isatty()):
-        return _list_scenarios()
+        from evtui.cli.lessons import list_lessons
+
+        return list_lessons()
     if not (args.file or "").endswith(RECORDING_SUFFIX):
         return _carry_out(args, _launch(args), None)
     stored = _stored(args)
@@ -185,12 +187,3 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
 
     texts = (os.fsencode(text).decode(errors="replace") for text in (args.text, args.other) if text)
     return say_why(replay, feed, [*texts] or [""], args.flow)
-
-
-def _list_scenarios() -> int:
-    print("Open a program with `evtui FILE`, or one of these scenarios with `evtui NAME`:\n")
-    for name, path in scenarios().items():
-        comment = path.read_text(encoding="utf-8").partition("\n")[0]
-        title = comment.removeprefix("// ").removeprefix("<!-- ").removesuffix(" -->")
-        print(f"  {name:<18} {title}")
-    return 0

@@ -20,6 +20,7 @@ from evtui.ui.controllers.following import Following
 from evtui.ui.controllers.inspecting import Inspecting
 from evtui.ui.controllers.interacting import Interacting
 from evtui.ui.controllers.moving import Moving
+from evtui.ui.controllers.sharing import Sharing
 from evtui.ui.controllers.why import Explaining
 from evtui.ui.palette import DARK, LIGHT
 from evtui.ui.shell import Shell
@@ -40,6 +41,7 @@ class Debugger(Shell):
     ) -> None:
         super().__init__(session, is_light)
         self.editing = Editing(self, starts_in_picker, saves_values)
+        self.sharing = Sharing(self)
         self.controllers: dict[str, Controller] = {
             "breakpoints": Breaking(self),
             "editing": self.editing,
@@ -48,6 +50,7 @@ class Debugger(Shell):
             "inspecting": Inspecting(self),
             "moving": Moving(self),
             "program": Interacting(self),
+            "sharing": self.sharing,
             "why": Explaining(self),
         }
 
@@ -56,7 +59,10 @@ class Debugger(Shell):
             controller.start()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for name, help, call in actions.commands(self.session.launch.host):
+        for name, help, call in (
+            *actions.commands(self.session.launch.host),
+            *self.sharing.commands(),
+        ):
             yield SystemCommand(name, help, partial(self.run_action, call))
 
     async def action_do(self, call: str) -> None:

@@ -166,6 +166,12 @@ class Editing(Controller):
 
         self._unless_text_is_lost(pick)
 
+    def open_lesson(self, name: str) -> None:
+        async def load() -> None:
+            self.show(await self._load(self.session.document.successor(name)))
+
+        self._unless_text_is_lost(load)
+
     def quit(self) -> None:
         from evtui.ui.screens.buffer import BufferScreen
 
