@@ -7,6 +7,7 @@ from evtui.analysis.causes import Act, Link, chain
 from evtui.analysis.history import History, Run, Wait
 from evtui.analysis.ordering import clauses
 from evtui.analysis.rules import Clause, Rule
+from evtui.analysis.turns import Chains, chains_between
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import NONE
 
@@ -25,6 +26,8 @@ class Ordering(NamedTuple):
     first: Subject
     second: Subject
     clauses: list[Clause]
+    chains: Chains | None = None
+    """They explain it better than the clauses, if there are any."""
 
 
 def of_write(history: History, write: int, text: str | None = None) -> Subject:
@@ -70,7 +73,8 @@ def compare(one: Subject, other: Subject) -> Ordering:
         return Ordering(first, second, [_never(second.wait)])
     if first.run == second.run:
         return Ordering(first, second, [_in_one_run(first, second, first.run)])
-    return Ordering(first, second, clauses(first.run, second.run))
+    runs = first.run, second.run
+    return Ordering(first, second, clauses(*runs), chains_between(*runs))
 
 
 def _never(wait: Wait | None) -> Clause:

@@ -6,7 +6,8 @@ from enum import Enum
 
 from evtui.model.value_queries import Hits
 from evtui.trace.jobs import job_at
-from evtui.trace.kinds import JobKind, Mark, Stage, StepKind, entry_code
+from evtui.trace.kinds import JobKind, Mark, Stage, entry_code
+from evtui.trace.replay import BORROW_A_SITE
 from evtui.trace.store import Trace
 
 Line = tuple[int, int]
@@ -157,7 +158,7 @@ class Breakpoints:
         steps, listed = self._trace.steps, self.steps
         is_listed = bisect_left(listed, step) < bisect_right(listed, step)
         kind = steps["kind"][step]
-        is_on_a_line = kind != StepKind.CALLBACK_START and steps["site"][step] in self.sites
+        is_on_a_line = kind not in BORROW_A_SITE and steps["site"][step] in self.sites
         return is_listed or is_on_a_line or kind in self.kinds
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evtui.analysis.flows import flows_of
 from evtui.trace.awaits import pauses_between, step_after_await, step_before_await
 from evtui.trace.kinds import ENTRIES, PHASE_ENTRIES, StepKind
-from evtui.trace.replay import CALLBACK_ENDS, Moment
+from evtui.trace.replay import BORROW_A_SITE, CALLBACK_ENDS, Moment
 from evtui.trace.store import Trace
 from evtui.trace.window import Window, windows
 
@@ -52,19 +52,28 @@ class Stops(NamedTuple):
             found = [
                 window.nearest(steps["kind"], self.kinds),
                 self._nearest_statement(trace, window, backwards),
-                None if self.depth is None else window.nearest_at_most(steps["depth"], self.depth),
+                self._nearest_by_depth(trace, window, backwards),
             ]
             if stops := [step for step in found if step is not None]:
                 return max(stops) if backwards else min(stops)
         return None
 
+    def _nearest_by_depth(self, trace: Trace, window: Window, backwards: bool) -> int | None:
+        """Such a move goes by whole statements."""
+        while self.depth is not None:
+            step = window.nearest_at_most(trace.steps["depth"], self.depth)
+            if step is None or trace.steps["kind"][step] != StepKind.HAPPENING:
+                return step
+            rest = (window.start, step) if backwards else (step + 1, window.end)
+            window = Window(*rest, backwards)
+        return None
+
     def _nearest_statement(self, trace: Trace, window: Window, backwards: bool) -> int | None:
-        """A callback with no function of its own starts at the site of the statement behind it."""
         kinds, sites = trace.steps["kind"], trace.steps["site"]
         nearest = window.nearest(sites, self.sites)
-        if nearest is None or kinds[nearest] != StepKind.CALLBACK_START:
+        if nearest is None or kinds[nearest] not in BORROW_A_SITE:
             return nearest
-        found = (s for s in window.every(sites, self.sites) if kinds[s] != StepKind.CALLBACK_START)
+        found = (s for s in window.every(sites, self.sites) if kinds[s] not in BORROW_A_SITE)
         return (max if backwards else min)(found, default=None)
 
 

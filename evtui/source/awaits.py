@@ -7,6 +7,7 @@ import json
 
 from tree_sitter import Node
 
+from evtui.source import returns
 from evtui.source.rewrite import Rewrite, Rule
 from evtui.source.syntax import is_await, part, parts, text, token
 
@@ -57,7 +58,7 @@ def _yield(rewrite: Rewrite, node: Node) -> None:
 def _return(rewrite: Rewrite, node: Node) -> None:
     activation, operands = rewrite.activation, parts(node)
     if not rewrite.scope.is_async:
-        rewrite.visit_children(node)
+        returns.statement(rewrite, node)
     elif not operands:
         rewrite.before(node, f"{activation}.returns();")
     elif rewrite.scope.is_generator:

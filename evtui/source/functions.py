@@ -9,12 +9,13 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from evtui.source import statements
+from evtui.source import returns, statements
 from evtui.source.rewrite import Goal, Rewrite, Rule, Scope
 from evtui.source.syntax import (
     ANONYMOUS_FUNCTIONS,
     DECLARED_FUNCTIONS,
     FUNCTIONS,
+    has_unused_result,
     identifiers,
     label,
     last_token,
@@ -131,7 +132,11 @@ def _body(
         head = rewrite.before(body, "{")
         result = f"{rewrite.activation}.returns" if is_plain_async else ""
         probe = statements.probe(rewrite, rewrite.site(body), body)
-        rewrite.wrap(f"{probe}return {result}((", body, "))")
+        if returns.are_shown(rewrite) and not has_unused_result(node):
+            declaration, before, after = returns.around_value(rewrite, body)
+            rewrite.wrap(f"{probe}{declaration}return {before}", body, after)
+        else:
+            rewrite.wrap(f"{probe}return {result}((", body, "))")
         tail = rewrite.after(body)
         last = "}"
 

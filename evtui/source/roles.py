@@ -20,7 +20,14 @@ _CALLS_BACK = {
     *("readFile", "writeFile", "appendFile", "readdir", "stat", "mkdir", "unlink", "rename"),
     *("exec", "execFile", "lookup", "pbkdf2", "scrypt", "listen", "connect", "createServer"),
 }
-_TAKES_ANY_VALUE = {"then", "catch", "forEach", "map", "filter", "find", "some", "every", "reduce"}
+_ITERATES = {
+    *("forEach", "map", "flatMap", "filter", "find", "findIndex", "some", "every", "reduce", "sort")
+}
+_SCHEDULES = {
+    *("setTimeout", "setInterval", "setImmediate", "nextTick", "queueMicrotask"),
+    *("requestAnimationFrame", "requestIdleCallback"),
+}
+_CHAINS = {"then", "catch", "finally"}
 
 
 class Call(NamedTuple):
@@ -35,6 +42,7 @@ class Call(NamedTuple):
     parameters: list[str]
     """The callback's own."""
     is_last: bool
+    is_construction: bool
 
 
 def in_tests(call: Call) -> str:
@@ -49,18 +57,29 @@ def in_tests(call: Call) -> str:
 
 
 def role(call: Call, prints: bool) -> str:
-    """A callback that begins by printing is better known by that, unless it serves a route."""
+    """A queue holds many of a kind, so there a callback is better known by its code."""
     *holders, name = call.names or [""]
     takes_error = bool(_ERRORS.intersection(call.parameters[:1]))
     path = call.literal or (call.earlier_literal if "route" in holders else "")
     is_route = name in _METHODS and path.startswith(("/", "*")) and bool(holders)
     if is_route and not takes_error and holders[-1] not in _CLIENTS:
         return f"{name.upper()} {path} {'handler' if call.is_last else 'middleware'}"
+    if call.is_construction:
+        return "promise executor" if name == "Promise" else ""
+    if name in _ITERATES:
+        return f"{name} callback"
     if prints:
         return ""
     if name == "use" and call.parameters[-1:] == ["next"]:
         return "error handler" if takes_error else f"{call.literal} middleware".lstrip()
     if name in _LISTENS:
         return f"'{call.literal}' listener" if call.literal else ""
-    is_callback = name in _CALLS_BACK or (takes_error and name not in _TAKES_ANY_VALUE)
+    is_callback = name in _CALLS_BACK or (takes_error and name not in _CHAINS)
     return f"{name} callback" if name and call.is_last and is_callback else ""
+
+
+def ignores_result(call: Call) -> bool:
+    name = call.names[-1] if call.names else ""
+    if call.is_construction:
+        return name == "Promise"
+    return name in _SCHEDULES | _LISTENS | {"forEach"}

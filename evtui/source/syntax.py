@@ -120,20 +120,46 @@ def label(function: Node) -> str:
     statements = parts(body) if body.type == "statement_block" else [body]
     preview = _one_line(statements[0]).removeprefix("console.").rstrip(";") if statements else "{}"
     prints = bool(statements) and _one_line(statements[0]).startswith("console.")
-    return (call and roles.role(call, prints)) or f"{ANONYMOUS} {preview}"
+    role = roles.role(call, prints) if call else _role_by_place(function)
+    return role or f"{ANONYMOUS} {preview}"
+
+
+def has_unused_result(function: Node) -> bool:
+    """As far as the call that it is given to tells."""
+    call = _call_given(function)
+    return call is not None and roles.ignores_result(call)
+
+
+def _role_by_place(function: Node) -> str:
+    node = _with_wrappers(function)
+    parent = node.parent
+    if parent is None:
+        return ""
+    if parent.type == "call_expression" and parent.child_by_field_name("function") == node:
+        return "async IIFE" if token(function, "async") else "IIFE"
+    if parent.type == "return_statement" or parent.child_by_field_name("body") == node:
+        while parent is not None and parent.type not in FUNCTIONS:
+            parent = parent.parent
+        if parent is not None and (name := naming_node(parent)):
+            return f"made by {_one_line(name)}"
+    return ""
+
+
+def _with_wrappers(node: Node) -> Node:
+    while node.parent is not None and node.parent.type in _WRAPPERS:
+        node = node.parent
+    return node
 
 
 def _call_given(function: Node) -> roles.Call | None:
     """The call that has the function as an argument."""
-    argument = function
-    while argument.parent is not None and argument.parent.type in _WRAPPERS:
-        argument = argument.parent
+    argument = _with_wrappers(function)
     given = argument.parent
     if given is None or given.type != "arguments" or given.parent is None:
         return None
-    if given.parent.type != "call_expression":
-        return None
-    arguments, callee = parts(given), given.parent.child_by_field_name("function")
+    is_construction = given.parent.type == "new_expression"
+    callee = given.parent.child_by_field_name("constructor" if is_construction else "function")
+    arguments = parts(given)
     names: list[str] = []
     earlier = ""
     while callee is not None and len(names) < LONGEST_CHAIN:
@@ -155,6 +181,7 @@ def _call_given(function: Node) -> roles.Call | None:
         earlier,
         [_one_line(each).partition(":")[0].rstrip("? ") for each in parameters if each],
         arguments[-1] == argument,
+        is_construction,
     )
 
 

@@ -27,8 +27,10 @@ class Queuings:
         self._trace = trace
 
     def of_move(self, move: int) -> Queuing | None:
+        return self.of_job(self._trace.moves["job"][move], self._trace.moves["step"][move])
+
+    def of_job(self, job: int, joined: int) -> Queuing | None:
         trace, steps = self._trace, self._trace.causes["joined"]
-        job, joined = trace.moves["job"][move], trace.moves["step"][move]
         at_that_step = bisect_left(steps, joined), bisect_right(steps, joined)
         try:
             row = trace.causes["job"].index(job, *at_that_step)

@@ -112,6 +112,16 @@ class Job(NamedTuple):
         return self.trace.sites[site.function]
 
     @property
+    def own_name(self) -> str:
+        """Of a job that runs none of the program's functions."""
+        return self._string("name")
+
+    @property
+    def adopts_a_thenable(self) -> bool:
+        """One that is not a promise."""
+        return self.kind is JobKind.ADOPT and bool(self.own_name)
+
+    @property
     def was_held(self) -> bool:
         return self.kind is JobKind.IO and self._string("note") == HELD
 

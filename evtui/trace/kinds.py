@@ -62,6 +62,8 @@ class StepKind(IntEnum):
 
     Those codes may go up to 99, so a new kind of step takes a number from 100 on.
     """
+    HAPPENING = 100
+    """In the middle of a statement, just after a `Happening`."""
 
 
 def entry_code(stage: Stage, has_work: bool) -> int:
@@ -221,6 +223,12 @@ class Mark(IntEnum):
     LOST_UPDATE = auto()
     HELD = auto()
     """In a live run: the first step that comes once `--schedule` has held something back."""
+    # The rest are kinds of row in the table `listeners`.
+    LISTENER_ADDED = auto()
+    LISTENER_REMOVED = auto()
+    EVENT_EMITTED = auto()
+    EVENT_STOPPED = auto()
+    """A listener stopped an event whose path has the target."""
 
 
 class Maker(IntEnum):
@@ -229,6 +237,31 @@ class Maker(IntEnum):
     STATEMENT = auto()
     THEN = auto()
     ASYNC_CALL = auto()
+
+
+class Happening(IntEnum):
+    """What a call or a promise did."""
+
+    RETURNED = auto()
+    PAUSED = auto()
+    """At an await, be it one that `yield`, `for await` or `await using` hides."""
+    YIELDED = auto()
+    """An async generator has fulfilled the promise of a `next()`."""
+    GENERATOR_ENDED = auto()
+    FULFILLED = auto()
+    REJECTED = auto()
+    ADOPTING = auto()
+    """It was resolved with a promise or a thenable, and is still pending."""
+    RESOLVE_IGNORED = auto()
+    REJECT_IGNORED = auto()
+    THROW_IGNORED = auto()
+
+
+class Combinator(IntEnum):
+    ALL = auto()
+    ALL_SETTLED = auto()
+    ANY = auto()
+    RACE = auto()
 
 
 class Omission(IntEnum):

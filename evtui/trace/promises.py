@@ -1,12 +1,13 @@
-"""The promises that are pending at any step, and what waits on each."""
+"""The state of each promise at any step, and what waits on it."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evtui.trace.kinds import NONE, JobKind, Maker
+from evtui.trace.happenings import Tally, happened, tally
+from evtui.trace.kinds import NONE, Happening, JobKind, Maker
 from evtui.trace.queues import BLOCK, STILL_THERE
 from evtui.trace.schema import Site
 from evtui.trace.store import Trace
@@ -16,9 +17,11 @@ _WAITERS = {
     JobKind.CATCH: "catch {}",
     JobKind.FINALLY: "finally {}",
     JobKind.AWAIT: "await in {}",
+    JobKind.LIBRARY: "a handler added in {}",
     JobKind.COMBINE: "a combinator in {}",
     JobKind.ADOPTED: "the promise that adopted it, in {}",
 }
+_SETTLINGS = (Happening.FULFILLED, Happening.REJECTED)
 
 
 class Waiter(NamedTuple):
@@ -36,6 +39,15 @@ class Pending(NamedTuple):
     label: str
 
 
+class Settled(NamedTuple):
+    promise: Pending
+    """As it was made."""
+    step: int
+    is_rejected: bool | None
+    """None if the recording does not say."""
+    value: str
+
+
 class PromiseHistory:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
@@ -44,7 +56,8 @@ class PromiseHistory:
         """By block, so that a query can skip most of them."""
         self._waits_on: defaultdict[int, list[int]] = defaultdict(list)
         self._waits_by: defaultdict[int, list[int]] = defaultdict(list)
-        self._settlements_read = self._waits_read = 0
+        self._tallies_of: defaultdict[int, list[int]] = defaultdict(list)
+        self._settlements_read = self._waits_read = self._tallies_read = 0
 
     def catch_up(self) -> None:
         trace, settled = self._trace, self._settled
@@ -54,6 +67,9 @@ class PromiseHistory:
         first, self._settlements_read = self._settlements_read, len(trace.settlements)
         for promise, step in trace.settlements.rows("promise", "step", first=first):
             settled[promise] = step
+        first, self._tallies_read = self._tallies_read, len(trace.tallies)
+        for row, promise in enumerate(trace.tallies["promise"][first:], first):
+            self._tallies_of[promise].append(row)
         first, self._waits_read = self._waits_read, len(trace.waits)
         new = trace.waits.rows("promise", "owner", first=first)
         for row, (promise, owner) in enumerate(new, first):
@@ -74,8 +90,36 @@ class PromiseHistory:
                 self._last_settled[first] = max(self._settled[first : first + BLOCK])
             if self._last_settled[first] > step:
                 for promise in range(first, min(first + BLOCK, made)):
-                    if self._settled[promise] > step and (found := self._promise(promise)):
+                    if self._settled[promise] > step and (found := self.promise(promise)):
                         yield found
+
+    def settled_by(self, step: int) -> Iterator[Settled]:
+        """Newest first, lazily."""
+        trace, rows = self._trace, self._trace.settlements
+        for row in reversed(range(bisect_right(rows["step"], step))):
+            index, at, is_rejected = (rows[n][row] for n in ("promise", "step", "is_rejected"))
+            # On real Node, a row with no outcome only stood in for a promise that was not seen.
+            if index == NONE or (is_rejected == NONE and trace.runtime):
+                continue
+            if promise := self.promise(index):
+                outcome = None if is_rejected == NONE else bool(is_rejected)
+                yield Settled(promise, at, outcome, self._value_of(index, at))
+
+    def _value_of(self, promise: int, step: int) -> str:
+        rows = self._trace.happenings
+        for row in range(bisect_left(rows["step"], step), bisect_right(rows["step"], step)):
+            if rows["promise"][row] == promise and rows["kind"][row] in _SETTLINGS:
+                return happened(self._trace, row).value
+        return ""
+
+    def settled_before(self, promise: int, step: int) -> bool:
+        return self._settled[promise] < step
+
+    def tally_of(self, promise: int, step: int) -> Tally | None:
+        """If a combinator made it."""
+        rows = self._tallies_of.get(promise, [])
+        count = bisect_right(rows, step, key=self._trace.tallies["step"].__getitem__)
+        return tally(self._trace, rows[count - 1]) if count else None
 
     def waiters(self, promise: int, step: int) -> Iterator[Waiter]:
         for row in self._waits_on.get(promise, ()):
@@ -101,7 +145,7 @@ class PromiseHistory:
                 waiters = self.waiters(promise.id, step)
                 yield from ((promise, each) for each in waiters if each.kind is JobKind.AWAIT)
 
-    def _promise(self, promise: int) -> Pending | None:
+    def promise(self, promise: int) -> Pending | None:
         trace = self._trace
         columns = "step", "maker", "site", "function"
         step, maker, index, function = (trace.promises[name][promise] for name in columns)

@@ -17,6 +17,8 @@ from evtui.trace.trimming import Trimmer
 from evtui.trace.window import Window
 
 CALLBACK_ENDS = (StepKind.CALLBACK_END, StepKind.CALLBACK_THREW)
+BORROW_A_SITE = (StepKind.CALLBACK_START, StepKind.HAPPENING)
+"""Such a step can have a statement's site, though it does not begin that statement."""
 DRAINS = {Queue.TICKS: Stage.TICKS, Queue.MICROTASKS: Stage.MICROTASKS}
 
 

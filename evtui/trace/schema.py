@@ -16,7 +16,9 @@ from evtui.trace.kinds import (
     NO_SITE,
     NONE,
     STDIN,
+    Combinator,
     Field,
+    Happening,
     JobKind,
     Maker,
     Mark,
@@ -129,7 +131,31 @@ TABLES = {
     "promises": Table(
         "Promise", _NEXT_STEP, Column("maker", Maker), _SITE, _link("function", "sites")
     ),
-    "settlements": Table("Settlement", _NEXT_STEP, _link("promise", "promises")),
+    "settlements": Table(
+        "Settlement", _NEXT_STEP, _link("promise", "promises"), Column("is_rejected", default=NONE)
+    ),
+    # Only the first of a run are recorded. See `happenings.js`.
+    "happenings": Table(
+        "Happening",
+        _NEXT_STEP,
+        Column("kind", Happening),
+        _SITE,  # The function that returned or yielded, or the await.
+        _link("promise", "promises"),
+        _link("value", "strings"),
+        _link("job", "jobs"),  # The first that it queued.
+        Column("queued"),  # How many, or NONE if that is not known.
+        Column("by_return"),  # The promise is a function's result, and got what that gave.
+    ),
+    # In the model: a combinator has been called, or has heard from one more of its promises.
+    "tallies": Table(
+        "Tally",
+        _NEXT_STEP,
+        _link("promise", "promises"),
+        Column("combinator", Combinator),
+        Column("heard"),
+        Column("total"),
+        Column("is_rejected"),
+    ),
     # `kind` is that of the job that will run. `owner` is the promise that depends on it.
     "waits": Table(
         "Wait",
@@ -184,6 +210,19 @@ TABLES = {
         _link("scheduler", "jobs"),
         _link("arrival", "arrivals"),
         _NEXT_STEP,
+    ),
+    # An event has a row only if it was the last before a listener was added, or the first after one
+    # was added or removed. Targets and listeners are numbered as they are met.
+    "listeners": Table(
+        "Listening",
+        _NEXT_STEP,
+        Column("kind", Mark),
+        Column("target"),
+        Column("event", "strings"),
+        Column("listener"),
+        _link("function", "sites"),  # The listener; for a stopped event, the one that stopped it.
+        _SITE,  # The statement that did it, if one did.
+        Column("happened", "steps", may_be_none=True, is_lost_with_its_step=True),
     ),
 }
 

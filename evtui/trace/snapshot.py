@@ -45,11 +45,12 @@ def snapshot(replay: Replay, keeps_values: bool) -> Replay:
 
 
 def _value_strings(trace: Trace) -> set[int]:
-    """Variables, and what a promise was rejected with, unless the output shows that anyway."""
+    """Variables, results, and what a promise was rejected with, unless the output shows that."""
     reasons = set(trace.marks["string"]) - {NONE}
     output = "".join(printed(trace, stream) for stream in Stream) if reasons else ""
     shown = {text for text in set(map(trace.string, reasons)) if text in output}
-    return {*trace.values["string"], *(each for each in reasons if trace.string(each) not in shown)}
+    values = {*trace.values["string"], *trace.happenings["value"]} - {NONE}
+    return values | {each for each in reasons if trace.string(each) not in shown}
 
 
 def _unused_strings(trace: Trace) -> set[int]:

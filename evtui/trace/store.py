@@ -64,6 +64,7 @@ class Trace:
         self.writes, self.page = self._tables["writes"], self._tables["page"]
         self.marks, self.promises = self._tables["marks"], self._tables["promises"]
         self.settlements, self.waits = self._tables["settlements"], self._tables["waits"]
+        self.happenings, self.tallies = self._tables["happenings"], self._tables["tallies"]
         self.values = self._tables["values"]
         self.causes = self._tables["causes"]
         self.runtime = ""

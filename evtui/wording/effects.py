@@ -1,6 +1,7 @@
 """What to say of the changes that a step shows."""
 
 from evtui.text import duration
+from evtui.trace.causes import Queuings
 from evtui.trace.console import writes_by
 from evtui.trace.kinds import NONE, JobKind, Move, Queue, Stage
 from evtui.trace.queues import QueueEntry
@@ -9,10 +10,14 @@ from evtui.wording.browser_steps import browser_arrival
 from evtui.wording.jobs import name_of
 from evtui.wording.phrases import shortened
 
+EARLY_MOVES = 200
 
-def effect_clause(moment: Moment, with_reason: bool) -> str:
+
+def effect_clause(moment: Moment, with_reason: bool, skips_microtasks: bool = False) -> str:
     """The most telling of the changes that the step shows."""
     histories = {queue: moment.replay.queue(queue) for queue in Queue}
+    if skips_microtasks:
+        del histories[Queue.MICROTASKS]
     joined = sum(history.count_joined_at(moment.step) for history in histories.values())
     for queue, history in histories.items():
         if entry := next(history.joined_at(moment.step), None):
@@ -44,6 +49,11 @@ def _arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[str, str]
                 why = "it waits until the microtask queue has been drained"
             return "joined the nextTick queue", why
         case Queue.MICROTASKS:
+            queuing = Queuings(moment.trace).of_job(entry.job.id, entry.joined)
+            if queuing and queuing.was_pending is False and entry.job.kind is not JobKind.AWAIT:
+                state = "rejected" if queuing.is_rejected else "fulfilled"
+                why = f"its promise is {state} already, but it waits for an empty stack"
+                return "joined the microtask queue", why
             later = "any timer or immediate" if host.drains_between_callbacks else "the next phase"
             later = "the next task" if host.has_page else later
             return "joined the microtask queue", f"it runs on an empty stack, before {later}"
@@ -78,4 +88,23 @@ def _arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[str, str]
         case Queue.TIMERS:
             wait = moment.time_until(entry)
             due = f"due in {duration(wait)}" if wait > 0 else "already due"
+            if _is_first_shortest_timer(moment, entry):
+                return (
+                    f"joined the timers, {due}",
+                    "that is Node's shortest delay, so 0 counts as 1",
+                )
             return f"joined the timers, {due}", "it runs in the first timers phase after that"
+
+
+def _is_first_shortest_timer(moment: Moment, timer: QueueEntry) -> bool:
+    """The rule is said once, if it comes up among the first timers of a run."""
+    trace, names = moment.trace, ("queue", "move", "step", "due", "job")
+    rows = zip(*(trace.moves[name][:EARLY_MOVES] for name in names), strict=True)
+    shortest = (
+        job
+        for queue, move, step, due, job in rows
+        if (queue, move) == (Queue.TIMERS, Move.JOIN)
+        and 0 < step <= moment.step
+        and due - int(trace.times[step - 1]) == 1
+    )
+    return moment.time_until(timer) == 1 and next(shortest, None) == timer.job.id

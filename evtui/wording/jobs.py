@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import JobKind
-from evtui.trace.schema import Site
+from evtui.trace.schema import ANONYMOUS, Site
 from evtui.trace.store import Trace
-from evtui.wording.phrases import TICKS_GO_FIRST, quoted
+from evtui.wording.phrases import TICKS_GO_FIRST, quoted, shortened
+
+LONGEST_CODE = 18
 
 
 class KindWords(NamedTuple):
     runs: str = "its turn has come"
-    """Why it runs now. For a hidden job, what it does."""
+    """Why it runs now. For a hidden job, what it does, and `{}` takes its own name."""
     glyph: str = "◆"
     noun: str = "callback"
     scheduled: str = ""
@@ -101,9 +103,7 @@ _WORDS = {
     JobKind.AFTER_FINALLY: KindWords(
         "finally() has waited for its callback, and passes the outcome on"
     ),
-    JobKind.COMBINE: KindWords(
-        "one of the promises given to a combinator has settled, and is counted"
-    ),
+    JobKind.COMBINE: KindWords("{} hears that one of its promises has settled"),
     JobKind.UNWRAP: KindWords("an item of a synchronous iterator is awaited before it is used"),
     JobKind.GENERATOR_RETURN: KindWords(
         "an async generator has awaited the value given to return()"
@@ -152,9 +152,12 @@ def name_of(job: Job) -> str:
     if job.is_hidden:
         return f"the hidden job {quoted(job.label)}"
     function = job.function
-    return (
-        function_name(function) if function and job.kind is not JobKind.AWAIT else quoted(job.label)
-    )
+    if function is None or job.kind is JobKind.AWAIT:
+        return quoted(job.label)
+    if function.is_anonymous and job.kind is not JobKind.SCRIPT:
+        code = function.name.removeprefix(ANONYMOUS).lstrip()
+        return f"the {words_for(job).noun} ‘{shortened(code, LONGEST_CODE)}’"
+    return function_name(function)
 
 
 def line_of(trace: Trace, site: Site | None) -> str:

@@ -1,8 +1,9 @@
 """What to say on entering a phase or a drain, and of a wait."""
 
 from evtui.text import counted, duration
-from evtui.trace.kinds import Queue, Stage, StepKind
+from evtui.trace.kinds import Queue, Stage, StepKind, entry_code
 from evtui.trace.replay import Moment
+from evtui.trace.window import windows
 from evtui.wording.browser_steps import browser_entry
 from evtui.wording.jobs import name_of
 from evtui.wording.phrases import MODULE_IN_MICROTASK, sentence
@@ -53,12 +54,25 @@ def _timers_phase(moment: Moment) -> str:
     if moment.phase.iteration == 0:
         opening += ", which also runs once before the loop,"
     first = next(moment.waiting(Queue.TIMERS), None)
+    if moment.has_work and _is_first_to_end_an_iteration(moment):
+        return (
+            f"{opening} runs what is due by {int(moment.time):,} ms. Since Node 20 it ends each"
+            " iteration; it is drawn first as it also runs once before the loop."
+        )
     if moment.has_work:
         return f"{opening} runs each timer that is due by {int(moment.time):,} ms."
     if first is None:
         return f"{opening} finds no timers."
     wait = duration(moment.time_until(first))
     return f"{opening} finds nothing due: {name_of(first.job)} has {wait} to go."
+
+
+def _is_first_to_end_an_iteration(moment: Moment) -> bool:
+    if moment.trace.host.timers_come_first or moment.phase.iteration == 0:
+        return False
+    steps, code = moment.trace.steps, entry_code(Stage.TIMERS, has_work=True)
+    found = (s for w in windows(0, moment.step, True) for s in w.every(steps["kind"], [code]))
+    return not any(steps["detail"][step] > 0 for step in found)
 
 
 def _poll_plan(moment: Moment) -> str:

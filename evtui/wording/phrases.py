@@ -16,8 +16,8 @@ def quoted(name: str) -> str:
     return f"‘{shortened(name)}’"
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"
+def shortened(text: str, longest: int = LONGEST_QUOTE) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def sentence(clause: str) -> str:

@@ -1,16 +1,22 @@
 """One plain sentence that says what a step did, and why."""
 
 from evtui.text import duration
+from evtui.trace.causes import Queuings
+from evtui.trace.happenings import Await, await_form
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import JobKind, Move, Queue, StepKind
 from evtui.trace.replay import Moment
 from evtui.wording.browser_steps import browser_start, browser_wait
 from evtui.wording.effects import effect_clause
 from evtui.wording.endings import ending_sentence
+from evtui.wording.happenings import happening_clause
 from evtui.wording.jobs import function_name, name_of, words_for
 from evtui.wording.live_steps import live_sentence
 from evtui.wording.phases import entry_sentence, until_clause, wait_length
 from evtui.wording.phrases import sentence
+
+ROOM = 146
+"""What two rows of 80 columns hold, once words are wrapped."""
 
 
 def narrate(moment: Moment) -> str:
@@ -23,6 +29,12 @@ def narrate(moment: Moment) -> str:
 
 
 def _what_it_did(moment: Moment) -> str:
+    said = _uncapitalised(moment)
+    return said[0].upper() + said[1:]
+
+
+def _uncapitalised(moment: Moment) -> str:
+    """A callback's name can begin with "the"."""
     job, is_browser = moment.job, moment.trace.host.has_page
     if moment.trace.is_before_the_kept_part(moment.step):
         return "The part that was kept begins here, with what was still waiting from before it."
@@ -40,7 +52,7 @@ def _what_it_did(moment: Moment) -> str:
         case StepKind.CALLBACK_START if job:
             return (is_browser and browser_start(moment, job)) or _start(moment, job)
         case StepKind.CALLBACK_END if job:
-            return _end(moment, job)
+            return _happening(moment) or _end(moment, job)
         case StepKind.CALLBACK_THREW if job:
             return sentence(f"{name_of(job)} threw, and nothing on the stack caught the error")
         case StepKind.FOLDED_WORK:
@@ -56,7 +68,29 @@ def _what_it_did(moment: Moment) -> str:
         case StepKind.END:
             return ending_sentence(moment)
         case _:
-            return _statement(moment)
+            return _happening(moment) or _statement(moment)
+
+
+def _happening(moment: Moment) -> str:
+    """With the step's other effect, if there is room for it."""
+    clause, tells_the_queue = happening_clause(moment)
+    if not clause:
+        return ""
+    effect = effect_clause(moment, with_reason=False, skips_microtasks=tells_the_queue)
+    both = " ".join(map(sentence, filter(None, (effect, clause))))
+    return both if len(both) <= ROOM else sentence(clause)
+
+
+def _resumption(moment: Moment, job: Job) -> str:
+    name, site = _function(job), job.site
+    form = await_form(moment.trace, site) if site else Await.PLAIN
+    entry = next(moment.replay.queue(Queue.MICROTASKS).left_at(moment.step, Move.RUN), None)
+    queuing = Queuings(moment.trace).of_job(job.id, entry.joined) if entry else None
+    if queuing and queuing.is_rejected:
+        return f"{name} resumes: what it awaited was rejected, so the await throws that error."
+    if form is Await.YIELD:
+        return f"{name} resumes: the await that is hidden in its yield is over."
+    return f"{name} resumes: what it awaited has settled, and its microtask is first."
 
 
 def _start(moment: Moment, job: Job) -> str:
@@ -64,9 +98,9 @@ def _start(moment: Moment, job: Job) -> str:
     if kind is JobKind.SCRIPT:
         return sentence(f"{name_of(job)} starts, and no callback can interrupt it")
     if job.is_hidden:
-        return f"A hidden job takes its turn: {words_for(job).runs}."
+        return f"A hidden job takes its turn: {words_for(job).runs.format(job.own_name)}."
     if kind is JobKind.AWAIT:
-        return f"{_function(job)} resumes: what it awaited has settled, and its microtask is first."
+        return _resumption(moment, job)
     if timer := next(moment.replay.queue(Queue.TIMERS).left_at(moment.step, Move.RUN), None):
         late = -moment.time_until(timer)
         lateness = f", {duration(late)} ago" if late > 0 else ""
@@ -80,7 +114,7 @@ def _end(moment: Moment, job: Job) -> str:
     if job.kind is JobKind.AWAIT:
         finish = f"{_function(job)} has paused or returned"
     else:
-        finish = f"{name_of(job)} is done"
+        finish = "this hidden job is done" if job.is_hidden else f"{name_of(job)} is done"
     effect = effect_clause(moment, with_reason=False)
     return sentence("; ".join(filter(None, [effect, f"{finish}, so the stack is empty"])))
 
@@ -103,6 +137,9 @@ def _statement(moment: Moment) -> str:
 
 def _innermost(moment: Moment) -> str:
     function = next((call.function for call in moment.stack()), None)
+    job = moment.job
+    if job and function == job.function and job.kind not in (JobKind.AWAIT, JobKind.SCRIPT):
+        return name_of(job) if function else "the callback"
     return function_name(function) if function else "the callback"
 
 

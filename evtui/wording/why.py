@@ -12,6 +12,7 @@ from evtui.wording.flows import belonging
 from evtui.wording.jobs import line_of, title_of
 from evtui.wording.phrases import sentence, shortened
 from evtui.wording.rules import clause_texts
+from evtui.wording.turns import chain_rows, chains_text
 
 
 def subject_title(history: History, subject: Subject) -> str:
@@ -45,8 +46,21 @@ def ordering_sentences(history: History, ordering: Ordering) -> tuple[str, str]:
     first, second = (subject_title(history, each) for each in (ordering.first, ordering.second))
     have_run = ordering.first.run and ordering.second.run
     opening = f"{first} comes before {second}" if have_run else f"{second} ran no code"
+    if ordering.chains:
+        names = (_short_title(each) for each in (ordering.first, ordering.second))
+        return sentence(opening), chains_text(ordering.chains, *names)
     reasons = map(sentence, clause_texts(history, ordering.clauses, partial(_run_title, ordering)))
     return sentence(opening), " ".join(reasons)
+
+
+def chain_table(ordering: Ordering) -> list[tuple[str, int | None]]:
+    """Empty unless two chains took turns. A row for a turn has its first step."""
+    names = (_short_title(each) for each in (ordering.first, ordering.second))
+    return chain_rows(ordering.chains, *names) if ordering.chains else []
+
+
+def _short_title(subject: Subject) -> str:
+    return title_of(subject.job) if subject.write == NONE else f"“{shortened(subject.printed)}”"
 
 
 def flow_sentences(history: History, subject: Subject) -> list[str]:

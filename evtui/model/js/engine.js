@@ -12,6 +12,7 @@ const { cells } = require('../../runtime/js/memory.js');
 const { Slot, isInspected } = require('../../runtime/js/settings.js');
 const { refuse } = require('./unmodelled.js');
 
+require('./moments.js').values.glimpse = require('../../runtime/js/preview.js').glimpse;
 require('./commands.js');
 require('./dynamic-code.js');
 require('./promises/combinators.js');

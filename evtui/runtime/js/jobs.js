@@ -14,7 +14,8 @@ const { addJob, addMove, addRequest, intern } = require('./tables.js');
 
 /**
  * @typedef {import('./stack.js').Origin} Origin
- * @typedef {{ kind?: number, name: string, shownAs?: Function }} Role
+ * @typedef {{ kind?: number, name: string, shownAs?: Function,
+ *   tally?: (isFulfilled: boolean) => void }} Role A combinator counts its promises with `tally`.
  */
 
 /** What one of the runtime's own functions is called in a queue. */
@@ -49,7 +50,7 @@ class Described extends Stamp {
 const { describe } = Described;
 
 /** @type {(kind: number | undefined, name: string, shownAs?: Function) => Role} */
-const role = (kind, name, shownAs) => ({ kind, name, shownAs });
+const role = (kind, name, shownAs) => ({ kind, name, shownAs, tally: undefined });
 
 class Job {
   id;

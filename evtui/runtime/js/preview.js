@@ -15,6 +15,7 @@ const { date, map, regexp, set, string, typedArray } = intrinsics;
 
 const LONGEST_TEXT = 300;
 const MOST_PREVIEWED = 8;
+const MOST_GLIMPSED = 4;
 const MANY_KEYS = 1000;
 
 const nextOfMap = uncurry(new Map().entries().next);
@@ -156,4 +157,29 @@ function preview(given) {
   return `${name && name !== 'Object' ? `${name} ` : ''}${inside ? `{ ${inside} }` : '{}'}`;
 }
 
-module.exports = { membersOf, preview };
+/**
+ * A few words, in a time that does not grow with the value, since the run that counts is waiting.
+ * @type {(given: unknown, isItem?: boolean) => string}
+ */
+function glimpse(given, isItem = false) {
+  if (typeof given === 'string')
+    return given.length > LONGEST_TEXT ? `String(${given.length})` : brief(given);
+  if (typeof given === 'bigint' && (given > 1e30 || given < -1e30)) return 'BigInt';
+  if (!isObject(given)) return brief(given);
+  const value = unwrap(given);
+  if (typeof value === 'function') return 'a function';
+  if (isError(value)) return brief(value);
+  if (!isArray(value)) {
+    const name = className(value);
+    return name && name !== 'Object' ? `${name} {…}` : '{…}';
+  }
+  if (isItem || value.length > MOST_GLIMPSED) return `Array(${value.length})`;
+  const items = list();
+  for (let i = 0; i < value.length; i++) {
+    const item = property(value, i);
+    items.push(item.text ?? glimpse(item.value, true));
+  }
+  return `[${array.join(items, ', ')}]`;
+}
+
+module.exports = { glimpse, membersOf, preview };

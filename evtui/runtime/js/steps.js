@@ -48,6 +48,14 @@ function record(kind, site) {
   addStep(clock.now(site), kind, site, currentFrame(), probes.depth, running.job);
 }
 
+/** A step in the middle of the statement that is running. @param {number} time */
+function interject(time) {
+  const site = siteAt[probes.depth];
+  unrecorded.write?.();
+  observer.beforeStep?.(StepKind.HAPPENING, site);
+  addStep(time, StepKind.HAPPENING, site, currentFrame(), probes.depth, running.job);
+}
+
 /**
  * @param {number} kind
  * @param {number} site
@@ -92,4 +100,13 @@ probes.once = (/** @type {number} */ site) => {
   at(site);
 };
 
-module.exports = { at, beginCallback, fold, mark, observer, unfoldAfterLoop, unrecorded };
+module.exports = {
+  at,
+  beginCallback,
+  fold,
+  interject,
+  mark,
+  observer,
+  unfoldAfterLoop,
+  unrecorded,
+};

@@ -10,9 +10,10 @@ const {
   list,
   string,
 } = require('../../../runtime/js/intrinsics.js');
+const { isNoted, note } = require('../../../runtime/js/happenings.js');
 const { mark } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
-const { JobKind, Maker, Mark, Queue, live } = require('../../../runtime/js/settings.js');
+const { Happening, JobKind, Maker, Mark, Queue, live } = require('../../../runtime/js/settings.js');
 const {
   GeneratorCall,
   NONE,
@@ -116,6 +117,7 @@ class Activation extends GeneratorCall {
   pause(value, site) {
     awaiting = { value, from: origin(site), activation: this };
     this.pausedAt = site;
+    if (isNoted()) note(Happening.PAUSED, { site });
     return this.away(value, awaiting.from);
   }
 
@@ -229,6 +231,8 @@ function init(promise, parent) {
   }
   (known.children ??= list()).push(child);
   if (wait) addWait(known.id, JobKind.AWAIT, from.site, wait.activation.owner);
+  else if (child.id !== NONE && known.id !== NONE)
+    addWait(known.id, JobKind.LIBRARY, from.site, child.id);
 }
 
 /**
@@ -260,9 +264,13 @@ function settled(promise) {
     known.isRejected = isRejected;
     known.rejectedAt = from;
     known.rejectedStep = step;
-    if (known.id !== NONE) addSettlement(known.id);
+    if (known.id !== NONE) addSettlement(known.id, +isRejected);
     const outcome = { wasPending: true, isRejected, byReturn };
     known.children?.forEach((child) => queueReaction(child, cause, outcome));
+    if (known.id !== NONE && turn.isAnnounced && isNoted()) {
+      const job = known.children?.[0].reaction?.job?.id ?? NONE;
+      note(isRejected ? Happening.REJECTED : Happening.FULFILLED, { promise: known.id, job });
+    }
     known.children = null;
   });
 }

@@ -155,7 +155,7 @@ callable.look = (question) => {
   const beforeStep = (kind, site) => {
     const step = nextStep();
     const sight = sightAt[probes.depth];
-    const code = conditions.get(site);
+    const code = kind === StepKind.HAPPENING ? undefined : conditions.get(site);
     observer.beforeStep = null;
     if (code !== undefined && sight && probes.depth > 0) {
       const { value, hasThrown } = evaluate(sight, code, true);

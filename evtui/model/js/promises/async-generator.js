@@ -12,8 +12,10 @@ const {
   list,
   nativeThen,
 } = require('../../../runtime/js/intrinsics.js');
+const { isNoted, note } = require('../../../runtime/js/happenings.js');
 const probes = require('../../../runtime/js/probes.js');
-const { JobKind, host } = require('../../../runtime/js/settings.js');
+const { Happening, JobKind, host } = require('../../../runtime/js/settings.js');
+const { values } = require('../moments.js');
 const { refuseOnHost } = require('../unmodelled.js');
 const { asyncIteratorOf, iteratorResult, methodOf, missingThrow } = require('./async-iterator.js');
 const { whenSettled } = require('./awaiting.js');
@@ -126,6 +128,10 @@ class AsyncGeneratorCall extends Coroutine {
   /** @type {(isFulfilled: boolean, value: unknown, done: boolean) => void} */
   answer(isFulfilled, value, done) {
     const { result } = /** @type {Request} */ (this.requests.shift());
+    if (isFulfilled && isNoted()) {
+      const kind = done ? Happening.GENERATOR_ENDED : Happening.YIELDED;
+      note(kind, { site: this.frame.fn, promise: result.id, value: values.glimpse(value) });
+    }
     if (isFulfilled) result.resolve({ value, done });
     else result.reject(value);
   }

@@ -17,13 +17,15 @@ function wrapped(value) {
 
 /**
  * Continue in a job of its own once the value has settled. Like `await`, this can throw.
+ * Returns the job, if that is queued at once, or else NONE.
  * @param {unknown} value
  * @param {number} kind
  * @param {string} name
  * @param {Continuation} continuation
  */
 function whenSettled(value, kind, name, continuation, from = origin(), owner = NONE) {
-  cellOf(host.awaitWrapsPromises ? wrapped(value) : promiseFor(value))?.subscribe({
+  const cell = cellOf(host.awaitWrapsPromises ? wrapped(value) : promiseFor(value));
+  return /** @type {NonNullable<typeof cell>} */ (cell).subscribe({
     next: null,
     kind,
     site: from.site,

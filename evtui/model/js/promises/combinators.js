@@ -12,7 +12,9 @@ const {
   list,
 } = require('../../../runtime/js/intrinsics.js');
 const { describe, role } = require('../../../runtime/js/jobs.js');
-const { JobKind } = require('../../../runtime/js/settings.js');
+const { Combinator, JobKind } = require('../../../runtime/js/settings.js');
+const { addTally } = require('../../../runtime/js/tables.js');
+const { cellOf } = require('./core.js');
 const { Promise, requireObject, resolvers } = require('./promise.js');
 
 /**
@@ -21,14 +23,22 @@ const { Promise, requireObject, resolvers } = require('./promise.js');
  * @typedef {ReturnType<typeof resolvers>} Resolvers
  */
 
+const NAMES = {
+  [Combinator.ALL]: 'Promise.all',
+  [Combinator.ALL_SETTLED]: 'Promise.allSettled',
+  [Combinator.ANY]: 'Promise.any',
+  [Combinator.RACE]: 'Promise.race',
+};
+
 /**
  * @param {any} Class
  * @param {any} iterable
- * @param {string} name
+ * @param {number} kind
  * @param {(slot: Slot, result: Resolvers) => Handler[]} handlers For each input.
  * @param {(results: unknown[], result: Resolvers) => unknown} whenFilled
  */
-function combine(Class, iterable, name, handlers, whenFilled) {
+function combine(Class, iterable, kind, handlers, whenFilled) {
+  const name = NAMES[kind];
   const result = resolvers(requireObject(Class, name));
   const { reject } = result;
   const shown = role(JobKind.COMBINE, name);
@@ -36,7 +46,10 @@ function combine(Class, iterable, name, handlers, whenFilled) {
   let remaining = 1;
   const countDown = () =>
     --remaining === 0 ? whenFilled(array.slice(results), result) : undefined;
-  if (Class === Promise) {
+  const cell = Class === Promise ? cellOf(result.promise) : undefined;
+  let heard = 0;
+  if (cell) {
+    shown.tally = (isFulfilled) => addTally(cell.id, kind, ++heard, results.length, +!isFulfilled);
     describe(result.resolve, shown);
     describe(reject, shown);
   }
@@ -60,6 +73,7 @@ function combine(Class, iterable, name, handlers, whenFilled) {
       remaining++;
       promise.then(pair[0], pair[1]);
     }
+    if (cell) addTally(cell.id, kind, heard, results.length, 0);
     countDown();
   } catch (error) {
     reject(error);
@@ -106,7 +120,7 @@ install(Promise, {
     return combine(
       this,
       iterable,
-      'Promise.all',
+      Combinator.ALL,
       (slot, { reject }) => [slot(same), reject],
       fulfil,
     );
@@ -119,7 +133,7 @@ install(Promise, {
       slot((value) => ({ status: 'fulfilled', value })),
       slot((reason) => ({ status: 'rejected', reason })),
     ];
-    return combine(this, iterable, 'Promise.allSettled', handlers, fulfil);
+    return combine(this, iterable, Combinator.ALL_SETTLED, handlers, fulfil);
   },
 
   /** @param {unknown} iterable */
@@ -127,7 +141,7 @@ install(Promise, {
     return combine(
       this,
       iterable,
-      'Promise.any',
+      Combinator.ANY,
       (slot, { resolve }) => [resolve, slot(same)],
       rejectWithAll,
     );
@@ -138,7 +152,7 @@ install(Promise, {
     return combine(
       this,
       iterable,
-      'Promise.race',
+      Combinator.RACE,
       (_, { resolve, reject }) => [resolve, reject],
       () => {},
     );

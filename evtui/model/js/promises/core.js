@@ -3,9 +3,10 @@
 
 const { Stamp, TypeError, apply, isObject } = require('../../../runtime/js/intrinsics.js');
 const { identify } = require('../../../runtime/js/functions.js');
+const { isNoted, note } = require('../../../runtime/js/happenings.js');
 const { Described, Job, describe, microtasks, role } = require('../../../runtime/js/jobs.js');
 const { caught, mark } = require('../../../runtime/js/marks.js');
-const { JobKind, Maker, Mark } = require('../../../runtime/js/settings.js');
+const { Happening, JobKind, Maker, Mark } = require('../../../runtime/js/settings.js');
 const {
   NONE,
   NOWHERE,
@@ -20,6 +21,7 @@ const {
   addWait,
   nextStep,
 } = require('../../../runtime/js/tables.js');
+const { show, values } = require('../moments.js');
 const rejections = require('./rejections.js');
 
 /**
@@ -48,6 +50,8 @@ class Cell {
   wasReported = false;
   /** A function's return or throw will settle it. */
   isResult;
+  /** The program made it, so what happens to it is worth telling even if nothing waits. */
+  isPrograms;
   rejectedAt = NOWHERE;
   rejectedStep = NONE;
   id;
@@ -62,7 +66,7 @@ class Cell {
    */
   constructor(promise, maker = Maker.STATEMENT, site = currentSite(), fn = site) {
     this.id = maker === NONE ? NONE : addPromise(maker, site, fn);
-    this.isResult = maker === Maker.THEN || maker === Maker.ASYNC_CALL;
+    this.isResult = this.isPrograms = maker === Maker.THEN || maker === Maker.ASYNC_CALL;
     this.promise = promise;
     new Link(promise, this);
   }
@@ -70,18 +74,23 @@ class Cell {
   /** @param {unknown} value */
   resolve(value) {
     if (value === this.promise) {
+      this.isResult = false;
       return this.reject(new TypeError('Chaining cycle detected for promise #<Promise>'));
     }
     let then;
     try {
       then = isObject(value) ? value.then : undefined;
     } catch (error) {
+      this.isResult = false;
       return this.reject(error);
     }
     if (typeof then !== 'function') return this.settle(FULFILLED, value);
-    this.isResult = false;
     const adopt = () => this.lend(then, value, ADOPTED, ADOPTED_ERROR);
-    microtasks.push(new Job(JobKind.ADOPT, cellOf(value) ? '' : 'thenable', origin(), adopt));
+    const job = new Job(JobKind.ADOPT, cellOf(value) ? '' : 'thenable', origin(), adopt);
+    microtasks.push(job);
+    if (this.isPrograms && isNoted())
+      note(Happening.ADOPTING, { promise: this.id, job: job.id, byReturn: this.isResult });
+    this.isResult = false;
   }
 
   /** @param {unknown} reason */
@@ -101,20 +110,38 @@ class Cell {
    */
   settle(state, value) {
     let reaction = this.first;
-    if (this.id !== NONE) addSettlement(this.id);
+    if (this.id !== NONE) addSettlement(this.id, +(state === REJECTED));
     this.state = state;
     this.value = value;
     this.first = this.last = null;
-    for (; reaction; reaction = reaction.next)
-      this.queue(reaction, true, this.isResult ? NONE : currentStatement());
+    let job = NONE;
+    let queued = 0;
+    for (; reaction; reaction = reaction.next) {
+      const next = this.queue(reaction, true, this.isResult ? NONE : currentStatement());
+      if (queued++ === 0) job = next;
+    }
+    if (isNoted() && (queued > 0 || this.isPrograms)) this.noteSettled(job, queued);
   }
 
-  /** @type {(reaction: Reaction, wasPending: boolean, site: number) => void} */
+  /** @type {(job: number, queued: number) => void} */
+  noteSettled(job, queued) {
+    const { id: promise, value, isResult: byReturn } = this;
+    const kind = this.state === REJECTED ? Happening.REJECTED : Happening.FULFILLED;
+    note(kind, { promise, value: values.glimpse(value), job, queued, byReturn });
+  }
+
+  /** @param {number} kind */
+  noteIgnored(kind) {
+    if (this.isPrograms && isNoted()) note(kind, { promise: this.id });
+  }
+
+  /** @type {(reaction: Reaction, wasPending: boolean, site: number) => number} */
   queue(reaction, wasPending, site) {
     const job = reaction.job(this.state === FULFILLED, this.value);
     microtasks.push(job);
     const byReturn = wasPending && this.isResult;
     addCause(job.id, nextStep() - 1, site, +wasPending, +(this.state === REJECTED), +byReturn);
+    return job.id;
   }
 
   /**
@@ -125,24 +152,32 @@ class Cell {
   lend(borrower, self, resolveRole = RESOLVE, rejectRole = REJECT) {
     let isSpent = false;
     const resolve = describe((/** @type {unknown} */ value) => {
-      if (isSpent) return;
-      isSpent = true;
-      this.resolve(value);
+      if (isSpent) this.noteIgnored(Happening.RESOLVE_IGNORED);
+      else {
+        isSpent = true;
+        this.resolve(value);
+      }
+      show();
     }, resolveRole);
     const reject = describe((/** @type {unknown} */ reason) => {
-      if (isSpent) return;
-      isSpent = true;
-      this.reject(reason);
+      if (isSpent) this.noteIgnored(Happening.REJECT_IGNORED);
+      else {
+        isSpent = true;
+        this.reject(reason);
+      }
+      show();
     }, rejectRole);
     try {
       apply(borrower, self, [resolve, reject]);
     } catch (error) {
       caught();
-      reject(error);
+      if (!isSpent) return reject(error);
+      this.noteIgnored(Happening.THROW_IGNORED);
+      show();
     }
   }
 
-  /** @param {Reaction} reaction */
+  /** Returns the job, if that is queued at once, or else NONE. @param {Reaction} reaction */
   subscribe(reaction) {
     if (this.state === REJECTED && !this.isHandled) rejections.handled(this);
     this.isHandled = true;
@@ -153,6 +188,7 @@ class Cell {
     addWait(this.id, reaction.kind, reaction.site, reaction.owner);
     if (this.last) this.last = this.last.next = reaction;
     else this.first = this.last = reaction;
+    return NONE;
   }
 }
 
@@ -189,6 +225,7 @@ class Then {
   kind;
   site;
   owner;
+  tally;
 
   /**
    * @param {unknown} onFulfilled
@@ -201,6 +238,7 @@ class Then {
     const own = typeof handler === 'function' ? identify(known?.shownAs ?? handler) : NONE;
     this.kind = known?.kind ?? (handler === onFulfilled ? JobKind.THEN : JobKind.CATCH);
     this.site = own === NONE ? this.from.site : own;
+    this.tally = known?.tally;
     this.onFulfilled = onFulfilled;
     this.onRejected = onRejected;
     // What the runtime's own `then` returns is of no interest.
@@ -219,6 +257,7 @@ class Then {
     }
     return new Job(isFulfilled ? JobKind.THEN : JobKind.CATCH, handler, from, () => {
       let returned;
+      this.tally?.(isFulfilled);
       try {
         returned = handler(value);
       } catch (error) {

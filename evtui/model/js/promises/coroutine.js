@@ -9,10 +9,12 @@ const {
   isObject,
   list,
 } = require('../../../runtime/js/intrinsics.js');
+const { isNoted, note } = require('../../../runtime/js/happenings.js');
 const { caught } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
-const { JobKind, Maker } = require('../../../runtime/js/settings.js');
+const { Happening, JobKind, Maker } = require('../../../runtime/js/settings.js');
 const { GeneratorCall, NONE, origin, siteAt } = require('../../../runtime/js/stack.js');
+const { show } = require('../moments.js');
 const { refuse } = require('../unmodelled.js');
 const { asyncIteratorOf, iteratorResult, methodOf } = require('./async-iterator.js');
 const { whenSettled } = require('./awaiting.js');
@@ -52,6 +54,7 @@ class Coroutine {
   pause() {
     this.frame.away();
     if (resumed.coroutine === this) resumed.coroutine = null;
+    show();
   }
 
   /**
@@ -70,7 +73,7 @@ class Coroutine {
       open = resolve;
       fail = reject;
     });
-    whenSettled(
+    const job = whenSettled(
       value,
       JobKind.AWAIT,
       '',
@@ -86,6 +89,7 @@ class Coroutine {
       origin(site),
       this.owner,
     );
+    if (isNoted()) note(Happening.PAUSED, { site, job });
     this.pause();
     return gate;
   }

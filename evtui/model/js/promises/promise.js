@@ -13,9 +13,12 @@ const {
   install,
   isObject,
 } = require('../../../runtime/js/intrinsics.js');
+const { identify } = require('../../../runtime/js/functions.js');
+const { isNoted } = require('../../../runtime/js/happenings.js');
 const { describe, role } = require('../../../runtime/js/jobs.js');
 const { JobKind, host } = require('../../../runtime/js/settings.js');
 const { NONE } = require('../../../runtime/js/stack.js');
+const { show } = require('../moments.js');
 const { Cell, Then, cellOf } = require('./core.js');
 
 /**
@@ -34,7 +37,9 @@ function Promise(executor) {
   if (typeof executor !== 'function') {
     throw new TypeError(`Promise resolver ${brief(executor)} is not a function`);
   }
-  new Cell(this).lend(executor, undefined);
+  const cell = new Cell(this);
+  cell.isPrograms = isNoted() && identify(executor) !== NONE;
+  cell.lend(executor, undefined);
 }
 const { prototype } = Promise;
 
@@ -77,6 +82,8 @@ function resolvers(Class) {
   if (typeof resolve !== 'function' || typeof reject !== 'function') {
     throw new TypeError('Promise resolve or reject function is not callable');
   }
+  const cell = cellOf(promise);
+  if (cell) cell.isPrograms = true;
   return { promise, resolve, reject };
 }
 
@@ -174,7 +181,9 @@ install(Promise, {
   /** @param {unknown} reason */
   reject(reason) {
     const result = capability(requireObject(this, 'PromiseReject'));
+    if (result instanceof Cell) result.isPrograms = true;
     result.reject(reason);
+    show();
     return result.promise;
   },
 
