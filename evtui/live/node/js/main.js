@@ -60,6 +60,7 @@ if (loading) {
   require('./sandboxes.js').start();
   require('./resources.js').start();
   require('./requests.js').start();
+  require('./events.js').start();
   promises.start();
   require('./output.js').start();
   require('./process.js').start();

@@ -7,13 +7,14 @@ const { Error, Object, Reflect, apply, define } = require('../../../runtime/js/i
  * @property {(given: any[], self: any) => unknown} [before] It may change the arguments.
  * @property {(self: any, given: any[], result: unknown) => void} [after]
  * @property {boolean} [runsTheProgram] Whether the function calls the program's code.
+ * @property {(given: any[]) => boolean} [mayThrow] For a hot function, which otherwise never does.
  */
 
 /**
  * Replace a method with one that looks the same, and tells the watcher of each call.
  * @type {(holder: any, name: PropertyKey, watcher: Watcher) => void}
  */
-function wrap(holder, name, { before, after, runsTheProgram }) {
+function wrap(holder, name, { before, after, runsTheProgram, mayThrow }) {
   const original = holder[name];
   const { wrapper } = {
     /** @param {any[]} given */
@@ -21,7 +22,8 @@ function wrap(holder, name, { before, after, runsTheProgram }) {
       before?.(given, this);
       // Our frame is left out of stack traces, so it must not use up one of their places. The
       // program must not see the raised limit, though.
-      const limit = runsTheProgram ? 0 : /** @type {any} */ (Error).stackTraceLimit;
+      const keepsLimit = runsTheProgram || mayThrow?.(given) === false;
+      const limit = keepsLimit ? 0 : /** @type {any} */ (Error).stackTraceLimit;
       if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit + 1);
       try {
         const result = apply(original, this, given);

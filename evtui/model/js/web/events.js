@@ -11,6 +11,7 @@ const {
   global,
   isObject,
 } = require('../../../runtime/js/intrinsics.js');
+const notes = require('../../../runtime/js/listeners.js');
 const { caught } = require('../../../runtime/js/marks.js');
 const { origin } = require('../../../runtime/js/stack.js');
 const settings = require('../../../runtime/js/settings.js');
@@ -41,6 +42,7 @@ const TAKES_DATA = Symbol('takes data');
 const host = {
   hasCapturePhase: false,
   added: null,
+  hasCome: null,
   threw: null,
   returned: null,
   argumentsFor: null,
@@ -72,6 +74,7 @@ function replace(target, type, entries) {
 function remove(target, type, entry) {
   if (!entry || entry.isRemoved) return;
   entry.isRemoved = true;
+  notes.removed(target, type, entry.listener, entry.captures);
   replace(
     target,
     type,
@@ -106,6 +109,8 @@ function* deliver(target, event, shownTarget = target) {
   for (let next = target[PARENT]?.(state.type); next; next = next[PARENT]?.(state.type))
     path.push(next);
   Object.assign(state, { target: shownTarget, path });
+  const reached = state.bubbles ? path : [target];
+  for (const each of reached) notes.emitted(each, state.type);
   const outer = current.event;
   // Down the path, and up again.
   for (
@@ -132,7 +137,11 @@ function* deliver(target, event, shownTarget = target) {
       state.isPassive = entry.isPassive;
       current.event = event;
       const label = typeof entry.listener === 'function' ? entry.listener : 'handleEvent';
+      const wasStopped = state.isStopped;
       yield { label, from: entry.from, event: state, run: () => invoke(entry, stop, event) };
+      if (state.isStopped && !wasStopped)
+        for (const each of reached)
+          if (each !== stop || state.isStoppedNow) notes.stopped(each, state.type, entry.listener);
     }
   }
   current.event = outer;
@@ -198,6 +207,7 @@ class EventTarget {
     };
     options?.signal?.[WHEN_ABORTED](() => remove(target, type, entry));
     replace(target, type, [...listenersOf(target, type), entry]);
+    notes.added(target, type, listener, entry.captures, host.hasCome?.(target, type));
     host.added?.(target, type);
   }
 
@@ -231,8 +241,10 @@ const handlerOf = (target, type) => listenersOf(target, type).find((entry) => en
  */
 function setHandler(target, type, listener) {
   const entry = handlerOf(target, type);
-  if (typeof listener !== 'function') remove(target, type, entry);
-  else if (entry) Object.assign(entry, { listener, from: origin() });
+  if (typeof listener !== 'function') return remove(target, type, entry);
+  if (entry) notes.removed(target, type, entry.listener);
+  notes.added(target, type, listener, false, host.hasCome?.(target, type));
+  if (entry) Object.assign(entry, { listener, from: origin() });
   else
     replace(target, type, [
       ...listenersOf(target, type),

@@ -2,6 +2,7 @@
 
 const { Map, String, apply, array } = require('../../../runtime/js/intrinsics.js');
 const { Job, runNow } = require('../../../runtime/js/jobs.js');
+const notes = require('../../../runtime/js/listeners.js');
 const { JobKind } = require('../../../runtime/js/settings.js');
 const { origin } = require('../../../runtime/js/stack.js');
 const { refuse } = require('../../js/unmodelled.js');
@@ -29,11 +30,13 @@ function add(event, callback, isOnce, goesFirst) {
     event,
     goesFirst ? array.concat(added, listenersOf(event)) : array.concat(listenersOf(event), added),
   );
+  notes.added(process, event, callback);
   return process;
 }
 
 /** @type {(event: unknown, unwanted: Listener | undefined) => object} */
 function remove(event, unwanted) {
+  notes.removed(process, event, unwanted?.callback);
   byEvent.set(
     event,
     array.filter(listenersOf(event), (/** @type {Listener} */ each) => each !== unwanted),
@@ -53,6 +56,7 @@ const dispatch = (event, call) =>
 
 /** @type {(event: unknown, given: unknown[]) => boolean} */
 function emit(event, given) {
+  notes.emitted(process, event);
   const isHeard = listenersOf(event).length > 0;
   dispatch(event, ({ callback }) => {
     apply(callback, process, given);
@@ -66,6 +70,7 @@ function emit(event, given) {
  * @type {(event: string, given: unknown[]) => 'unheard' | 'heard' | 'threw'}
  */
 function emitFromLoop(event, given) {
+  notes.emitted(process, event);
   if (listenersOf(event).length === 0) return 'unheard';
   const isComplete = dispatch(event, ({ callback, from }) =>
     runNow(new Job(JobKind.LISTENER, callback, from, () => apply(callback, process, given), event)),
@@ -90,6 +95,7 @@ const methods = {
     ),
   off: (event, callback) => methods.removeListener(event, callback),
   removeAllListeners(event) {
+    notes.removedAll(process, event === undefined ? [] : [event]);
     if (event === undefined) byEvent.clear();
     else byEvent.delete(event);
     return process;

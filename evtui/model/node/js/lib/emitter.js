@@ -3,6 +3,7 @@
 const { inspect } = require('../../../js/console/format.js');
 const { codedError } = require('../../../js/errors.js');
 const { describe, role } = require('../../../../runtime/js/jobs.js');
+const notes = require('../../../../runtime/js/listeners.js');
 const { refuse } = require('../../../js/unmodelled.js');
 const { requireFunction, wrongType } = require('../arguments.js');
 const { tick } = require('../io.js');
@@ -70,6 +71,10 @@ function store(emitter, event, list) {
   else emitter._events[event] = list.length > 1 ? list : list[0];
 }
 
+/** What `once` was given, read without running a getter. @param {Function} listener */
+const unwrapped = (listener) =>
+  Object.getOwnPropertyDescriptor(listener, 'listener')?.value ?? listener;
+
 /** @type {Fn} */
 function add(emitter, event, listener, goesFirst) {
   requireFunction(listener, 'listener');
@@ -79,6 +84,7 @@ function add(emitter, event, listener, goesFirst) {
   /** @type {any} */
   const list = goesFirst ? [listener, ...others] : [...others, listener];
   store(emitter, event, list);
+  notes.added(emitter, event, unwrapped(listener));
   const most = methods.getMaxListeners.call(emitter);
   if (most > 0 && list.length > Math.max(most, 1) && !list.warned) {
     list.warned = true;
@@ -155,6 +161,7 @@ const methods = {
   emit(event, ...given) {
     if (event === 'error' && listOf(this, errorMonitor).length > 0)
       this.emit(errorMonitor, ...given);
+    notes.emitted(this, event);
     const list = listOf(this, event);
     if (event === 'error' && list.length === 0) throw unhandled(given[0]);
     for (const listener of list) {
@@ -186,12 +193,14 @@ const methods = {
     );
     if (index < 0) return this;
     store(this, event, list.toSpliced(index, 1));
+    notes.removed(this, event, unwrapped(list[index]));
     if (listOf(this, 'removeListener').length > 0)
       this.emit('removeListener', event, (list.length === 1 && list[0].listener) || listener);
     return this;
   },
   removeAllListeners(...given) {
     if (!this._events) return this;
+    notes.removedAll(this, given);
     const isWatched = listOf(this, 'removeListener').length > 0;
     if (given.length > 0) {
       if (!isWatched) store(this, given[0], []);
