@@ -14,7 +14,7 @@ from evtui.trace.kinds import Mark, Stage
 _COMMANDS = {
     "run": "Print what the program prints, and exit with its exit code.",
     "trace": "List the callbacks in the order in which they ran.",
-    "why": "Say why a console line was printed, or why one came before another.",
+    "why": "Say why a console line came when it did, or with --line why code never ran.",
     "check": "List what is probably wrong, and exit with 1 if anything is.",
     "explore": "List every order that timing allows, and exit with 1 if there are several.",
     "compare": "Show what each host prints, side by side; two or more --host choose which.",
@@ -26,6 +26,7 @@ examples:
   evtui order.js --break poll            c stops at each entry to the poll phase
   evtui page.html --click '#buy'         a page, and a real click in it
   evtui why order.js tick then           the rule that ordered two console lines
+  evtui why order.js --line 7            what kept line 7 from running
   evtui --live server.js -- --port 3000  on your own Node; its arguments follow --
   evtui --live -- npm test               any command, with each process that runs your files
   evtui explore --live -- npm test       make a flaky test fail, and say why
@@ -122,11 +123,15 @@ def _settle_texts(
     parser: argparse.ArgumentParser, args: argparse.Namespace, is_command: bool
 ) -> None:
     """With words after `--`, the first is a text unless it names a file."""
+    if args.line:
+        if args.text is not None or args.flow is not None:
+            parser.error("--line asks about the source, so it takes no TEXT and no --flow")
+        return
     given = [each for each in (args.file, args.text, args.other) if each is not None]
     if is_command and len(given) < 3 and not (given[1:] and Path(given[0]).is_file()):
         given.insert(0, None)
     if len(given) < 2:
-        parser.error("give a FILE, and the TEXT that a console line holds")
+        parser.error("give a FILE, and the TEXT that a console line holds or --line N")
     args.file, args.text, args.other = [*given, None][:3]
 
 
@@ -192,6 +197,8 @@ def _headless_parser(command: str) -> argparse.ArgumentParser:
             "text", nargs="?", metavar="TEXT", help="what the first console line holds"
         )
         parser.add_argument("other", metavar="TEXT", nargs="?", help="what another line holds")
+        help = "say whether that line of the source ran, and if not, what stopped it"
+        parser.add_argument("--line", type=_line, metavar="[FILE:]N", help=help)
     if command == "explore":
         help = "with --live, how many runs may go on at once (default: 1)"
         parser.add_argument("--jobs", type=_jobs, default=1, metavar="N", help=help)
@@ -207,6 +214,13 @@ def _limit(text: str) -> tuple[str, int]:
             f"{text!r} is not NAME=N, with a positive N and one of: {', '.join(UNITS)}"
         )
     return name, int(amount)
+
+
+def _line(text: str) -> tuple[str, int]:
+    file, _, line = text.rpartition(":")
+    if not line.isdecimal() or len(line) > 9 or int(line) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not N or FILE:N, with a line from 1")
+    return Path(file).as_posix() if file else "", int(line)
 
 
 def _jitter(text: str) -> int:

@@ -183,6 +183,10 @@ def _run_headless(args: argparse.Namespace, feed: Feed) -> int:
             from evtui.cli.check import check
 
             return check(replay, feed)
+        case "why" if args.line:
+            from evtui.cli.why_not import say_why_not
+
+            return say_why_not(replay, feed, *args.line)
     from evtui.cli.why import say_why
 
     texts = (os.fsencode(text).decode(errors="replace") for text in (args.text, args.other) if text)

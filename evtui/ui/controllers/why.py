@@ -1,5 +1,6 @@
 """The actions that ask why."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -44,14 +45,18 @@ class Explaining(Controller):
         self.show(f"Marked {title}: select another line or entry, and w says what ordered the two.")
 
     def why(self) -> None:
-        from evtui.ui.screens.dialogs import Chooser
         from evtui.wording.why import cause_texts, flow_sentences, subject_title
 
+        board = self.shell.board
+        is_chosen = board.focused_pane is board.source and board.source.is_line_chosen
+        if is_chosen and self.session.marked is None:
+            self._why_line(*board.source.cursor_line)
+            return
         subject = self._subject()
         if subject is None:
             is_trimmed = self.session.trace.dropped.steps
             said = "What ran before this was dropped" if is_trimmed else "Nothing has run yet"
-            self.show(f"{said}. Step on, or select a line of the console or a queue.")
+            self.show(f"{said}. Step on, or select a line of the source, the console or a queue.")
             return
         history = self.session.history()
         title = subject_title(history, subject)
@@ -60,15 +65,46 @@ class Explaining(Controller):
             for index, (step, text) in enumerate(islice(cause_texts(history, subject), MOST_LINKS))
         ] or [(sentence(f"{title} is where the program starts"), Jump(subject.step))]
         said = " ".join([self._rule_for(subject), *flow_sentences(history, subject)]).strip()
-        dialog = Chooser(f"Why {title}?", links, said, "jumps")
-        dropped = history.trace.dropped.steps
+        self._offer(f"Why {title}?", links, said)
+
+    def _offer(self, title: str, links: Sequence[tuple[str, Jump | Shown]], said: str = "") -> None:
+        from evtui.ui.screens.dialogs import Chooser
+
+        trace = self.session.trace
+        dropped = trace.dropped.steps
 
         def follow(target: Jump | Shown | None) -> None:
             if isinstance(target, Jump):  # A long run can drop steps while the dialog is open.
-                target = Jump(target.step - (history.trace.dropped.steps - dropped))
+                target = Jump(target.step - (trace.dropped.steps - dropped))
             self.shell.follow(target)
 
-        self.shell.push_screen(dialog, follow)
+        self.shell.push_screen(Chooser(title, links, said, "jumps"), follow)
+
+    def _why_line(self, source: int, line: int) -> None:
+        """A step of another process cannot be jumped to, so its row leads back to the line."""
+        from evtui.analysis.history import History
+        from evtui.analysis.why_not import why_not
+        from evtui.wording.why_not import ELSEWHERE, answer_rows, no_code_sentence, question
+
+        session, history = self.session, self.session.history()
+        others = [History(each) for each in session.replays if each is not history.replay]
+        text = history.trace.sources[source]
+        verdicts = why_not([history, *others], text, line)
+        if not verdicts:
+            self.show(no_code_sentence(line, text.is_page))
+            return
+        links: list[tuple[str, Jump | Shown]] = []
+        for verdict in verdicts:
+            rows = answer_rows(verdict, line, len(verdicts) == 1, self.view.moment.step)
+            for index, (said, step, site) in enumerate(islice(rows, MOST_LINKS)):
+                target: Jump | Shown = Shown(source, line)
+                if verdict.history is history and step is not None:
+                    target = Jump(step)
+                elif verdict.history is history and site:
+                    target = Shown(site.source, site.line)
+                links.append((f"← {sentence(said)}" if index else said, target))
+        is_elsewhere = any(each.history is not history for each in verdicts)
+        self._offer(question(line, verdicts), links, ELSEWHERE if is_elsewhere else "")
 
     def _rule_for(self, subject: "Subject") -> str:
         """Against what is marked, or else against its neighbour."""

@@ -32,6 +32,8 @@ class SourcePane(Pane):
         self._places: list[Place] = []
         self._column_to_reveal: int | None = None
         self._text_width = 1
+        self.is_line_chosen = False
+        """The user has put the cursor on its line, and has not stepped since."""
 
     @property
     def cursor_line(self) -> Line:
@@ -70,17 +72,20 @@ class SourcePane(Pane):
     def step_changed(self) -> None:
         if site := self._current:
             self.show_line(site.source, site.line, site.column)
+        self.is_line_chosen = False
 
     def show_line(self, source: int, line: int, column: int = 0) -> None:
         if source != self._source:
             self._source, self._top = source, (1, 0)
         self._line, self._column_to_reveal = line, column
+        self.is_line_chosen = True
 
     def open_main(self, keeps_place: bool) -> None:
         """Of a new recording."""
         line = self._line if keeps_place and self._source == 0 else 1
         self._source, self._top = 0, (1, 0) if line == 1 else self._top
         self._line, self._column_to_reveal = min(line, len(self._listing.lines)), 0
+        self.is_line_chosen = False
 
     def as_text(self) -> tuple[str, str]:
         source = self.view.moment.trace.sources[self._source]
@@ -158,12 +163,12 @@ class SourcePane(Pane):
 
     def action_move(self, rows: int) -> None:
         self._line = max(1, min(self._line + rows, len(self._listing.lines)))
-        self._column_to_reveal = 0
+        self._column_to_reveal, self.is_line_chosen = 0, True
         self.redraw()
 
     async def on_click(self, event: events.Click) -> None:
         if 0 < event.y <= len(self._places):
-            self._line = self._places[event.y - 1][0]
+            self._line, self.is_line_chosen = self._places[event.y - 1][0], True
             self.redraw()
             if event.x <= self._gutter_width:
                 await self.app.run_action(runnable(LINE_BREAK.call))
