@@ -20,7 +20,7 @@ def test_step_break_and_quit():
     with Terminal([*EVTUI, "classic", "--break", "timers:work", "--break", "8"]) as terminal:
         terminal.wait_for("step 1/")
         terminal.send("c")
-        terminal.wait_for("runs each timer")
+        terminal.wait_for("runs what is due")
         terminal.send("cc")
         terminal.wait_for("● 8▶")
         terminal.send("CC")

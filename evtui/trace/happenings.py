@@ -20,7 +20,7 @@ class Happened(NamedTuple):
     value: str
     """Empty if the trace holds no values."""
     job: Job | None
-    queued: int
+    job_count: int
     by_return: bool
 
 
@@ -61,15 +61,15 @@ def happened_at(trace: Trace, step: int) -> list[Happened]:
 
 
 def happened(trace: Trace, row: int) -> Happened:
-    names = "kind", "site", "promise", "value", "job", "queued", "by_return"
-    kind, site, promise, value, job, queued, by_return = (trace.happenings[n][row] for n in names)
+    names = "kind", "site", "promise", "value", "job", "job_count", "by_return"
+    kind, site, promise, value, job, count, by_return = (trace.happenings[n][row] for n in names)
     return Happened(
         Happening(kind),
         None if site == NONE else trace.sites[site],
         promise,
         "" if value == NONE else trace.string(value),
         job_at(trace, job),
-        queued,
+        count,
         bool(by_return),
     )
 

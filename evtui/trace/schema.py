@@ -143,7 +143,7 @@ TABLES = {
         _link("promise", "promises"),
         _link("value", "strings"),
         _link("job", "jobs"),  # The first that it queued.
-        Column("queued"),  # How many, or NONE if that is not known.
+        Column("job_count"),  # Or NONE if that is not known.
         Column("by_return"),  # The promise is a function's result, and got what that gave.
     ),
     # In the model: a combinator has been called, or has heard from one more of its promises.

@@ -126,9 +126,9 @@ def _settled(moment: Moment, happened: Happened) -> str:
 
 def _consequence(happened: Happened) -> str:
     if happened.job:
-        others = f" and {happened.queued - 1:,} more" if happened.queued > 1 else ""
+        others = f" and {happened.job_count - 1:,} more" if happened.job_count > 1 else ""
         return f", so {name_of(happened.job)}{others} joined the microtask queue"
-    if happened.queued == NONE:
+    if happened.job_count == NONE:
         return ""
     return f"; nothing {'handles' if happened.kind is Happening.REJECTED else 'waits for'} it yet"
 

@@ -66,7 +66,7 @@ async def test_promises_show_who_waits_on_whom(debugger):
         await pilot.press("end", "o")
         text = shown(pilot, "#promises")
         assert "load() is paused at line 11 :13 ↳ then finished :13" in text
-        assert text.endswith(":5 ↳ await in load :11")
+        assert ":5 ↳ await in load :11 ✓" in text
 
 
 async def test_why_compares_a_marked_line_and_its_causes_are_jumps(debugger):
