@@ -1,6 +1,6 @@
-// Calls go on the stack. Try n and f.
-// Nothing is ever queued, so Node exits
-// without entering its loop.
+// The call stack
+// How deep does the stack get, and is
+// anything queued? Try s, n and f.
 function square(n) {
   return n * n;
 }

@@ -1,6 +1,6 @@
-// Timers wait for the script to end.
-// Prints 1 5 2 4 3: the inner timer is set
-// last, so it joins the queue behind 4.
+// Timers and the script
+// In which order do the numbers print?
+// u takes your guess, and s steps.
 console.log(1);
 setTimeout(function two() {
   console.log(2);

@@ -1,13 +1,13 @@
-// A callback sees variables as they are.
-// Press v. All the var timers share one i,
-// which is 2 by then. Each let has its own.
+// Timers in a loop
+// What does each timer print, with var
+// and with let? v shows the variables.
 for (var i = 0; i < 2; i++) {
-  setTimeout(function shared() {
+  setTimeout(function withVar() {
     console.log('var', i);
   }, 0);
 }
 for (let j = 0; j < 2; j++) {
-  setTimeout(function own() {
+  setTimeout(function withLet() {
     console.log('let', j);
   }, 0);
 }

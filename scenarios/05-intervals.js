@@ -1,6 +1,6 @@
-// An interval runs until it is cleared.
-// It rejoins the timers after each run. The
-// cleared timeout leaves without running.
+// Intervals and clearing
+// How many beats are there, and does the
+// program wait for the hour to pass?
 const giveUp = setTimeout(function giveUp() {
   console.log('gave up');
 }, 60 * 60 * 1000);

@@ -1,12 +1,12 @@
-// A promise's executor is not queued.
-// It runs at once, inside new Promise. Only
-// the then callback waits for its turn.
+// A promise's executor
+// When does run get its turn, and what
+// does calling ok do to the rest of it?
 const promise = new Promise(function run(ok) {
   console.log('executor');
   ok('value');
-  console.log('still the executor');
+  console.log('ok was called');
 });
-promise.then(function later(value) {
+promise.then(function onValue(value) {
   console.log('then', value);
 });
 console.log('script end');

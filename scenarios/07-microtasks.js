@@ -1,13 +1,13 @@
-// Promise callbacks run before any timer.
-// The microtask queue drains as soon as the
-// stack is empty, new arrivals included.
+// Microtasks and timers
+// A timer, a promise, and a microtask
+// that it queues: in which order?
 setTimeout(function timer() {
   console.log('timer');
 }, 0);
-Promise.resolve().then(function first() {
-  console.log('first');
-  queueMicrotask(function late() {
-    console.log('late, yet before the timer');
+Promise.resolve().then(function promise() {
+  console.log('promise');
+  queueMicrotask(function nested() {
+    console.log('nested');
   });
 });
 console.log('script');

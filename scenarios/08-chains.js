@@ -1,6 +1,6 @@
-// Two promise chains take turns.
-// A chain queues one link at a time: a2 is
-// in no queue until a1 has returned.
+// Two promise chains
+// In which order do the four links run?
+// Watch when each one joins the queue.
 Promise.resolve()
   .then(function a1() { console.log('a1'); })
   .then(function a2() { console.log('a2'); });

@@ -186,6 +186,6 @@ def test_a_healthy_program_has_none():
 def test_only_the_scenarios_about_a_fault_have_findings():
     faulty = {name for name, path in scenarios().items() if findings(History(record(path, None)))}
     assert faulty == {
-        *("called-at-once", "rejection", "stuck-await", "thread-pool"),
+        *("timer-argument", "rejection", "stuck-await", "thread-pool"),
         *("frames", "blocking", "slow-callback"),
     }

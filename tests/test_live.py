@@ -192,7 +192,7 @@ def test_a_rejection_can_be_stopped_at(live):
         ("blocking", BlockedLoop),
         ("rejection", UnhandledRejection),
         ("stuck-await", StuckAwait),
-        ("called-at-once", CalledAtOnce),
+        ("timer-argument", CalledAtOnce),
     ],
 )
 def test_findings(live, name, kind):

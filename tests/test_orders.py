@@ -141,9 +141,10 @@ def test_a_race_is_a_finding():
 
 
 @pytest.mark.thorough
-def test_no_scenario_races_but_the_one_about_races():
+def test_no_scenario_races_but_those_about_races():
     short = {name: path for name, path in scenarios().items() if path.suffix == ".js"}
-    assert [name for name, path in short.items() if len(orders(path, None)) > 1] == ["race"]
+    racing = [name for name, path in short.items() if len(orders(path, None)) > 1]
+    assert racing == ["race", "flaky-test"]
 
 
 def test_compare_merges_the_hosts_that_agree_and_gives_both_rules():

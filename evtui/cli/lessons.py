@@ -1,12 +1,15 @@
 """`evtui` with no file and no screen."""
 
-from evtui.source.files import scenarios
+from evtui.debugger.progress import read_progress
+from evtui.source.course import chapters
+from evtui.wording.lessons import chapter_heading, progress_mark
 
 
 def list_lessons() -> int:
-    print("Open a program with `evtui FILE`, or one of these scenarios with `evtui NAME`:\n")
-    for name, path in scenarios().items():
-        comment = path.read_text(encoding="utf-8").partition("\n")[0]
-        title = comment.removeprefix("// ").removeprefix("<!-- ").removesuffix(" -->")
-        print(f"  {name:<18} {title}")
+    print("Open a program with `evtui FILE`, or one of these lessons with `evtui NAME`:")
+    progress = read_progress()
+    for chapter, lessons in chapters().items():
+        print(f"\n{chapter_heading(chapter, lessons, progress)}")
+        for lesson in lessons:
+            print(f"{progress_mark(lesson, progress)} {lesson.name:<18} {lesson.title}")
     return 0

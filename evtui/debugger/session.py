@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evtui.debugger.after_trim import follow_trim, subject_after_trim
@@ -12,7 +13,9 @@ from evtui.debugger.document import Document
 from evtui.errors import Ended
 from evtui.launch import Input, Launch
 from evtui.recorders import start_recorder
+from evtui.source.files import scenario_name
 from evtui.trace.feed import Feed
+from evtui.trace.past import Past
 from evtui.trace.replay import Replay
 from evtui.trace.schema import Chunk, Dropped
 from evtui.trace.store import Trace
@@ -39,6 +42,8 @@ class Session:
         while not replay:
             _add(replay, feed.read())
         self.cursor = Cursor(replay)
+        self.hidden: Cursor | None = None
+        """While the future is hidden: where in the whole run the cursor's own replay stops."""
         self._processes = [(feed, replay)]
         """Those of a live run or a recording. The cursor is in one of them."""
         self.on_answer: Callable[[], object] = lambda: None
@@ -61,6 +66,20 @@ class Session:
         return self.cursor.replay.trace
 
     @property
+    def lesson(self) -> str | None:
+        """The name of the one that is open, even if the user has edited it."""
+        return scenario_name(Path(self.launch.path)) if self.launch.is_scenario else None
+
+    @property
+    def unchanged_lesson(self) -> str | None:
+        return None if self.document.is_unsaved else self.lesson
+
+    @property
+    def whole(self) -> Replay:
+        """The run that the cursor is in, with its future even if that is hidden."""
+        return (self.hidden or self.cursor).replay
+
+    @property
     def replays(self) -> list[Replay]:
         """One for each process or worker."""
         return [replay for _, replay in self._processes if replay]
@@ -74,6 +93,26 @@ class Session:
         self._feed.close()  # Frees the thread that is waiting for a chunk.
         self._forget_run()
         self.document.close()
+
+    # Hiding the future.
+
+    def hide_after(self, step: int) -> None:
+        """The cursor moves to a copy of the run that stops there, so nothing can show more."""
+        self.hidden = Cursor(self.whole)
+        self.hidden.jump(step)
+        self._show_only(Past(self.whole, step))
+
+    def reveal(self) -> None:
+        whole, self.hidden = self.whole, None
+        dropped = whole.trace.dropped.steps - self.trace.dropped.steps
+        self.cursor.jump(self.cursor.step - dropped)
+        self._show_only(whole)
+
+    def _show_only(self, replay: Replay) -> None:
+        self._forget_run()
+        self.cursor.switch_to(replay, keeps_breakpoints=True)
+        self.test_conditions()
+        self.note_move()
 
     # The run.
 
@@ -99,10 +138,10 @@ class Session:
     async def _read(self, feed: Feed, replay: Replay, on_progress: Callable[[bool], None]) -> None:
         cursor, processes = self.cursor, self._processes
         while processes is self._processes and not replay.trace.ending:
-            if replay is cursor.replay and not cursor.wants_more:
+            if replay is self.whole and not self.wants_more:
                 on_progress(True)
                 self._has_moved.clear()
-                if not cursor.wants_more:
+                if not self.wants_more:
                     await self._has_moved.wait()
                 continue
             chunk = await asyncio.get_running_loop().run_in_executor(_READERS, feed.read)
@@ -114,6 +153,10 @@ class Session:
                 self._take(chunk, on_progress)
             elif processes is self._processes:
                 on_progress(bool(chunk.sources))
+
+    @property
+    def wants_more(self) -> bool:
+        return (self.hidden or self.cursor).wants_more
 
     def _follow_trim(self, before: Dropped) -> None:
         self._history = None
@@ -152,6 +195,9 @@ class Session:
         self._forget_run()
         self.cursor.switch_to(replay, keeps_breakpoints)
         self.cursor.jump(step)
+        if self.hidden:
+            self.hidden = None
+            self.hide_after(self.cursor.step)
         self.note_move()
 
     async def send_input(self, sent: Input) -> None:
@@ -218,7 +264,7 @@ class Session:
         from evtui.debugger.inspector import Inspector
 
         if self._inspector is None:
-            self._inspector = Inspector(self.launch, self.trace, lambda: self.on_answer())
+            self._inspector = Inspector(self.launch, self.whole.trace, lambda: self.on_answer())
         return self._inspector
 
     def test_conditions(self) -> None:
@@ -240,7 +286,8 @@ class Session:
         def search() -> Races:
             exploration.run()
             races = Races(self.history(), exploration)
-            races.findings  # noqa: B018 (worked out here, and not while a key waits)
+            if self.exploration is exploration:
+                races.findings  # noqa: B018 (worked out here, and not while a key waits)
             return races
 
         result = asyncio.ensure_future(asyncio.to_thread(search))

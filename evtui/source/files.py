@@ -13,12 +13,18 @@ from evtui.trace.schema import Source
 _PACKAGE = Path(__file__).parents[1]
 _JSX = (".jsx", ".tsx")
 _TYPESCRIPT = (".ts", ".mts", ".cts")
+_FORMER_NAMES = {"called-at-once": "timer-argument", "io-then-immediate": "after-io"}
+"""Of scenarios. These gave the answer away."""
 
 
 def scenarios() -> dict[str, Path]:
     """By name, in teaching order. A wheel has them in the package, and a checkout beside it."""
     paths = [*_PACKAGE.glob("scenarios/[0-9]*")] or [*_PACKAGE.parent.glob("scenarios/[0-9]*")]
-    return {path.stem.partition("-")[2]: path for path in sorted(paths)}
+    return {scenario_name(path): path for path in sorted(paths)}
+
+
+def scenario_name(path: Path) -> str:
+    return path.stem.partition("-")[2]
 
 
 def read_program(name: str, host: Host | None, limits: Limits) -> Launch:
@@ -26,7 +32,7 @@ def read_program(name: str, host: Host | None, limits: Limits) -> Launch:
     path = Path(STDIN if name == "-" else name)
     try:
         if not path.exists():
-            path = scenarios().get(name, path)
+            path = scenarios().get(_FORMER_NAMES.get(name, name), path)
         with open(0, "rb", closefd=False) if name == "-" else path.open("rb") as file:
             data = file.read(limits.source * MILLION + 1)
     except OSError as error:

@@ -33,6 +33,8 @@ _KEY_NAMES = {
     "plus": "+",
     "minus": "-",
     "escape": "Esc",
+    "right_square_bracket": "]",
+    "left_square_bracket": "[",
 }
 
 
@@ -101,6 +103,10 @@ TABS = {
         ("Flows", "g", "Requests, tests and async calls; Enter follows one"),
     ]
 }
+PREDICT = Action(
+    "predicting.toggle", "u", "Predict", "Hide the future and guess the next line, or reveal it"
+)
+NEXT_LESSON = Action("learning.turn(1)", "right_square_bracket", "Next lesson", "The next lesson")
 HELP = Action("help", "question_mark", "Help", "Keys and symbols")
 QUIT = Action("quit", "q", "Quit", "Leave")
 OTHERS = [
@@ -119,6 +125,10 @@ OTHERS = [
         "Break on rejection",
         "Breakpoint on every rejection",
     ),
+    PREDICT,
+    Action("predicting.whole_order", "U", "Predict all", "Guess the whole order of the output"),
+    NEXT_LESSON,
+    Action("learning.turn(-1)", "left_square_bracket", "Previous lesson", "The lesson before"),
     WHY,
     Action("why.mark", "m", "Mark", "Mark a line or an entry, for w to compare with"),
     Action(
@@ -144,7 +154,7 @@ OTHERS = [
         "editing.choose_host", "h", "Host", "Switch between Node 10, 24 and 26, and the browser"
     ),
     Action("program.choose_process", "J", "Process", "Switch to another process or worker"),
-    Action("editing.open", "ctrl+o", "Open", "Choose a scenario, or paste a program"),
+    Action("editing.open", "ctrl+o", "Open", "Choose a lesson, or paste a program"),
     Action("editing.save", "ctrl+s", "Save", "Save a live trace, or pasted or edited text"),
     Action("moving.pace(0.5)", "plus", "Faster", "Play faster"),
     Action("moving.pace(2)", "minus", "Slower", "Play slower"),

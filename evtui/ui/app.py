@@ -19,7 +19,9 @@ from evtui.ui.controllers.exploring import Exploring
 from evtui.ui.controllers.following import Following
 from evtui.ui.controllers.inspecting import Inspecting
 from evtui.ui.controllers.interacting import Interacting
+from evtui.ui.controllers.learning import Learning
 from evtui.ui.controllers.moving import Moving
+from evtui.ui.controllers.predicting import Predicting
 from evtui.ui.controllers.sharing import Sharing
 from evtui.ui.controllers.why import Explaining
 from evtui.ui.palette import DARK, LIGHT
@@ -42,13 +44,17 @@ class Debugger(Shell):
         super().__init__(session, is_light)
         self.editing = Editing(self, starts_in_picker, saves_values)
         self.sharing = Sharing(self)
+        learning = Learning(self, self.editing)
+        self.predicting = Predicting(self, learning)
         self.controllers: dict[str, Controller] = {
             "breakpoints": Breaking(self),
             "editing": self.editing,
             "exploring": Exploring(self),
             "following": Following(self, flow),
             "inspecting": Inspecting(self),
+            "learning": learning,
             "moving": Moving(self),
+            "predicting": self.predicting,
             "program": Interacting(self),
             "sharing": self.sharing,
             "why": Explaining(self),
@@ -67,6 +73,8 @@ class Debugger(Shell):
 
     async def action_do(self, call: str) -> None:
         """A method of a controller, written as an action is: `moving.move('STEP', False)`."""
+        if self.predicting.refuses(call):
+            return
         controller, method, arguments = textual_actions.parse(call)
         result = getattr(self.controllers[controller], method)(*arguments)
         if isawaitable(result):

@@ -1,6 +1,7 @@
 """The screen. It draws a session, and keeps up as the session's run grows or is replaced."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 from textual.app import App, ComposeResult
@@ -31,6 +32,8 @@ class Shell(App[None]):
         session.on_answer = partial(self.call_later, self._take_answer)
         self.board = Board(self.view)
         self._bars = [Header(self.view), Sentence(self.view), ControlBar(self.view)]
+        self.before_redraw: list[Callable[[], None]] = []
+        """For controllers that act on wherever the cursor has got to, however it got there."""
         self._next_progress, self._omissions_told = 0.0, 0
         self._dropped = Dropped()
         for name in DARK, LIGHT:
@@ -147,6 +150,8 @@ class Shell(App[None]):
         self._dropped = trace.dropped
 
     def _redraw(self) -> None:
+        for watch in self.before_redraw:
+            watch()
         view, cursor = self.view, self.session.cursor
         if cursor.is_at_end and not view.notice:
             self._warn_of_what_is_missing()

@@ -93,7 +93,7 @@ async def test_enter_goes_to_where_a_line_was_printed_or_an_entry_runs(debugger)
 
 
 async def test_a_finding_is_a_jump(debugger):
-    async with debugger(scenarios()["called-at-once"]) as pilot:
+    async with debugger(scenarios()["timer-argument"]) as pilot:
         await pilot.press("!")
         await sees(pilot, "#findings", "callback called at once :9")
         await pilot.press("down", "enter")

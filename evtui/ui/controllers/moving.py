@@ -4,6 +4,7 @@ from textual.timer import Timer
 
 from evtui.debugger.moves import Stride
 from evtui.ui.controllers.controller import Controller
+from evtui.wording.lessons import takeaway
 
 PLAY_PAUSE_S, SHORTEST_PAUSE_S, LONGEST_PAUSE_S = 0.8, 0.025, 6.4
 
@@ -15,6 +16,10 @@ class Moving(Controller):
     def move(self, stride: str, backwards: bool) -> None:
         self._stop_playing()
         cursor, before = self.cursor, self.cursor.step
+        lesson = self.session.unchanged_lesson
+        if lesson and cursor.is_at_end and not backwards:
+            self.show(takeaway(lesson))
+            return
         cursor.move(Stride[stride], backwards)
         is_held = cursor.followed and cursor.step == before and not cursor.is_seeking
         edge = "earlier" if backwards else "later"

@@ -54,6 +54,9 @@ class FindingsPane(Tab):
         """The findings are the same at every step."""
 
     def content(self, width: int) -> Iterator[Row]:
+        if self.view.session.hidden:
+            yield fit([(" hidden while you predict; u reveals them", "dim aside")], width)
+            return
         cursor = self.view.session.cursor
         trace, cursor.wants_all = cursor.replay.trace, True
         if self._checked is not cursor.replay:

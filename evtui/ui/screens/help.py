@@ -28,6 +28,7 @@ _SYMBOLS = [
     ("● ◐", "A breakpoint; one with a condition, or for a phase with work"),
     ("⇅", "The order could have gone otherwise at this step"),
     ("○ ‖ ↳", "A pending promise; an async call; what waits on it"),
+    ("✓ ★", "A lesson that you finished; one that you predicted without a miss"),
     ("ƒ", "A function with no name, shown by the start of its code"),
 ]
 

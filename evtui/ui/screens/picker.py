@@ -1,4 +1,4 @@
-"""Chooses a scenario, an empty buffer, or text that was left unsaved."""
+"""Chooses a lesson, an empty buffer, or text that was left unsaved."""
 
 from collections.abc import Iterator
 
@@ -8,12 +8,14 @@ from textual.containers import Horizontal
 from textual.widgets import OptionList, Static
 
 from evtui.debugger.drafts import Draft, left_drafts
-from evtui.source.files import scenarios
+from evtui.debugger.progress import read_progress
+from evtui.source.course import Lesson, chapters
 from evtui.trace.kinds import STDIN
 from evtui.trace.schema import Source
 from evtui.ui.listing import Listing
 from evtui.ui.palette import style
 from evtui.ui.screens.dialogs import Chooser
+from evtui.wording.lessons import chapter_heading, progress_mark
 
 LONGEST_PREVIEW = 5_000
 _EMPTY = "+  Paste or type a program"
@@ -21,12 +23,12 @@ _EMPTY_PREVIEW = "// An empty buffer, for a script or a page.\n// To open a file
 
 
 class PickerScreen(Chooser[str | Draft]):
-    """Returns a draft, or a scenario's name, which is empty for the buffer."""
+    """Returns a draft, or a lesson's name, which is empty for the buffer."""
 
     def __init__(self, open_draft: Draft | None) -> None:
-        self._sources = {
-            name: Source(path.name, path.read_text("utf-8")) for name, path in scenarios().items()
-        }
+        self._chapters, self._progress = chapters(), read_progress()
+        self._lessons = [lesson for lessons in self._chapters.values() for lesson in lessons]
+        self._sources = {lesson.name: lesson.source for lesson in self._lessons}
         self._drafts = {
             draft: Source(STDIN, text)
             for draft, text in left_drafts()
@@ -36,17 +38,37 @@ class PickerScreen(Chooser[str | Draft]):
         super().__init__("evtui: the event loop, step by step", self._matching, verb="opens")
 
     def _matching(self, text: str) -> Iterator[tuple[str, str | Draft]]:
-        """Those whose name holds the text come first."""
+        """Lessons whose name or title holds the text come first."""
         wanted = text.casefold()
         for draft, source in self._drafts.items():
             if wanted in f"unsaved {source.text}".casefold():
                 yield f"↺  Unsaved: {' '.join(source.text[:200].split())}", draft
         if wanted in _EMPTY.casefold():
             yield _EMPTY, ""
-        numbered = list(enumerate(self._sources, 1))
-        for number, name in sorted(numbered, key=lambda each: wanted not in each[1]):
-            if wanted in f"{name} {self._sources[name].text}".casefold():
-                yield f"{number:<2} {name}", name
+        if not wanted:
+            for chapter, lessons in self._chapters.items():
+                yield chapter_heading(chapter, lessons, self._progress), self._next_of(lessons).name
+                yield from map(self._choice, lessons)
+            return
+        for lesson in sorted(
+            self._lessons,
+            key=lambda each: (wanted not in each.name, wanted not in each.title.casefold()),
+        ):
+            if wanted in f"{lesson.name} {lesson.source.text}".casefold():
+                yield self._choice(lesson)
+
+    def _choice(self, lesson: Lesson) -> tuple[str, str]:
+        return f"{progress_mark(lesson, self._progress)} {lesson.title}", lesson.name
+
+    def _next_of(self, lessons: list[Lesson]) -> Lesson:
+        return next((each for each in lessons if each.name not in self._progress), lessons[0])
+
+    def on_mount(self) -> None:
+        """Someone who has begun the course finds their place, unless there is text to recover."""
+        if self._progress and not self._drafts:
+            self.options.highlighted = self.choices.index(
+                self._choice(self._next_of(self._lessons))
+            )
 
     def compose_list(self) -> ComposeResult:
         yield Horizontal(self.options, self._preview)

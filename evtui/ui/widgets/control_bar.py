@@ -16,6 +16,7 @@ RIGHT_BUTTON = 3
 
 _REVERSE = Action("", "Shift", "Back", "")
 _TIMELINE = Action("", "", "Timeline", "")
+_REVEAL = actions.PREDICT._replace(name="Reveal")
 Control = Action | Travel
 
 
@@ -32,13 +33,14 @@ class ControlBar(Canvas):
         self._targets.clear()
         breaks = (actions.LINE_BREAK, actions.PHASE_BREAKS)
         values, findings = actions.TABS["values"], actions.TABS["findings"]
-        upper: list[Control] = [actions.PLAY, _TIMELINE, actions.WHY, values, findings]
+        upper: list[Control] = [actions.PLAY, _TIMELINE, *self._for_learning()]
+        upper += [actions.WHY, values, findings]
         upper += [
             *([actions.INTERACT] if self.view.session.launch.host.has_page else []),
             actions.EDIT,
         ]
         upper += [*breaks, actions.QUIT]
-        for extra in actions.EDIT, findings, *breaks:
+        for extra in actions.EDIT, findings, *breaks, values:
             if sum(width_of(self._button(control, "")) for control in upper) + 2 > width:
                 upper.remove(extra)
         lower: list[Control] = [*actions.STRIDES, actions.TO_CURSOR, _REVERSE, actions.HELP]
@@ -46,6 +48,14 @@ class ControlBar(Canvas):
             if sum(width_of(self._button(control, "")) for control in lower) > width:
                 lower.remove(spare)
         return [self._row(0, upper, width, ""), self._row(1, lower, width, "bar")]
+
+    def _for_learning(self) -> list[Control]:
+        session = self.view.session
+        if session.hidden:
+            return [_REVEAL]
+        if session.lesson is None:
+            return []
+        return [actions.NEXT_LESSON if session.cursor.is_at_end else actions.PREDICT]
 
     def _row(self, y: int, controls: list[Control], width: int, roles: str) -> Row:
         button = partial(self._button, roles=roles)

@@ -17,7 +17,9 @@ class Header(Canvas):
     def draw(self, width: int, height: int) -> list[Row]:
         moment, cursor = self.view.moment, self.view.session.cursor
         total = f"{cursor.last + 1:,}{'+' if moment.trace.ending is None else ''}"
-        right = (*_whereabouts(moment), (f"   step {moment.step + 1:,}/{total} ", "bar dim"))
+        is_hidden = self.view.session.hidden is not None
+        count = f"   step {moment.step + 1:,}/{'?' if is_hidden else total} "
+        right = (*_whereabouts(moment), (count, "bar dim"))
         launch, runtime = self.view.session.launch, moment.trace.runtime
         title: Span = (f" {one_row(runtime) or moment.trace.host.title} ", "bar")
         reason = launch.host_reason and f"uses {launch.host_reason}"
@@ -26,7 +28,7 @@ class Header(Canvas):
         kind = "; ".join(filter(None, ("live" if runtime else "model", aside)))
         aside = aside or ("live" if runtime else "")
         replays = self.view.session.replays
-        if len(replays) > 1:
+        if len(replays) > 1 and not is_hidden:
             aside = f"J: {replays.index(cursor.replay) + 1} of {len(replays)}"
             kind = f"{kind}; {aside}"
         left = [(" evtui ", "script lit"), title, (f"({kind}) ", "bar dim")]
