@@ -16,7 +16,7 @@ def test_the_classic(host):
 
 
 def test_without_a_file_it_lists_the_scenarios():
-    listed = evtui().stdout.splitlines()[2:]
+    listed = [row for row in evtui().stdout.splitlines() if row.startswith(" ")]
     assert (len(listed), listed[0].split()[0]) == (len(scenarios()), "call-stack")
 
 
@@ -151,7 +151,7 @@ def test_package_json_chooses_the_kind_of_module(tmp_path, kind, order):
 
 def test_trace_does_not_blame_a_crash_report_on_the_last_callback():
     done = evtui("trace", "--json", "rejection")
-    assert json.loads(done.stdout.splitlines()[-1])["output"] == ["caught first"]
+    assert json.loads(done.stdout.splitlines()[-1])["output"] == ["caught A"]
     assert "Error: second" in done.stderr
 
 

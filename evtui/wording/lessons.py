@@ -12,7 +12,7 @@ _TAKEAWAYS = {
     "closures": "A callback sees a variable as it is when it runs. The var timers share one i,"
     " which is 2 by then; each let timer has its own j.",
     "timer-argument": "Pass the function, not its result. greet('Bob') ran before setTimeout did."
-    " Node refuses the undefined that it returned; a browser is silent.",
+    " Node refuses what it returned; a browser is silent.",
     "intervals": "An interval rejoins the timers after each run, until it is cleared. A cleared"
     " timeout leaves without running, and nothing waits for it.",
     "executor": "An executor is not queued: it runs at once, inside new Promise, and goes on after"
@@ -29,7 +29,7 @@ _TAKEAWAYS = {
     " waits for a fulfilment, and allSettled for every one.",
     "await": "An async function runs at once, up to its first await. The rest of it is a"
     " microtask, queued when what it awaits has settled.",
-    "in-parallel": "One await after another starts each job when the last has ended. Promise.all"
+    "in-parallel": "In turn, each job starts when the last has ended. Promise.all"
     " is given jobs that have both begun, so the quick one ends first.",
     "for-each": "for…of waits at each await. forEach drops the promise of each call, so its “done”"
     " comes before anything is saved.",

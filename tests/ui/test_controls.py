@@ -38,7 +38,7 @@ async def test_keys_move_the_stack(debugger, keys, stack):
 async def test_each_panel_shows_its_queue(debugger):
     async with debugger(PHASES) as pilot:
         await pilot.press("a", "a", "f")
-        assert shown(pilot, "#timers") == "▶ [1] timers · 1 ◷ later :6 in 50 ms"
+        assert shown(pilot, "#timers") == "▶ [1] timers · 1 ◷ timeout :6 in 50 ms"
         assert shown(pilot, "#check") == "[5] check · 1 » immediate :9"
         assert shown(pilot, "#ticks") == "[7] nextTick queue · 1 ▪ tick :12"
         assert shown(pilot, "#microtasks") == "[8] microtask queue · 1 +◆ promise :15"
@@ -81,7 +81,7 @@ async def test_a_click_in_the_gutter_sets_a_breakpoint(debugger):
     async with debugger(PHASES) as pilot:
         await click(pilot, "7      console")
         await pilot.press("c")
-        assert "● 7▶ console.log('later');" in shown(pilot, "#source")
+        assert "● 7▶ console.log('timeout');" in shown(pilot, "#source")
 
 
 async def test_play_runs_to_a_breakpoint_and_back_to_the_start(debugger):

@@ -8,9 +8,8 @@ from evtui.source.course import chapters, lessons
 from evtui.source.files import read_program, scenarios
 from evtui.ui.rows import wrap
 from evtui.wording.lessons import takeaway
-from tests.support.model import printed, record
+from tests.support.model import evtui, printed, record
 from tests.support.screen import click, screen, sees, shown
-from tests.support.terminal import evtui
 
 WIDEST_LINE, WIDEST_TITLE = 46, 25
 

@@ -73,9 +73,9 @@ def test_the_picker_the_editor_and_copying_in_a_real_terminal(tmp_path):
     with Terminal(EVTUI, VISUAL=f"{sys.executable} '{script}'") as terminal:
         terminal.wait_for("Paste or type")
         terminal.send("stuck")
-        terminal.wait_for("An await can wait for ever")
+        terminal.wait_for("How far does load() get?")
         terminal.send("\r")
-        terminal.wait_for("14-stuck-await.js")
+        terminal.wait_for("-stuck-await.js")
         terminal.send("e")
         terminal.wait_for("console.log(6 * 7)")
         terminal.send("y")

@@ -213,10 +213,20 @@ async def test_it_begins_at_the_current_step_of_a_long_output(debugger):
 
 
 async def test_a_new_run_stays_hidden(debugger):
-    async with debugger(RACE) as pilot:
+    async with debugger(scenarios()["race"]) as pilot:
         await pilot.press("u", "escape", "r")
         await sees(pilot, "Sentence", "Recorded again")
         assert "step 1/?" in shown(pilot, "Header")
         await pilot.press("end")
         await answer(pilot, "timeout")
         await appears(pilot, "1 of 1 right")
+
+
+async def test_a_click_on_the_page_is_predicted_too(debugger):
+    async with debugger(scenarios()["frames"], "browser") as pilot:
+        await pilot.press("end", "left", "u", "escape", "i", "enter")
+        await until(lambda: pilot.app.session.launch.inputs)
+        await sees(pilot, "Header", "/?")
+        await pilot.press("end")
+        await answer(pilot, "Done", NOTHING_MORE)
+        await sees(pilot, "Sentence", "2 of 2 right")
