@@ -6,13 +6,13 @@ const bad = new Promise((_, reject) =>
 const good = new Promise((resolve) =>
   setTimeout(resolve, 60, 'good'));
 const both = [good, bad];
-Promise.allSettled(both).then((results) =>
-  console.log('allSettled', results.length));
-Promise.any(both)
-  .then((value) => console.log('any', value));
+Promise.allSettled(both).then((list) =>
+  console.log('allSettled', list.length));
+Promise.any(both).then(
+  (value) => console.log('any', value));
 Promise.race(both).then(
   (value) => console.log('race', value),
   (error) => console.log('race', error));
 Promise.all(both).then(
-  (values) => console.log('all', values[0]),
+  (list) => console.log('all', list[0]),
   (error) => console.log('all', error));

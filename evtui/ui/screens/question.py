@@ -111,6 +111,7 @@ class QuestionScreen(ModalScreen[None]):
             for text, is_whole in self._choices
         )
         self._options.highlighted = None
+        self._options.border_title = "From the source" if hints is None else "Coming, A to Z"
 
     def _fill(self, index: int) -> None:
         self._field.value = self._choices[index][0]
