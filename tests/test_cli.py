@@ -152,7 +152,7 @@ def test_package_json_chooses_the_kind_of_module(tmp_path, kind, order):
 def test_trace_does_not_blame_a_crash_report_on_the_last_callback():
     done = evtui("trace", "--json", "rejection")
     assert json.loads(done.stdout.splitlines()[-1])["output"] == ["caught A"]
-    assert "Error: second" in done.stderr
+    assert "Error: B" in done.stderr
 
 
 def test_a_file_as_people_save_it_gives_the_same_trace(tmp_path):
