@@ -12,4 +12,10 @@ module.exports = [
       'no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
     },
   },
+  {
+    files: ['**/exports/js/*.js'],
+    languageOptions: { sourceType: 'script' },
+    // It runs in a browser, and tsc checks its globals against the DOM's.
+    rules: { 'no-undef': 'off' },
+  },
 ];

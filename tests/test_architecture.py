@@ -16,7 +16,8 @@ from evtui.runtime.bundle import PACKAGE
 # A part may import those before it.
 LAYERS = """
     text signals errors trace.kinds trace.schema hosts model.schedules live.plans launch trace
-    source runtime model live recorders analysis wording debugger ui cli __main__
+    source runtime model live recorders analysis wording debugger ui exports
+    ui.controllers.sharing ui.app ui.start cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {
     "textual": "ui",

@@ -14,7 +14,8 @@ from evtui.signals import on_termination
 from evtui.text import one_row
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
-from evtui.trace.saving import save
+from evtui.trace.saving import SHARED_SUFFIXES, save
+from evtui.trace.snapshot import snapshot
 from evtui.wording.saving import saved_sentence
 
 
@@ -51,6 +52,10 @@ def _save_unless_refused(replays: list[Replay], output: Path, keeps_values: bool
     assert trace.ending
     if trace.ending.reason in (Reason.CANNOT_RUN, Reason.SYNTAX_ERROR) and output.exists():
         said = f"the run was refused, so {output} is left as it was"
+    elif output.suffix in SHARED_SUFFIXES:
+        from evtui.exports.formats import share  # It loads the screen's code, which takes a while.
+
+        said = share([snapshot(each, keeps_values=False) for each in replays], output)
     else:
         said = saved_sentence(replays, save(replays, output, keeps_values), keeps_values)
     with suppress(OSError):  # The terminal may have gone.

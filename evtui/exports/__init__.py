@@ -1,0 +1,1 @@
+"""A run for people without evtui: a page, a comment, or a picture."""
