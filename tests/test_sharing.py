@@ -132,7 +132,7 @@ def test_the_page_steps_by_click_and_fits(shared, opened, viewport):
     page = opened(shared(ORDER, ".html")[0], viewport)
     while "kept" not in words(page, ".drain"):
         page.click("#step")
-    assert "ring" in words(page, ".phase.active") + words(page, ".stack")
+    assert "timers" in words(page, ".phase.active h2")
     page.click("#next-callback")
     assert words(page, "#sentence").startswith("‘kept’ runs")
     page.click("#step")
@@ -198,7 +198,7 @@ def test_mermaid_draws_the_diagram_with_the_names_as_they_are(shared, chromium):
         labels = page.locator(".node").all_text_contents()
         assert (len(labels), page.locator(".flowchart-link").count()) == (6, 5)
     for label, name in zip(labels[1:], LOOKS_LIKE_MARKUP, strict=False):
-        assert name[:39] in label
+        assert name[:39].replace(" ", "") in label.replace(" ", "")  # It wraps at spaces.
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -279,6 +279,14 @@ def test_a_live_run_is_shared_without_values_and_says_what_it_missed(shared, mon
     assert "Not recorded: code made from text" in text_of(path)
 
 
+def test_a_long_live_run_says_what_it_dropped(shared):
+    node_command(24)
+    code = "let n = 0; (function again() { if (++n < 40000) setImmediate(again) })()"
+    for suffix in SUFFIXES:
+        path, _ = shared(code, suffix, "--live", "--limit", "trace=1")
+        assert "Not recorded: the start of the run" in text_of(path)
+
+
 def test_the_page_has_each_process(shared, opened):
     node_command(24)
     code = """if (process.argv[2]) console.log('child')
@@ -294,12 +302,12 @@ else require('child_process').fork(__filename, ['x']).on('exit', () => console.l
 
 @pytest.mark.parametrize("recording", sorted(RECORDINGS.glob("*.evtrace")), ids=lambda p: p.stem)
 def test_a_stored_recording_is_shared_whole(shared, opened, recording):
-    rows = [json.loads(row) for row in recording.with_suffix(".jsonl").read_text().splitlines()]
+    rows = [json.loads(row) for row in evtui("trace", recording, "--json").stdout.splitlines()]
     assert len(table_of(shared(recording, ".md")[0])) == len(rows)
     assert opened(shared(recording, ".svg")[0]).locator("circle").count() == len(rows)
     page = opened(shared(recording, ".html")[0])
     page.keyboard.press("End")
-    first = [line for row in rows if row.get("process", 1) == 1 for line in row["output"]]
+    first = [line for row in rows if row["process"] == 1 for line in row["output"]]
     assert printed(page)[: len(first)] == [line.strip() for line in first]
 
 

@@ -103,7 +103,7 @@ def _prose(text: str) -> str:
 
 
 def _diagram(callbacks: list[Callback]) -> Iterator[str]:
-    yield "flowchart LR"
+    yield f"flowchart {'TD' if _is_deep(callbacks) else 'LR'}"
     for each in callbacks:
         lane = stage_title(each.run.history.trace.host, each.lane)
         label = f"{each.number} · " + "<br>".join(map(_entities, dict.fromkeys([each.name, lane])))
@@ -115,6 +115,15 @@ def _diagram(callbacks: list[Callback]) -> Iterator[str]:
         # With no colour for the text, the diagram suits GitHub's dark theme too.
         colour = look(LIGHT, role).colour
         yield f"  classDef {role} stroke:{colour},stroke-width:2px,fill:{colour}22"
+
+
+def _is_deep(callbacks: list[Callback]) -> bool:
+    """GitHub shrinks a diagram to the comment's width, so its longer side should run downwards."""
+    depths: dict[int | None, int] = {None: 0}
+    for each in callbacks:
+        depths[each.number] = depths[each.cause] + 1
+    leaves = depths.keys() - {each.cause for each in callbacks}
+    return max(depths.values()) > len(leaves)
 
 
 def _entities(text: str) -> str:

@@ -20,7 +20,7 @@ def in_own_folder(tmp_path, monkeypatch):
 async def choose(pilot, command):
     await pilot.press("ctrl+p", *command.lower())
     await until(lambda: any(command in row for row in screen(pilot)))
-    await pilot.app.workers.wait_for_complete()
+    await until(lambda: all(each.is_finished or each.group == "run" for each in pilot.app.workers))
     await pilot.press("enter")
     await until(lambda: pilot.app.screen.query(".objection"))
 
@@ -63,6 +63,11 @@ async def test_a_picture_of_the_step_leaves_out_the_values(debugger, zoom):
     text = "".join(texts_in(path)).replace(" ", "")
     assert said.replace(" ", "") in text
     assert ("functionring" in text, "secret" in text) == (True, False)
+
+
+async def test_a_run_that_is_still_growing_says_so(debugger):
+    async with debugger("setInterval(() => {}, 1)", whole=False) as pilot:
+        assert "still running" in (await share(pilot, "Share a comment")).read_text("utf-8")
 
 
 async def test_a_name_that_will_not_do_keeps_the_dialog_open(debugger):
