@@ -15,7 +15,7 @@ from evtui.ui.palette import DARK
 from evtui.ui.widgets.canvas import Canvas
 
 OUTPUT = Path(__file__).parents[1] / "docs/stepping.svg"
-SIZE, SECONDS_EACH = (110, 32), 1.8
+SIZE, SECONDS_EACH = (110, 33), 1.8
 PROGRAM = """\
 setTimeout(function ring() {
   console.log('timer');

@@ -12,12 +12,13 @@ from evtui.trace.schema import Chunk
 from evtui.trace.store import Trace
 
 
-def snapshot(replay: Replay, keeps_values: bool) -> Replay:
+def snapshot(replay: Replay, keeps_values: bool, must_copy: bool = False) -> Replay:
+    """Another thread needs a copy, since reading a replay fills its caches."""
     trace = replay.trace
     hidden = set() if keeps_values else _value_strings(trace)
     if trace.is_trimmed:
         hidden |= _unused_strings(trace)
-    if trace.ending and not hidden:
+    if trace.ending and not hidden and not must_copy:
         return replay
     columns, text = trace.columns(), bytes(trace.text)
     if trace.ending:

@@ -10,6 +10,8 @@ from evtui.trace.store import Trace
 from evtui.wording.jobs import line_of, words_for
 from evtui.wording.phrases import quoted
 
+INPUT_HINT = " Press i to click or type."
+
 
 def ending_sentence(end: Moment) -> str:
     ending = end.trace.ending
@@ -17,7 +19,7 @@ def ending_sentence(end: Moment) -> str:
     status, whole = f"with exit code {ending.exit_code}", process_word(end.trace)
     match ending.reason:
         case Reason.FINISHED if end.trace.host.has_page:
-            hint = " Press i to click or type." if interactions(end) else ""
+            hint = INPUT_HINT if interactions(end) else ""
             return f"No task, microtask or timer is left, so the page is idle.{hint}"
         case Reason.FINISHED:
             return f"The {whole} has ended, {status}."
