@@ -32,7 +32,8 @@ LOOKS_LIKE_MARKUP = [
 ]
 MARKUP = (
     "".join(
-        f"setTimeout(Object.defineProperty(console.log.bind(0, {text}), 'name', {{ value: {text} }}))\n"
+        f"setTimeout(Object.defineProperty(console.log.bind(0, {text}),"
+        f" 'name', {{ value: {text} }}))\n"
         for text in map(json.dumps, LOOKS_LIKE_MARKUP)
     )
     + "setTimeout(() => console.log('\\x1b[2J\\0\\uffff\\ud800'))\n"
