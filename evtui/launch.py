@@ -47,11 +47,15 @@ class Input(NamedTuple):
 
     step: int
     action: str
-    """click, key or input."""
+    """click, key or input; or type, scroll, resize or wait, which take time."""
     node: int
     text: str = ""
-    """The key's name, or the field's new value."""
+    """The key's name, the field's new value, the keys to type, or a list of positions or sizes."""
     label: str = ""
+    time: float = 0
+    """The step's, in milliseconds."""
+    gap: int = 0
+    """The milliseconds between two keys, positions or sizes, or the length of a wait."""
 
 
 class Live(NamedTuple):
@@ -104,7 +108,7 @@ class Launch(NamedTuple):
 
     @property
     def schedule_id(self) -> str:
-        inputs = [each[:-1] for each in self.inputs]
+        inputs = [tuple(each._replace(label="")) for each in self.inputs]
         program = self.host.name, self.source.text, self.clicks, inputs, *self.arguments
         return schedule_id(program, self.schedule, self.measurements)
 

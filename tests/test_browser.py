@@ -92,7 +92,7 @@ def test_a_click_at_any_step_leaves_the_past_alone():
     plain, orders = replay_of(start), set()
     for moment in moments(plain):
         for choice in interactions(moment):
-            clicked = replay_of(start.with_input(choice.input_at(moment.step)))
+            clicked = replay_of(start.with_input(choice.input_at(moment)))
             past = slice(moment.step)
             assert clicked.trace.steps["site"][past] == plain.trace.steps["site"][past]
             assert clicked.trace.times[past] == plain.trace.times[past]

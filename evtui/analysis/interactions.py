@@ -4,6 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from evtui.launch import Input
+from evtui.model.browser.keyboard import key_name
 from evtui.trace.page import DOCUMENT, Node
 from evtui.trace.replay import Moment
 
@@ -17,8 +18,9 @@ _POINTER = {
 _KEYS = {"keydown", "keypress", "keyup"}
 _EDITS = {"beforeinput", "input", "change"}
 _FOCUS = {"focus", "focusin", "blur", "focusout"}
-_NOT_BUBBLING = {"mouseenter", "pointerenter", "focus", "blur"}
+_NOT_BUBBLING = {"mouseenter", "pointerenter", "focus", "blur", "scroll", "scrollend"}
 _TICKED = ("checkbox", "radio")
+_SCROLLS = {"scroll", "scrollend"}
 _PRESSED = ("button", "submit", "reset", "image")
 
 
@@ -31,11 +33,14 @@ class Interaction(NamedTuple):
     is_delegated: bool
     """Only an ancestor listens."""
 
-    def input_at(self, step: int, detail: str = "") -> Input:
-        """The detail is the key's name, or the field's new value."""
-        verb = {"key": f"press {'Space' if detail == ' ' else detail} in", "input": "edit"}
+    def input_at(self, moment: Moment, detail: str = "", gap: int = 0) -> Input:
+        """The detail is the input's text."""
+        verb = {"key": f"press {key_name(detail)} in", "input": "edit", "type": "type in"}
         label = f"{verb.get(self.action, self.action)} {self.target}"
-        return Input(step, self.action, self.node, detail, label)
+        return Input(moment.step, self.action, self.node, detail, label, moment.time, gap)
+
+
+WAIT = Interaction("wait", DOCUMENT, "while time passes", "", [], is_delegated=False)
 
 
 def interactions(moment: Moment) -> list[Interaction]:
@@ -58,6 +63,14 @@ def interactions(moment: Moment) -> list[Interaction]:
                     action, node.id, node.name, node.text, sorted(heard), is_delegated
                 )
                 found.append(entry)
+    found += (
+        Interaction(action, DOCUMENT, target, "", sorted(heard), is_delegated=False)
+        for action, target, types in (
+            ("scroll", "the page", _SCROLLS),
+            ("resize", "the window", {"resize"}),
+        )
+        if (heard := types.intersection(page.listeners_on(DOCUMENT)))
+    )
     return sorted(found, key=lambda each: each.is_delegated)
 
 
@@ -77,4 +90,8 @@ def _events_of(node: Node) -> dict[str, set[str]]:
         events["key"] = _KEYS
     if is_field:
         events["input"] = _EDITS
+    if is_field and tag != "select":
+        events["type"] = _KEYS | _EDITS
+    if node.depth > 0:
+        events["scroll"] = _SCROLLS
     return events

@@ -71,12 +71,16 @@ class Document:
             self.draft.discard()
         self.draft, self.is_unsaved = None, False
 
-    def file_to_edit(self, other: Source | None) -> Path:
+    def users_file(self, other: Source | None) -> Path | None:
         """The main file, unless another is given that is one of the user's."""
         if other and not self._launch.is_scenario and self._file_of(other).is_file():
             return self._file_of(other)
-        if self.is_users_file:
-            return self._path
+        return self._path if self.is_users_file else None
+
+    def file_to_edit(self, other: Source | None) -> Path:
+        """The user's own, or else the draft."""
+        if path := self.users_file(other):
+            return path
         if self.draft is None or not self.draft.path.exists():
             self.keep_draft()
         assert self.draft

@@ -66,11 +66,10 @@ def _frame(moment: Moment) -> str:
     first = next(moment.waiting(Queue.RENDER), None)
     if first is None:
         return "A frame begins."
-    work = (
-        "the page is painted"
-        if first.job.kind is JobKind.PAINT
-        else "its callbacks run, and then any change is painted"
-    )
+    work = {
+        JobKind.PAINT: "the page is painted",
+        JobKind.INPUT: "it fires resize and scroll events, runs its callbacks, and paints",
+    }.get(first.job.kind, "its callbacks run, and then any change is painted")
     if late := lateness(moment, first):
         return f"This frame is {duration(late)} late, because the thread was busy: only now {work}."
     return f"A frame is due: {work}."
@@ -79,6 +78,9 @@ def _frame(moment: Moment) -> str:
 def browser_start(moment: Moment, job: Job) -> str | None:
     """None if the hosts say the same."""
     match job.kind:
+        case JobKind.LISTENER if moment.phase.stage is Stage.RENDER:
+            why = "a frame fires this at most once, before its animation callbacks"
+            return f"{name_of(job)} hears {job.event} on {job.target}: {why}."
         case JobKind.LISTENER:
             why = "the stack is empty, so microtasks run as soon as it returns"
             return f"{name_of(job)} hears {job.event} on {job.target}: {why}."
@@ -92,22 +94,41 @@ def browser_start(moment: Moment, job: Job) -> str | None:
 def browser_wait(moment: Moment) -> str:
     if moment.detail == NONE:
         return "Nothing is left to do, so the browser sleeps until the user does something."
+    if own := _users_act(moment):
+        return f"The user's {name_of(own)} is no task: its event waits for the next frame."
     length = duration(moment.detail)
     after = moment.replay.at(min(moment.step + 1, len(moment.replay) - 1))
-    first = next(after.waiting(Queue.TASKS), None)
-    if first and first.job.kind is JobKind.INPUT and after.time - moment.time < moment.detail - 1:
+    slept, act = after.time - moment.time, _users_act(after)
+    if act and slept < moment.detail - 1:
         return f"Nothing is ready, so the browser would sleep for {length}, but the user wakes it."
-    until = {Stage.RENDER: ", until the next frame", Stage.IDLE: ", until an idle period can begin"}
-    clause = f", until {name_of(first.job)} is due" if first else ""
-    if after.phase.entered == after.step:
-        clause = until.get(after.stage, clause)
+    has_begun = after.phase.entered == after.step
+    clause = ""
+    if has_begun and after.stage is Stage.RENDER:
+        length, clause = duration(slept), ", until the next frame"
+    elif has_begun and after.stage is Stage.IDLE:
+        clause = ", until an idle period can begin"
+    elif act:
+        clause = f", until the user's {name_of(act)}"
+    elif first := next(after.waiting(Queue.TASKS), None):
+        clause = f", until {name_of(first.job)} is due"
     return f"Nothing is ready, so the browser sleeps for {length}{clause}."
+
+
+def _users_act(moment: Moment) -> Job | None:
+    """One that the step adds to a queue."""
+    for queue in Queue.TASKS, Queue.RENDER:
+        for entry in moment.replay.queue(queue).joined_at(moment.step):
+            if entry.job.kind is JobKind.INPUT:
+                return entry.job
+    return None
 
 
 def browser_arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[str, str]:
     """What has happened to a job, and what that means."""
     if queue is Queue.IDLE:
         return "joined the idle callbacks", "it runs when no task is ready and no frame is due"
+    if queue is Queue.RENDER and entry.job.kind is JobKind.INPUT:
+        return "waits for the next frame", "that fires its event, before any animation callback"
     if queue is Queue.RENDER:
         return "waits for the next frame", "it runs just before that frame is painted"
     if queue is Queue.TASKS:

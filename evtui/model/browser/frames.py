@@ -1,6 +1,7 @@
-"""Rendering: when a frame comes, its callbacks, and the paint that ends it."""
+"""Rendering: when a frame comes, its events and callbacks, and the paint that ends it."""
 
 import math
+from enum import IntEnum
 
 from evtui.model.browser.tasks import ORDINARY, Task
 from evtui.model.browser.thread import MainThread
@@ -10,6 +11,13 @@ from evtui.runtime.protocol import Request
 from evtui.trace.kinds import FRAME_MS, Move, Priority, Queue, Stage
 
 
+class FrameEvent(IntEnum):
+    """In the order in which a frame fires them, before its callbacks."""
+
+    RESIZE = -2
+    SCROLL = -1
+
+
 class Frames:
     """The search for other orders overrides `schedule` and `render`, and moves `due`."""
 
@@ -17,6 +25,10 @@ class Frames:
         self._machine, self._timing, self.thread = machine, timing, MainThread(machine)
         self.callbacks: dict[int, None] = {}
         self._running: dict[int, None] = {}
+        self._events: dict[tuple[FrameEvent, int | str], int] = {}
+        """The job for each kind and target."""
+        self._first_due = math.inf
+        """Before the search moved it. The queue is ranked by this."""
         self._paint: int | None = None
         self.due = math.inf
         self.rendering_due: float | None = None
@@ -32,6 +44,11 @@ class Frames:
     @property
     def ready_at(self) -> float:
         return self.not_before if self.is_hurried else max(self.due, self.not_before)
+
+    @property
+    def runs_code(self) -> bool:
+        """Whether the next frame does more than paint."""
+        return bool(self.callbacks or self._events)
 
     def leaves_time_to_idle(self, asked_at: float) -> bool:
         """The time between two frames of an animation is for what was waiting when it began."""
@@ -69,7 +86,11 @@ class Frames:
         if self.beat is None or now < self.due:
             self.beat = now
         beat = self.beat = self._timing.last_beat(now, self.beat)
-        self.rendering_due, self.due, self.is_hurried = self.due, math.inf, False
+        self.rendering_due = self.due
+        # The frame is still open during its events, so a callback that they ask for is in time.
+        for _, job in sorted(self._events.items(), key=lambda each: each[0][0]):
+            self._run(job, beat)
+        self._events, self.due, self.is_hurried = {}, math.inf, False
         self._running, self.callbacks = self.callbacks, {}
         for job in list(self._running):
             if job in self._running:
@@ -81,19 +102,29 @@ class Frames:
             self._run(paint, beat)
         self.not_before = machine.now
 
+    def add_event(self, event: FrameEvent, target: int | str, job: int) -> None:
+        """A frame fires one of a kind at a target, so the newest takes the place of another."""
+        machine, step = self._machine, self._machine.next_step
+        if (older := self._events.pop((event, target), None)) is not None:
+            machine.move(Queue.RENDER, older, Move.TRANSFER, step)
+        self.schedule(machine.now)
+        self._events[event, target] = job
+        rank = self._first_due + event * math.ulp(self._first_due)
+        machine.move(Queue.RENDER, job, Move.JOIN, step, rank)
+
     def remove(self, job: int, how: Move, step: int) -> None:
         for holder in self.callbacks, self._running:
             if job in holder:
                 del holder[job]
                 self._machine.move(Queue.RENDER, job, how, step)
-        if not self.callbacks and self._paint is None:
+        if not self.runs_code and self._paint is None:
             self.due, self.is_hurried = math.inf, False
 
     def _run(self, job: int, beat: float) -> None:
         machine = self._machine
         machine.move(Queue.RENDER, job, Move.RUN, machine.next_step)
         machine.run_at(job, beat)
-        self.thread.checkpoint()
+        self.thread.finish_task()
 
     def schedule(self, time: float) -> float:
         if self.due == math.inf:
@@ -101,6 +132,7 @@ class Frames:
                 self.due = time + self._timing.FIRST_FRAME
             else:
                 self.due, self.beat = self._timing.next_frame(time, self.beat)
+            self._first_due = self.due
         return self.due
 
     def _request_callback(self, job: int, time: float, _delay: float, step: int) -> None:

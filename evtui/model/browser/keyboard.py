@@ -49,3 +49,7 @@ KEYS: dict[str, dict[str, object]] = {
         for character in characters
     },
 }
+
+
+def key_name(key: str) -> str:
+    return "Space" if key == " " else key

@@ -38,7 +38,7 @@ class BrowserLoop:
         self._timers = Timers(machine, tasks)
         self.idle = idle or IdlePeriods(machine, timing, frames)
         self.page = PageLoad(machine, timing, launch, self._thread, tasks, frames)
-        self.user = User(machine, timing, launch, tasks)
+        self.user = User(machine, timing, launch, tasks, frames)
         self.before_turn: Callable[[], None] = lambda: None
         self.before_task: Callable[[Task], None] = lambda _: None
         self.before_sleep: Callable[[], None] = lambda: None
@@ -54,7 +54,7 @@ class BrowserLoop:
         self.page.begin()
         while True:
             self.page.list_if_heard()
-            self.user.click_if_due(self.page.loaded_at)
+            self.user.act_if_due(self.page.loaded_at)
             self.before_turn()
             task = tasks.first()
             if frames.goes_before(task):
@@ -78,7 +78,7 @@ class BrowserLoop:
             self._machine.run(task.job)
             self._thread.finish_task()
         self._timers.level = 0
-        if task.priority == _INPUT:
+        if task.priority == _INPUT and task.is_listed:  # A scroll or a resize waits for the beat.
             self._frames.hurry()
 
     def _sleep(self) -> bool:
@@ -86,7 +86,7 @@ class BrowserLoop:
         self.before_sleep()
         machine = self._machine
         work = min(self._tasks.next_due(), self._frames.ready_at, self.idle.ready_at())
-        until = min(work, self.user.next_click(is_quiet=work == math.inf))
+        until = min(work, self.user.next_act(is_quiet=work == math.inf))
         if until == math.inf and not self._tasks.has_inputs:
             return False
         machine.step(

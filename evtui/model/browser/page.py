@@ -1,6 +1,7 @@
 """Loads the page: the parser and its pauses, scripts, resources, and the events that end it."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,8 @@ from evtui.trace.page import DOCUMENT
 
 if TYPE_CHECKING:
     from evtui.source.html import Row
+
+_DOCTYPE = re.compile(r"(?:\s|<!--.*?-->|<\?[^>]*>)*+<!doctype([^>]*)>", re.IGNORECASE | re.DOTALL)
 
 
 class Pause(NamedTuple):
@@ -59,6 +62,7 @@ class PageLoad:
         self.pauses: Callable[[bool], bool] = bool
         """Whether the parser pauses after a script, given whether it usually would."""
         machine.services["pageUrl"] = lambda: self._web.page_url
+        machine.services["scrollingElement"] = self._scrolling_element
         machine.services["request"] = self._request
         machine.services["addResource"] = self._add_resource
         machine.services["addScript"] = self._add_script
@@ -219,6 +223,13 @@ class PageLoad:
 
         self._outstanding += 1
         self._tasks.expect(Task(job, finish), self._machine.now, due, self._machine.next_step)
+
+    def _scrolling_element(self) -> str | None:
+        """A page with no doctype is in quirks mode, and one with an old doctype may be."""
+        doctype = _DOCTYPE.match(self._machine.source.text)
+        if not doctype:
+            return "body" if self._is_page else "html"
+        return "html" if doctype[1].strip().lower() == "html" else None
 
     def _request(self, url: str, method: str) -> tuple[int, str, str, str] | None:
         response = self._web.request(url, method)

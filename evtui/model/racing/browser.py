@@ -156,7 +156,7 @@ class RacingBrowser:
     def _choose_waker(self) -> None:
         if all(self._frames.ready_at < each.shown for each in self._expected):
             return  # For a frame that only paints, which is no choice.
-        other_work = min(self._idle.certainly_ready_at(), self.loop.user.next_click(is_quiet=False))
+        other_work = min(self._idle.certainly_ready_at(), self.loop.user.next_act(is_quiet=False))
         firsts = [each for each in self._possible_firsts() if each.shown <= other_work]
         first = self._woken_for = (
             self._race.choose(self._options(firsts), "sleep") if firsts else None

@@ -30,7 +30,7 @@ class RacingIdlePeriods(IdlePeriods):
         frames = self._frames
         if not self.is_waiting or frames.seen > self._frames_seen:
             self._word = None
-        if self._word is None or frames.callbacks or frames.not_before == math.inf:
+        if self._word is None or frames.runs_code or frames.not_before == math.inf:
             return []
         if self._callbacks[self.oldest] <= self._began:
             return []

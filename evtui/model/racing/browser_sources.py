@@ -148,7 +148,7 @@ class RacingFrames(Frames):
     @property
     def expected(self) -> list[Arrival]:
         """One that answers an input does not wait, and one that only paints is not noticed."""
-        is_open = bool(self.callbacks) and self.not_before < math.inf and not self.is_hurried
+        is_open = self.runs_code and self.not_before < math.inf and not self.is_hurried
         if not (is_open and self._arrival):
             return []
         self._arrival.postpone(self.not_before)
@@ -165,7 +165,7 @@ class RacingFrames(Frames):
         if self._arrival:
             self._last = None
         self._arrival = None
-        self.seen += bool(self.callbacks)
+        self.seen += self.runs_code
         super().render()
 
     def schedule(self, time: float) -> float:

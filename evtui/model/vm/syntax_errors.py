@@ -2,11 +2,13 @@
 
 import json
 import re
+import unicodedata
 from functools import cache
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer
 
 from evtui.errors import Ended, Reason
+from evtui.source.es_module import read_module
 from evtui.source.probes import COMMONJS_PARAMETERS
 from evtui.source.rewrite import Goal
 from evtui.trace.schema import Source
@@ -28,12 +30,45 @@ def reject(source: Source, goal: Goal, code: str) -> Ended | None:
         found = _first_error(code)
         if goal is Goal.COMMONJS and (found is None or found[2].endswith(ONLY_IN_SCRIPTS)):
             found = _first_error(f"(function({COMMONJS_PARAMETERS}){{\n{body}\n}})", shift=1)
-    return report(source, *found) if found else None
+    return report(source, *found, _hint(code, found[0])) if found else None
 
 
-def report(source: Source, line: int, carets: str, message: str) -> Ended:
+def report(source: Source, line: int, carets: str, message: str, hint: str = "") -> Ended:
+    """As Node's, which leaves the hint's line empty. The runtime reads it by its lines."""
     code = "".join(source.text.split("\n")[line - 1 : line]).replace("\t", " ")
-    return Ended(Reason.SYNTAX_ERROR, 1, f"{source.name}:{line}\n{code}\n{carets}\n\n{message}")
+    lines = f"{source.name}:{line}", code, carets, hint and f"evtui: {hint}", message
+    return Ended(Reason.SYNTAX_ERROR, 1, "\n".join(lines))
+
+
+def _hint(code: str, line: int) -> str:
+    """Names a character of the line that does not belong in code, which V8 never does."""
+    from evtui.source.pasted import first_numbered_line
+    from evtui.source.strays import Junk, Scan
+
+    lines = code.split("\n")
+    if (first := first_numbered_line(lines)) is not None and first + 1 == line:
+        return "Each line seems to begin with its number, which is not part of the code."
+    start = sum(len(each) + 1 for each in lines[: line - 1])
+    for offset, kind, meant in Scan("\n".join(lines[:line])).strays:
+        character = code[offset]
+        if offset < start or kind is Junk.SPACE or character == "\ufeff":
+            continue
+        name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+        advice = (
+            "has no meaning in code" if meant is None else f"was probably meant as {meant} (ASCII)"
+        )
+        if kind is Junk.INVISIBLE:
+            advice = "is invisible, and should probably be deleted"
+        return f"{name} at line {line}, column {offset - start + 1} {advice}."
+    return ""
+
+
+def is_valid(code: str) -> bool:
+    """As a script or as a module. None of it is run."""
+    body = re.sub(r"\A#!", "//", code)
+    return _is_function_body(body, parameters="") or _is_function_body(
+        read_module(body).body, "(async () => {}).constructor", parameters=""
+    )
 
 
 @cache
@@ -41,9 +76,11 @@ def _compiler() -> MiniRacer:
     return MiniRacer()
 
 
-def _is_function_body(body: str) -> bool:
+def _is_function_body(
+    body: str, maker: str = "Function", parameters: str = COMMONJS_PARAMETERS
+) -> bool:
     try:
-        _compiler().eval(f"void Function({json.dumps(COMMONJS_PARAMETERS)}, {json.dumps(body)})")
+        _compiler().eval(f"void {maker}({json.dumps(parameters)}, {json.dumps(body)})")
     except JSEvalException:
         return False
     return True

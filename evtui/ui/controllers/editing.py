@@ -10,10 +10,11 @@ from textual.app import SuspendNotSupported
 
 from evtui.debugger.document import Document
 from evtui.debugger.drafts import Draft
-from evtui.errors import Ended
+from evtui.errors import Ended, Reason
 from evtui.hosts import HOSTS, NODE, Host
 from evtui.launch import Live
 from evtui.trace.kinds import RECORDING_SUFFIX
+from evtui.trace.schema import Source
 from evtui.ui.controllers.controller import Controller
 from evtui.ui.shell import Shell
 from evtui.wording.endings import ending_message
@@ -27,6 +28,7 @@ class Editing(Controller):
         super().__init__(shell)
         self._starts_in_picker, self._saves_values = starts_in_picker, saves_values
         self._editor: subprocess.Popen[bytes] | None = None
+        self._is_editing_a_file = False
 
     def start(self) -> None:
         self.shell.set_interval(CHECK_FILES_EVERY_S, self._reload_if_saved)
@@ -34,7 +36,7 @@ class Editing(Controller):
             self.open()
 
     def _reload_if_saved(self) -> None:
-        if not self.session.has_a_file_changed():
+        if self._is_editing_a_file or not self.session.has_a_file_changed():
             return
         if self.session.launch.live:
             self.show("A file has changed. r runs the program again, with real effects.")
@@ -68,7 +70,10 @@ class Editing(Controller):
             lines = [
                 line.strip() for line in ending_message(ended.ending).splitlines() if line.strip()
             ]
-            return f"{': '.join(dict.fromkeys([lines[0], lines[-1]])).rstrip('.')}."
+            said = f"{': '.join(dict.fromkeys([lines[0], lines[-1]])).rstrip('.')}."
+            hint = ended.ending.message.splitlines()[-2:-1]
+            is_hinted = ended.ending.reason is Reason.SYNTAX_ERROR and any(hint)
+            return f"{said} {hint[0].removeprefix('evtui: ')}" if is_hinted else said
         await self.shell.show_new_run(keeps_place=is_same)
         return ""
 
@@ -99,18 +104,46 @@ class Editing(Controller):
         editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
         if editor:
             self._run_editor(editor)
-        elif self.session.document.is_users_file:
-            self.show("$EDITOR is not set. Save the file in any editor, and it is recorded again.")
+        elif path := self.session.document.users_file(self._source_on_screen()):
+            self._open_file(path)
         else:
             self._open_buffer(self.session.document)
 
-    def _run_editor(self, editor: str) -> None:
+    def _source_on_screen(self) -> Source | None:
+        """None for the model's main file."""
         trace, (index, _) = self.session.trace, self.shell.board.source.cursor_line
+        return trace.sources[index] if index or trace.runtime else None
+
+    def _open_file(self, path: Path) -> None:
+        from evtui.debugger.user_file import UserFile
+        from evtui.ui.screens.buffer import FileScreen
+
+        async def run(_text: str) -> str:
+            if self.session.launch.live:  # It has real effects, so it runs only on request.
+                return ""
+            self.session.has_a_file_changed()  # This change needs no second run.
+            objection = await self._load(self.session.document)
+            self.show(objection or "Saved, and recorded again.")
+            return objection
+
+        def closed(_: None) -> None:
+            self._is_editing_a_file = False
+            self.show(self.view.notice)
+
+        try:
+            file = UserFile(path)
+        except (OSError, Ended) as error:
+            why = error.ending.message if isinstance(error, Ended) else error.strerror
+            self.show(f"Cannot edit {path.name}: {why}.")
+            return
+        self._is_editing_a_file = True
+        line = self.shell.board.source.cursor_line[1]
+        self.shell.push_screen(FileScreen(file, max(line, 1), run), closed)
+
+    def _run_editor(self, editor: str) -> None:
         failure: Exception | None = None
         try:
-            path = self.session.document.file_to_edit(
-                trace.sources[index] if index or trace.runtime else None
-            )
+            path = self.session.document.file_to_edit(self._source_on_screen())
             with self.shell.suspend():
                 try:  # Textual would not take the terminal back after an error.
                     self._editor = subprocess.Popen([*shlex.split(editor), str(path)])

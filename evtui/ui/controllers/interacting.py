@@ -1,12 +1,17 @@
 """Acting on the program itself: input to its page, and signals to a live one."""
 
+import asyncio
 import signal
+from bisect import bisect_left
 
-from evtui.analysis.interactions import interactions
+from evtui.analysis.interactions import WAIT, interactions
 from evtui.errors import Reason
 from evtui.launch import Input
+from evtui.text import duration
 from evtui.trace.replay import Replay
 from evtui.ui.controllers.controller import Controller
+
+CHECK_WAIT_EVERY_S = 0.02
 
 
 class Interacting(Controller):
@@ -27,18 +32,33 @@ class Interacting(Controller):
         elif self.cursor.is_at_end and ending and ending.reason is not Reason.FINISHED:
             self.show("The recording stops here, so step back before you click.")
         elif choices := interactions(moment):
-            self.shell.push_screen(InteractScreen(choices, moment.step), self._send_input)
+            self.shell.push_screen(InteractScreen([*choices, WAIT], moment), self._send_input)
         else:
-            self.show("At this step nothing in the page listens for a click, a key or an edit.")
+            self.show("At this step nothing in the page listens for what a user can do.")
 
     def _send_input(self, sent: Input | None) -> None:
         async def record_again(sent: Input) -> None:
             await self.session.send_input(sent)
             await self.shell.show_new_run()
+            if sent.action == WAIT.action:
+                await self._go_to_end_of(sent)
 
         if sent:
             self.show(f"Recording what follows ‘{sent.label}’…")
             self.shell.run_worker(record_again(sent), group="load", exclusive=True)
+
+    async def _go_to_end_of(self, wait: Input) -> None:
+        """The next input is then sent after it. Any move of the user's own ends this one."""
+        cursor, replay, end = self.cursor, self.cursor.replay, wait.time + wait.gap
+        while replay.at(cursor.last).time < end and not replay.trace.ending:
+            cursor.jump(reached := cursor.last)
+            self.session.note_move()
+            await asyncio.sleep(CHECK_WAIT_EVERY_S)
+            if (cursor.replay, cursor.step) != (replay, reached):
+                return
+        cursor.jump(bisect_left(range(len(replay)), end, key=lambda step: replay.trace.times[step]))
+        passed = duration(cursor.moment.time - wait.time)
+        self.show(f"The clock has moved on by {passed}. Step back to see what ran, or press i.")
 
     def choose_process(self) -> None:
         from evtui.ui.screens.dialogs import Chooser

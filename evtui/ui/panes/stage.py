@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evtui.analysis.flows import flows_of
+from evtui.analysis.next_frame import time_until_frame
 from evtui.debugger.breakpoints import When
 from evtui.text import duration, one_row
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import NONE, Move, Queue, Stage, StepKind, priority_of
 from evtui.trace.queues import QueueEntry
+from evtui.trace.replay import Moment
 from evtui.ui.actions import STAGE_KEYS, toggle_stage
 from evtui.ui.flow_labels import with_flow
 from evtui.ui.palette import QUEUE_ROLES, STAGE_ROLES
@@ -61,6 +63,12 @@ class Tag(NamedTuple):
     is_late: bool = False
 
 
+def _queue_of(running: Job, moment: Moment) -> Queue | None:
+    """A listener runs in a task, unless its event is one that a frame fires."""
+    is_in_frame = running.queue is Queue.TASKS and moment.phase.stage is Stage.RENDER
+    return Queue.RENDER if is_in_frame else running.queue
+
+
 class StagePane(Pane):
     """With no stage, it shows what waits to join the browser's task queue."""
 
@@ -110,7 +118,7 @@ class StagePane(Pane):
         moment, queue = self.view.moment, self.queue
         if queue is None:
             return
-        if (running := moment.running) and running.queue is queue:
+        if (running := moment.running) and _queue_of(running, moment) is queue:
             yield self.row("▶", running, Tag("running" if width >= WIDE else ""), "strong", width)
         yield from self._rows_of(queue, width)
         if queue is Queue.TIMERS:
@@ -135,13 +143,22 @@ class StagePane(Pane):
             return Tag("in port")
         if self.queue is Queue.TASKS:
             return Tag(PRIORITY_NAMES.get(priority_of(entry.due), ""))
-        if self.queue is Queue.RENDER and (late := lateness(moment, entry)):
-            return Tag(f"late {duration(late)}", is_late=True)
-        if self.queue in (Queue.TIMERS, Queue.RENDER):
+        if self.queue is Queue.RENDER:
+            return self._frame_tag(entry)
+        if self.queue is Queue.TIMERS:
             wait = moment.time_until(entry)
             return Tag(f"in {duration(wait)}") if wait > 0 else Tag("due", is_ready=True)
         is_put_off = self.queue is Queue.IMMEDIATES and moment.waits_a_turn(entry)
         return Tag("next turn" if is_put_off else "")
+
+    def _frame_tag(self, entry: QueueEntry) -> Tag:
+        moment = self.view.moment
+        wait, late = time_until_frame(moment, entry), lateness(moment, entry)
+        if wait is not None and wait > 0:
+            return Tag(f"{'late, ' if late else ''}in {duration(wait)}", is_late=bool(late))
+        if late:
+            return Tag(f"late {duration(late)}", is_late=True)
+        return Tag("next frame") if wait is None else Tag("due", is_ready=True)
 
     def row(self, mark: str, job: Job, tag: Tag, roles: str, width: int) -> Row:
         glyph = glyph_of(job)

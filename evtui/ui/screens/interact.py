@@ -1,25 +1,92 @@
-"""Chooses something to do to the page: a click, a key press or an edit."""
+"""Chooses something to do to the page: a click, keys, an edit, a scroll, a resize or a wait."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
 
 from textual import events, widgets
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 
 from evtui.analysis.interactions import Interaction
 from evtui.launch import Input
+from evtui.model.browser.gestures import keys_in, milliseconds_in, positions_in, sizes_in
 from evtui.model.browser.keyboard import KEYS
 from evtui.text import one_row
+from evtui.trace.replay import Moment
 from evtui.ui.rows import fit
+from evtui.ui.screens.dialogs import plain
 
 ROW_WIDTH = 70
 _KEY_NAMES = {name.lower().removeprefix("arrow"): name for name in KEYS if len(name) > 1}
 
 
+class Form(NamedTuple):
+    """What to ask about an input that takes time."""
+
+    gap_question: str
+    gap: int
+    question: str = ""
+    answer: str = ""
+    check: Callable[[str], object] = str
+
+
+_FORMS = {
+    "wait": Form("For how many milliseconds", 1000),
+    "type": Form("Milliseconds from one key to the next", 100, "The text", "", keys_in),
+    "scroll": Form(
+        "Milliseconds from one to the next",
+        50,
+        "The positions, in pixels from the top",
+        "100 200 300 400 500",
+        positions_in,
+    ),
+    "resize": Form(
+        "Milliseconds from one to the next", 50, "The sizes", "1000x700 900x700 800x700", sizes_in
+    ),
+}
+
+
+class FormScreen(ModalScreen[tuple[str, int]]):
+    """It returns the input's text and its gap."""
+
+    DEFAULT_CSS = "FormScreen .dialog Static { margin: 0; } FormScreen Input { margin-bottom: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss"),
+        Binding("tab,down", "app.focus_next", priority=True),
+        Binding("shift+tab,up", "app.focus_previous", priority=True),
+    ]
+
+    def __init__(self, title: str, form: Form) -> None:
+        super().__init__()
+        self._title, self._form = title, form
+        self._text = widgets.Input(form.answer, compact=True)
+        self._gap = widgets.Input(str(form.gap), compact=True)
+        self._objection = widgets.Static(classes="objection")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = plain(self._title)
+            dialog.border_subtitle = "Enter sends it · Esc closes"
+            if self._form.question:
+                dialog.border_subtitle = "Tab moves on · Enter sends it · Esc closes"
+                yield from (widgets.Static(self._form.question), self._text)
+            yield from (widgets.Static(self._form.gap_question), self._gap, self._objection)
+
+    def on_input_submitted(self) -> None:
+        try:
+            self._form.check(self._text.value)
+            gap = milliseconds_in(self._gap.value)
+        except ValueError as error:
+            self._objection.update(plain(str(error)))
+        else:
+            self.dismiss((self._text.value, gap))
+
+
 def _prompt(choice: Interaction) -> Content:
-    action = (f"{choice.action:<6}", "bold")
+    action = (f"{choice.action:<7}", "bold")
     target = [(one_row(choice.target), ""), (f" {one_row(choice.text)}", "")]
     heard = f" {'bubbles: ' if choice.is_delegated else ''}{', '.join(choice.heard)}"
     right = fit([(heard, "italic")], min(len(heard), ROW_WIDTH // 2))
@@ -29,9 +96,9 @@ def _prompt(choice: Interaction) -> Content:
 class InteractScreen(ModalScreen[Input]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,i,q", "dismiss")]
 
-    def __init__(self, choices: list[Interaction], step: int) -> None:
+    def __init__(self, choices: list[Interaction], moment: Moment) -> None:
         super().__init__()
-        self._choices, self._step = choices, step
+        self._choices, self._moment = choices, moment
         self._chosen: Interaction | None = None
 
     def compose(self) -> ComposeResult:
@@ -45,7 +112,15 @@ class InteractScreen(ModalScreen[Input]):
     ) -> None:
         chosen = self._chosen = self._choices[event.option_index]
         if chosen.action == "click":
-            self.dismiss(chosen.input_at(self._step))
+            self.dismiss(chosen.input_at(self._moment))
+            return
+        if form := _FORMS.get(chosen.action):
+
+            def take(answers: tuple[str, int] | None) -> None:
+                self.dismiss(chosen.input_at(self._moment, *answers) if answers else None)
+
+            event.option_list.display = False
+            self.app.push_screen(FormScreen(chosen.input_at(self._moment).label, form), take)
             return
         question: widgets.Input | widgets.Static
         if chosen.action == "key":
@@ -61,13 +136,13 @@ class InteractScreen(ModalScreen[Input]):
 
     def on_input_submitted(self, event: widgets.Input.Submitted) -> None:
         assert self._chosen
-        self.dismiss(self._chosen.input_at(self._step, event.value))
+        self.dismiss(self._chosen.input_at(self._moment, event.value))
 
     def on_key(self, event: events.Key) -> None:
         if self._chosen and self._chosen.action == "key":
             event.stop()
             name = _KEY_NAMES.get(event.key, event.character)
             if name in KEYS:
-                self.dismiss(self._chosen.input_at(self._step, name))
+                self.dismiss(self._chosen.input_at(self._moment, name))
             elif event.key == "tab":
                 self.dismiss()

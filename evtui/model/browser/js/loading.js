@@ -9,6 +9,7 @@ const { trusted } = require('../../js/web/event.js');
 const { PARENT, deliver, listenersOf } = require('../../js/web/events.js');
 const { page } = require('./page.js');
 const { begin, eventTask } = require('./tasks.js');
+const { setWindowSize } = require('./viewport.js');
 
 /** A direct eval compiles code by a script's rules, and keeps its declarations to itself. */
 const compileOnly = /** @type {Fn} */ (globalEval)('(eval, code) => eval(`throw 0;\\n${code}`)');
@@ -19,6 +20,8 @@ const isHeard = (target, type) =>
   !!target && (listenersOf(target, type).length > 0 || isHeard(target[PARENT]?.(type), type));
 
 Object.assign(callable, {
+  setWindowSize,
+
   /** @param {string} code */
   isScript(code) {
     try {

@@ -35,7 +35,8 @@ function resolve(specifier, from, advice) {
 /** @param {{ report: string, url: string }} compiled */
 function placedSyntaxError(compiled) {
   const error = syntaxError(compiled);
-  const [place, , carets] = compiled.report.split('\n');
+  const [place, , carets, hint] = compiled.report.split('\n');
+  if (hint) notice(hint.replace('evtui: ', `${place.slice(0, place.lastIndexOf(':'))}: `));
   error.stack = `${error}\n    at ${compiled.url}${place.slice(place.lastIndexOf(':'))}:${carets.indexOf('^') + 1}`;
   return error;
 }

@@ -32,7 +32,7 @@ class Window {
   [events.LISTENERS_CHANGED](type) {
     if (
       page.document ||
-      /^(?:key|mouse|pointer|animation|transition)|click|input|change|submit|focus|pagereveal/.test(
+      /^(?:key|mouse|pointer|animation|transition)|click|input|change|submit|focus|scroll|resize|pagereveal/.test(
         type,
       )
     ) {

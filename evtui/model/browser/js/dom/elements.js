@@ -16,6 +16,7 @@ const { DISPATCH, callNow, defineHandlers, setHandler } = require('../../../js/w
 const { DOMException } = require('../../../js/web/exception.js');
 const { failed } = require('../checks.js');
 const { click, dispatchOn, isFocusable, moveFocus } = require('./activation.js');
+const { mayScrollTo, scrollTopOf } = require('./scrolling.js');
 const { EVENTS } = require('./chromium-members.js');
 const { classListOf } = require('./collections.js');
 const { focused, formOf, isHidden, typeOf } = require('./control-state.js');
@@ -205,8 +206,19 @@ class HTMLElement extends Element {
     callNow(click(itemOf(this), false));
   }
 
-  focus() {
-    if (isFocusable(itemOf(this))) callNow(moveFocus(itemOf(this)));
+  get scrollTop() {
+    return scrollTopOf(itemOf(this));
+  }
+
+  set scrollTop(_position) {
+    refuse('setting scrollTop');
+  }
+
+  /** @param {{ preventScroll?: boolean }} [options] */
+  focus(options) {
+    if (!isFocusable(itemOf(this))) return;
+    if (!options?.preventScroll) mayScrollTo(itemOf(this));
+    callNow(moveFocus(itemOf(this)));
   }
 
   blur() {

@@ -4,6 +4,7 @@ const { ask } = require('../../../js/channel.js');
 const { request } = require('../../../../runtime/js/jobs.js');
 const { JobKind, Request } = require('../../../../runtime/js/settings.js');
 const { NOWHERE } = require('../../../../runtime/js/stack.js');
+const { refuse } = require('../../../js/unmodelled.js');
 const { eventTask } = require('../tasks.js');
 const {
   UI,
@@ -20,6 +21,7 @@ const state = require('./control-state.js');
 const { bodyOf } = require('./document.js');
 const { InputEvent, KeyboardEvent } = require('./input-events.js');
 const { realClick } = require('./mouse.js');
+const { mayScrollTo, resize, scroll } = require('./scrolling.js');
 const { testFor } = require('./selectors.js');
 const { root } = require('./tree.js');
 
@@ -38,6 +40,11 @@ function* edit(field, value, inputType, data) {
     return;
   const before = state.valueOf(field);
   if (!before && !value) return;
+  const longest = Number.parseInt(field.get('maxlength') ?? '', 10);
+  if (longest >= 0 && value.length > Math.max(longest, before.length)) {
+    if (value.length > before.length + 1) refuse('an edit that is longer than maxlength');
+    return;
+  }
   field.own.valueBeforeEdit ??= before;
   state.setValue(field, value);
   yield* fire(field, 'input', { bubbles: true, composed: true, inputType, data }, InputEvent);
@@ -75,16 +82,22 @@ function* type(item, { key, text }) {
   }
 }
 
+const SCROLLING_KEYS = /^(?:Arrow|Page|Home|End|Space)/;
+
 /** Keys go to what has the focus. */
 const keyTarget = () => state.focused.item ?? bodyOf() ?? root;
 
-/** @type {(target: Item, key: Key) => Calls} */
-function* press(target, key) {
+/** What releasing each key that is down will do. @type {Map<string, () => Calls>} */
+const releases = new Map();
+
+/** Returns its release. @type {(target: Item, key: Key) => Calls} */
+function* pressDown(target, key) {
   yield* moveFocus(target.lineage.find(isFocusable) ?? null);
   const options = { ...UI, ...key, which: key.keyCode };
   const pressed = keyTarget();
   const isAllowed = yield* fire(pressed, 'keydown', options, KeyboardEvent);
   const [item, charCode] = [keyTarget(), key.text.codePointAt(0)];
+  if (isAllowed && (state.takesText(item) || SCROLLING_KEYS.test(key.code))) mayScrollTo(item);
   if (isAllowed && charCode) {
     if (
       yield* fire(
@@ -103,7 +116,7 @@ function* press(target, key) {
       null,
     );
   }
-  function* release() {
+  return function* release() {
     const clicks =
       isAllowed && key.key === ' ' && (state.isButton(pressed) || state.isTickBox(pressed));
     if (
@@ -112,7 +125,12 @@ function* press(target, key) {
       keyTarget() === pressed
     )
       yield* click(pressed, true);
-  }
+  };
+}
+
+/** @type {(target: Item, key: Key) => Calls} */
+function* press(target, key) {
+  const release = yield* pressDown(target, key);
   request(
     Request.AWAIT_KEY_UP,
     eventTask(`release ${key.code || key.key}`, release, JobKind.INPUT, NOWHERE),
@@ -150,19 +168,38 @@ function findToClick(selector) {
 }
 
 /** @type {Record<string, (target: Item, detail: any) => Calls>} */
-const ACTIONS = { click: realClick, key: press, input: enter };
+const ACTIONS = {
+  click: realClick,
+  key: press,
+  input: enter,
+  scroll,
+  resize,
+  *down(target, key) {
+    releases.set(key.key, yield* pressDown(target, key));
+  },
+  *up(_target, key) {
+    const release = releases.get(key.key);
+    releases.delete(key.key);
+    if (release) yield* release();
+  },
+};
+
+/** What an action that is aimed at the whole page goes to. @param {string} action */
+function pageTarget(action) {
+  if (action === 'scroll' || action === 'resize') return root;
+  return action === 'click' ? bodyOf() : keyTarget();
+}
 
 /**
  * The target is a selector or a node's number.
  * @type {(action: string, target: string | number, detail: unknown) => Calls}
  */
 function* act(action, target, detail) {
-  const forPage = action === 'key' ? keyTarget() : bodyOf();
   const item =
     typeof target === 'string'
       ? findToClick(target)
       : target === root.id
-        ? forPage
+        ? pageTarget(action)
         : root.find(({ id }) => id === target);
   // It may have left the page since the user aimed at it.
   if (item) yield* ACTIONS[action](item, detail);
