@@ -49,7 +49,8 @@ CASES = {
     "box": (
         page(
             "<div id=box><p></div>",
-            """hear('scroll scrollend', window, document, box); addEventListener('scroll', log, true)
+            """hear('scroll scrollend', window, document, box)
+            addEventListener('scroll', log, true)
             box.onscroll = () => console.log(box.scrollTop, scrollY)""",
         ),
         [("scroll", "div#box", "100 200", 150)],
@@ -62,7 +63,7 @@ CASES = {
         ),
         [("resize", "the window", "900x700 900x700 800x650", 150)],
     ),
-    "a busy thread gets one of each, and the resize first": (
+    "a busy thread gets the first size and the last": (
         page(
             "<p>",
             f"""onscroll = () => console.log('scroll', scrollY)
@@ -71,7 +72,11 @@ CASES = {
               if (innerWidth === 900) setTimeout(() => {{ {SPIN} }})
             }}""",
         ),
-        [("resize", "the window", "900x700 800x700 700x700", 150)],
+        [("resize", "the window", "900x700 800x700 750x700 700x700", 100)],
+    ),
+    "a slow resize listener gets only the last size": (
+        page("", f"onresize = () => {{ console.log(innerWidth); {SPIN} }}"),
+        [("resize", "the window", "900x700 800x700 700x700", 100)],
     ),
     "type": (
         page("<input id=a maxlength=3><input id=b>", KEYS),
@@ -92,7 +97,9 @@ CASES = {
         page(
             "<input id=a>",
             """let timer
-            a.oninput = () => { clearTimeout(timer); timer = setTimeout(() => console.log(a.value), 400) }""",
+            a.oninput = () => {
+              clearTimeout(timer); timer = setTimeout(() => console.log(a.value), 400)
+            }""",
         ),
         [("type", "input#a", "abc", 40), ("type", "input#a", "de", 700)],
     ),
@@ -121,9 +128,24 @@ def chromium():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
+def window_resizer(tab):
+    """It resizes the real window. Playwright's own way waits for the page, as no user does."""
+    session = tab.context.new_cdp_session(tab)
+    window = session.send("Browser.getWindowForTarget")
+    tab.wait_for_timeout(200)
+    bars = window["bounds"]["height"] - tab.evaluate("innerHeight")
+
+    def resize(width, height):
+        bounds = {"width": width, "height": height + bars}
+        session.send("Browser.setWindowBounds", {"windowId": window["windowId"], "bounds": bounds})
+
+    return resize
+
+
 def printed_by_chromium(browser, html, inputs):
-    with browser.new_page() as tab:
-        tab.evaluate(WATCH_PAGE)
+    with browser.new_page(no_viewport=True) as tab:
+        resize = window_resizer(tab)
+        tab.evaluate(f"{WATCH_PAGE}; 0")
         tab.set_content(html)
         tab.mouse.move(200, 200)
         tab.wait_for_timeout(300)
@@ -138,8 +160,7 @@ def printed_by_chromium(browser, html, inputs):
                     tab.mouse.wheel(0, int(part) - position)
                     position = int(part)
                 else:
-                    width, height = map(int, part.split("x"))
-                    tab.set_viewport_size({"width": width, "height": height})
+                    resize(*map(int, part.split("x")))
                 tab.wait_for_timeout(gap - min(50, gap / 2) if action == "type" else gap)
             tab.wait_for_timeout(600)
         return tab.evaluate("__lines.join('')")
@@ -170,7 +191,7 @@ def test_a_frame_fires_one_resize_and_then_one_scroll(chromium):
     ours = printed(replay_of(start.with_input(resize))).splitlines()
     assert ours[-3:] == ["scroll 100", "resize", "scroll 300"]
     with chromium.new_page() as tab:
-        tab.evaluate(WATCH_PAGE)
+        tab.evaluate(f"{WATCH_PAGE}; 0")
         # A script's scrolling goes through the same step of a frame, and cannot miss this one.
         frame = "<iframe id=f srcdoc='<p style=height:9000px>'></iframe>"
         tab.set_content(frame)

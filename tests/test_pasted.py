@@ -21,7 +21,7 @@ CLEANED = [
     ),
     ("1 f(() => {\n2   g()\n3\n4 })", "f(() => {\n  g()\n\n})"),
     ("9. f(1)\n10. f(2)\n", "f(1)\nf(2)\n"),
-    (" 1 | f(1)\n 2 | f(2)", "f(1)\nf(2)"),
+    (" 1 | let a\n 2 | f(2)", "let a\nf(2)"),
     ("1f(1)\n2f(2)\nCopy code", "f(1)\nf(2)\n"),
     ("g();\n1 f(1)\n2 f(2)", "g();\nf(1)\nf(2)"),
     ("f(1)\n复制代码", "f(1)\n"),
@@ -61,13 +61,15 @@ LEFT_ALONE = [
     "f() // 复制代码",
     "const tag = () => tag; tag\n```\nf(‘a’)\n```",
     "1\n2\n3",
+    "1 | f(1)\n2 | f(2)",
     "1 + f()\n2 + f()",
     "x = {\n1: a,\n2: b}",
     "f(`\n1 a\n2 b`)",
     "import a from 'a'\nexport\xa0const b = await a",
     "let a\u200d = 1, ａ = 2",
     "f('，'",
-    "<p title=“a”>，</p><script type=text/plain>f（）</script><!-- <script>；</script> -->\n复制代码",
+    "<p title=“a”>，</p><script type=text/plain>f（）</script>\n复制代码",
+    "<!-- <script>；</script> -->",
 ]
 
 

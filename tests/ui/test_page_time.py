@@ -11,7 +11,9 @@ from tests.support.screen import screen, sees, shown, until
 
 PAGE = """<input id="q"><button id="b">go</button><script>
 const debounce = (fn, ms, timer) => () => { clearTimeout(timer); timer = setTimeout(fn, ms) }
-const throttle = (fn, ms, last = 0) => () => { if (Date.now() - last >= ms) last = Date.now(), fn() }
+const throttle = (fn, ms, last = 0) => () => {
+  if (Date.now() - last >= ms) last = Date.now(), fn()
+}
 q.addEventListener('input', debounce(() => console.log('search', q.value), 300))
 b.addEventListener('click', throttle(() => console.log('go'), 1000))
 addEventListener('scroll', throttle(() => console.log('scroll', scrollY), 120))
@@ -74,7 +76,8 @@ async def test_waiting_lets_a_throttle_open_again(debugger, page):
 
 
 async def test_a_wait_stops_between_timers(debugger):
-    code = "onclick = () => console.log('click'); for (const n of [100, 300]) setTimeout(console.log, n, n)"
+    code = """onclick = () => console.log('click')
+    for (const n of [100, 300]) setTimeout(console.log, n, n)"""
     async with debugger(code, "browser") as pilot:
         cursor = pilot.app.session.cursor
         while cursor.moment.kind is not StepKind.WAIT:
@@ -116,7 +119,8 @@ async def test_a_scroll_listener_runs_in_the_render_panel(debugger, page):
 
 FRAME = "requestAnimationFrame(function draw() {})"
 COUNTDOWNS = {
-    "the first frame": f"<body><script>{FRAME}; for (const end = Date.now() + 8; Date.now() < end; );</script>",
+    "the first frame": f"""<body><script>{FRAME}
+        for (const end = Date.now() + 8; Date.now() < end; );</script>""",
     "still loading": f"<script>{FRAME}</script><script src=missing.js></script><body>",
     "a busy thread": f"""<body><script>setTimeout(() => {{ {FRAME}
         for (const end = Date.now() + 90; Date.now() < end; ); console.log(1) }}, 50)</script>""",

@@ -38,6 +38,8 @@ class Frames:
         self.not_before = math.inf
         """The end of the last frame, or when the first can come."""
         self.last_began = 0.0
+        self.resized_at = -math.inf
+        """The end of the frame that draws the window's newest size. Infinite until that is over."""
         machine.handlers[Request.REQUEST_FRAME] = self._request_callback
         machine.handlers[Request.REQUEST_PAINT] = self._request_paint
 
@@ -101,6 +103,7 @@ class Frames:
             self._paint = None
             self._run(paint, beat)
         self.not_before = machine.now
+        self.resized_at = min(self.resized_at, machine.now)
 
     def add_event(self, event: FrameEvent, target: int | str, job: int) -> None:
         """A frame fires one of a kind at a target, so the newest takes the place of another."""
@@ -109,6 +112,8 @@ class Frames:
             machine.move(Queue.RENDER, older, Move.TRANSFER, step)
         self.schedule(machine.now)
         self._events[event, target] = job
+        if event is FrameEvent.RESIZE:
+            self.resized_at = math.inf
         rank = self._first_due + event * math.ulp(self._first_due)
         machine.move(Queue.RENDER, job, Move.JOIN, step, rank)
 

@@ -40,6 +40,7 @@ class User:
         self._unbegun: deque[tuple[int, list[Act]]] = deque()
         """The later acts of each input, with the step from which they count."""
         self._coming: list[Act] = []
+        self._held_resize: tuple[Act, int] | None = None
         self.times_presses = False
         """Whether a `--click` ends in a task of its own, as the search for other orders needs."""
         machine.services["doubtPointer"] = lambda: None  # Only a search claims to be sure.
@@ -57,8 +58,14 @@ class User:
             acts = self._coming + self._unbegun.popleft()[1]
             self._coming = sorted(acts, key=lambda act: act.time)
         while self._coming and self._coming[0].time <= machine.now:
-            if (act := self._coming.pop(0)).action:
+            act = self._coming.pop(0)
+            if act.action == "resize":
+                self._resize(act, self._job(act))
+            elif act.action:
                 self._tasks.queue(self._task(act), machine.now, machine.next_step)
+        if self._held_resize and self._frames.resized_at <= machine.now:
+            act, job = self._held_resize
+            self._resize(act._replace(time=machine.now), job)
         if self._clicks:
             self._click_if_due(loaded_at)
 
@@ -105,18 +112,23 @@ class User:
                 detail = KEYS[sent.text] if action == "key" else sent.text
                 yield Act(start, sent.label, action, node, detail)
 
-    def _task(self, act: Act) -> Task:
-        job = self._machine.call("inputTask", act.label, act.action, act.node, act.detail)
-        if act.action not in ("scroll", "resize"):
-            return Task(job, priority=Priority.INPUT)
-        # The page sees no task for these. Their job runs in the next frame.
-        action = partial(self._tell_next_frame, job, act)
-        return Task(job, action, Priority.INPUT, is_listed=False)
+    def _job(self, act: Act) -> int:
+        job: int = self._machine.call("inputTask", act.label, act.action, act.node, act.detail)
+        return job
 
-    def _tell_next_frame(self, job: int, act: Act) -> None:
-        if act.action == "scroll":
-            self._frames.add_event(FrameEvent.SCROLL, act.node, job)
-        elif self._machine.call("setWindowSize", act.detail):
+    def _task(self, act: Act) -> Task:
+        job = self._job(act)
+        # The page sees no task for a scroll or a resize. Their job runs in the next frame.
+        action = {
+            "scroll": partial(self._frames.add_event, FrameEvent.SCROLL, act.node, job),
+            "resize": partial(self._resize, act, job),
+        }.get(act.action)
+        return Task(job, action, Priority.INPUT, is_listed=action is None)
+
+    def _resize(self, act: Act, job: int) -> None:
+        """Chromium sends a page no other size until it has drawn the last, and then the newest."""
+        self._held_resize = (act, job) if act.time < self._frames.resized_at else None
+        if not self._held_resize and self._machine.call("setWindowSize", act.detail):
             self._frames.add_event(FrameEvent.RESIZE, act.node, job)
 
 

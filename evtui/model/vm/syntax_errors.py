@@ -46,6 +46,8 @@ def _hint(code: str, line: int) -> str:
     from evtui.source.strays import Junk, Scan
 
     lines = code.split("\n")
+    if fence := fence_hint(code):
+        return fence
     if (first := first_numbered_line(lines)) is not None and first + 1 == line:
         return "Each line seems to begin with its number, which is not part of the code."
     start = sum(len(each) + 1 for each in lines[: line - 1])
@@ -61,6 +63,14 @@ def _hint(code: str, line: int) -> str:
             advice = "is invisible, and should probably be deleted"
         return f"{name} at line {line}, column {offset - start + 1} {advice}."
     return ""
+
+
+def fence_hint(code: str) -> str:
+    """A fenced block often parses, as templates, and then throws a TypeError that names nothing."""
+    if not (fence := re.match(r"\s*```", code)):
+        return ""
+    line = fence[0].count("\n") + 1
+    return f"The three U+0060 GRAVE ACCENTs at line {line} are a Markdown fence, and not code."
 
 
 def is_valid(code: str) -> bool:

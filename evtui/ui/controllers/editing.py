@@ -118,16 +118,19 @@ class Editing(Controller):
         from evtui.debugger.user_file import UserFile
         from evtui.ui.screens.buffer import FileScreen
 
+        document = self.session.document
+
         async def run(_text: str) -> str:
             if self.session.launch.live:  # It has real effects, so it runs only on request.
                 return ""
+            self.session.document = document  # An abandoned Ctrl+Q has put the text in its place.
             self.session.has_a_file_changed()  # This change needs no second run.
-            objection = await self._load(self.session.document)
+            objection = await self._load(document)
             self.show(objection or "Saved, and recorded again.")
             return objection
 
         def closed(_: None) -> None:
-            self._is_editing_a_file = False
+            self._is_editing_a_file, self.session.document = False, document
             self.show(self.view.notice)
 
         try:

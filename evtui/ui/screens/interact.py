@@ -49,14 +49,18 @@ _FORMS = {
 }
 
 
+def _labelled(question: str, field: widgets.Input) -> tuple[widgets.Static, widgets.Input]:
+    label = widgets.Static(question)
+    label.styles.margin, field.styles.margin = 0, (0, 0, 1, 0)
+    return label, field
+
+
 class FormScreen(ModalScreen[tuple[str, int]]):
     """It returns the input's text and its gap."""
 
-    DEFAULT_CSS = "FormScreen .dialog Static { margin: 0; } FormScreen Input { margin-bottom: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
-        Binding("tab,down", "app.focus_next", priority=True),
-        Binding("shift+tab,up", "app.focus_previous", priority=True),
+        Binding("tab,shift+tab,down,up", "other_field", priority=True),
     ]
 
     def __init__(self, title: str, form: Form) -> None:
@@ -72,8 +76,11 @@ class FormScreen(ModalScreen[tuple[str, int]]):
             dialog.border_subtitle = "Enter sends it · Esc closes"
             if self._form.question:
                 dialog.border_subtitle = "Tab moves on · Enter sends it · Esc closes"
-                yield from (widgets.Static(self._form.question), self._text)
-            yield from (widgets.Static(self._form.gap_question), self._gap, self._objection)
+                yield from _labelled(self._form.question, self._text)
+            yield from (*_labelled(self._form.gap_question, self._gap), self._objection)
+
+    def action_other_field(self) -> None:
+        self.focus_next()
 
     def on_input_submitted(self) -> None:
         try:
