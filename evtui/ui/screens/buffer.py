@@ -45,11 +45,9 @@ class Buffer(TextArea):
         line.plain = line.plain.translate(_SHOWN)
         return line
 
-    async def _on_paste(self, event: events.Paste) -> None:
-        """A terminal sends each line's end as a carriage return."""
-        event.prevent_default()
+    def on_paste(self, event: events.Paste) -> None:
+        """Textual then inserts it. A terminal sends each line's end as a carriage return."""
         event.text = event.text.replace("\r\n", "\n").replace("\r", "\n").translate(_HELD)
-        await super()._on_paste(event)
         self.post_message(self.Pasted())
 
     def rewrite(self, text: str) -> None:
