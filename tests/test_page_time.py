@@ -4,11 +4,14 @@ import shutil
 
 import pytest
 
+from evtui.analysis import why
 from evtui.analysis.exploration import Exploration
+from evtui.analysis.history import History
 from evtui.analysis.interactions import WAIT, interactions
 from evtui.model.racing.choices import Gap
 from evtui.model.schedules import Schedule
 from evtui.trace.schema import Source
+from evtui.wording.why import ordering_sentences
 from tests.conftest import missing
 from tests.support.chromium import WATCH_PAGE
 from tests.support.model import launch, printed, replay_of
@@ -202,6 +205,17 @@ def test_a_frame_fires_one_resize_and_then_one_scroll(chromium):
             inner.scrollTo(0, 200); inner.scrollTo(0, 300); f.width = 500; void f.offsetWidth""")
         tab.wait_for_function("__lines.length > 1")
         assert tab.evaluate("__lines.join('')").splitlines() == ours[-2:]
+
+
+def test_why_knows_the_order_within_a_frame():
+    code = """addEventListener('scroll', () => requestAnimationFrame(() => console.log('frame')))
+    onscroll = () => console.log('scroll', scrollY)"""
+    start = with_inputs(page("", code), [("scroll", "the page", "1 2", 99)])
+    history = History(replay_of(start))
+    scroll, frame, later = (why.of_write(history, write) for write in range(3))
+    said = [ordering_sentences(history, why.compare(scroll, other)) for other in (frame, later)]
+    assert "a frame fires resize events, then scroll" in str(said[0]).lower()
+    assert "waited for the user" in str(said[1])
 
 
 SCROLL, TYPE = ("scroll", "the page", "100", 50), ("type", "input#a", "x", 50)

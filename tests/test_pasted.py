@@ -145,5 +145,11 @@ def test_a_file_is_named_and_not_changed(tmp_path, name, code):
     assert (tmp_path / name).read_text("utf-8") == code
 
 
+@pytest.mark.parametrize("host", ["node", "browser"])
+@pytest.mark.parametrize("code", ["```js\nf()\n```", "```js\nf(`a`)\n```"])
+def test_a_fence_is_named_whether_or_not_it_parses(host, code):
+    assert "a Markdown fence" in evtui("run", "-", "--host", host, code=code).stderr
+
+
 def test_an_ordinary_error_gets_no_hint():
     assert "U+" not in evtui("run", "-", code="f('；',\xa0;) // ；").stderr

@@ -15,7 +15,8 @@ def browser_clause(first: Run, second: Run) -> Clause:
 def _rule(first: Run, second: Run) -> Rule:
     one, two = first.wait, second.wait
     if first.phase.iteration == second.phase.iteration:
-        return _same_turn(first.job, second.job)
+        is_frame_event = one and one.queue is Queue.RENDER and first.job.event and one != two
+        return Rule.FRAME_EVENTS_FIRST if is_frame_event else _same_turn(first.job, second.job)
     if two is None or two.job.kind is JobKind.LOADING:
         is_loading_too = one is None or one.job.kind is JobKind.LOADING
         return Rule.LOADS_IN_STAGES if is_loading_too else Rule.LOADING_PAUSED
@@ -24,6 +25,8 @@ def _rule(first: Run, second: Run) -> Rule:
     if two.queue is Queue.IDLE:
         return Rule.IDLE_IN_ORDER if one.queue is Queue.IDLE else Rule.IDLE_LAST
     if two.queue is Queue.RENDER:
+        if two.job.kind is JobKind.INPUT and two.joined > first.phase.entered:
+            return Rule.USER_ACTED_LATER
         if one.queue is Queue.RENDER:
             return Rule.NEXT_FRAME
         return Rule.FRAME_NOT_DUE if two.rank > first.time else Rule.FRAME_WAITS

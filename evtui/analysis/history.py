@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evtui.trace.causes import Queuing, Queuings
 from evtui.trace.jobs import Job
-from evtui.trace.kinds import AT_THE_FRONT, NO_SITE, NONE, JobKind, Move, Queue, StepKind
+from evtui.trace.kinds import AT_THE_FRONT, NO_SITE, NONE, JobKind, Move, Queue, Stage, StepKind
 from evtui.trace.replay import CALLBACK_ENDS, DRAINS, Phase, Replay
 from evtui.trace.schema import Site
 from evtui.trace.window import Window
@@ -229,6 +229,10 @@ class Run:
         if wait := history.wait_of(self.job, last_waiting):
             return wait
         replay, phase = history.replay, self.phase
+        if phase.stage is Stage.RENDER:  # A listener of the event that the frame took last.
+            render, steps = replay.queue(Queue.RENDER), range(self.start, phase.entered, -1)
+            taken = next(filter(None, ([*render.left_at(step, Move.RUN)] for step in steps)), None)
+            return history.wait_of(taken[-1].job, phase.entered) if taken else None
         while phase.entered and replay.phase_at(phase.entered - 1).iteration == phase.iteration:
             phase = replay.phase_at(phase.entered - 1)
         task = next(replay.queue(Queue.TASKS).left_at(phase.entered + 1, Move.RUN), None)

@@ -76,6 +76,7 @@ class Rule(Enum):
     LISTENERS_IN_ORDER = auto()
     PROPAGATION = auto()
     TWO_EVENTS = auto()
+    FRAME_EVENTS_FIRST = auto()
     PAINT_LAST = auto()
     FRAME_CALLBACKS_IN_ORDER = auto()
     REJECTIONS_IN_TURN = auto()

@@ -8,6 +8,7 @@ from evtui.launch import Launch
 from evtui.model.racing import skews
 from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
+from evtui.model.vm.syntax_errors import fence_hint
 from evtui.trace.schema import Chunk
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ class Simulation:
                 self.race.check_schedule_was_used()
         except Ended as ended:
             ending = ended.ending
+        if not ending.message and (hint := fence_hint(self._launch.source.text)):
+            ending = ending._replace(message=hint)
         self.machine.finish(ending)
 
     def attempt(self, chunks: list[Chunk]) -> "Attempt":

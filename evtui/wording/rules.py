@@ -138,6 +138,9 @@ SENTENCES = {
         "down the tree, and then bubbles up"
     ),
     Rule.TWO_EVENTS: "one task fires both events, {a.event} and then {b.event}",
+    Rule.FRAME_EVENTS_FIRST: (
+        "a frame fires resize events, then scroll events, and then runs its callbacks"
+    ),
     Rule.PAINT_LAST: "a frame runs its callbacks first, and then paints",
     Rule.FRAME_CALLBACKS_IN_ORDER: (
         "both run in one frame, in the order in which they were asked for"
