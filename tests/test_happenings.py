@@ -116,6 +116,10 @@ def test_a_rule_of_the_timers_is_said_once(rule):
     assert not any(rule in each for each in sentences(record(code, "browser")))
 
 
+def test_the_shortest_delay_is_told_after_a_last_statement():
+    assert_said_in_order(record("setTimeout(() => {}, 0)"), ["0 counts as 1"])
+
+
 def test_node_10_begins_with_its_timers():
     said = sentences(record("setTimeout(() => {}, 9)", "node10"))
     assert not any("drawn first" in each for each in said)

@@ -142,6 +142,4 @@ def browser_arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[st
         return "waits in its port", "a started port puts one message at a time in the task queue"
     wait = moment.time_until(entry)
     due = f"due in {duration(wait)}" if wait > 0 else "already due"
-    is_timer = entry.job.kind in (JobKind.TIMEOUT, JobKind.INTERVAL)
-    what = "is a timer" if is_timer else "waits with the Web APIs"
-    return f"{what}, {due}", "then it joins the back of the task queue"
+    return f"waits with the Web APIs, {due}", "then it joins the back of the task queue"

@@ -89,10 +89,7 @@ def _arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[str, str]
             wait = moment.time_until(entry)
             due = f"due in {duration(wait)}" if wait > 0 else "already due"
             if _is_first_shortest_timer(moment, entry):
-                return (
-                    f"joined the timers, {due}",
-                    "that is Node's shortest delay, so 0 counts as 1",
-                )
+                due += " (Node's shortest delay, so 0 counts as 1)"
             return f"joined the timers, {due}", "it runs in the first timers phase after that"
 
 

@@ -112,7 +112,7 @@ class StagePane(Pane):
             is_empty = False
             yield row
         if is_empty:
-            yield fit([(f" for {_HINTS[self.stage]}", "frame aside")], width)
+            yield fit([(f" for {_HINTS[self.stage]}", "dim aside")], width)
 
     def entries(self, width: int) -> Iterator[Row]:
         moment, queue = self.view.moment, self.queue

@@ -275,6 +275,15 @@ function observePort(port) {
   define(port, key, closed);
 }
 
+/**
+ * Before the first poll, the loop calls back only for what it has put off to the pending phase.
+ * @param {Waiting} entry
+ */
+const isNested = (entry) =>
+  turn.entry
+    ? phases.loopCount() <= phases.loop.iteration
+    : phases.loopCount() === 0 && !loopCountAtRequest.has(entry);
+
 /** @param {number} id */
 function before(id) {
   const resource = executionAsyncResource();
@@ -283,8 +292,7 @@ function before(id) {
   if (!(entry instanceof Entry)) return;
   const isIo = entry.queue === Queue.POLL || entry.queue === Queue.HANDLES;
   // Only these can be entered from inside another callback.
-  if (isIo && (turn.entry ? phases.loopCount() <= phases.loop.iteration : phases.loopCount() === 0))
-    return;
+  if (isIo && isNested(entry)) return;
   close();
   openId = id;
   if (entry.queue === Queue.TIMERS) phases.arrive(Stage.TIMERS);
