@@ -84,6 +84,9 @@ def generate(seed):
 
     for _ in range(4):
         block(3)
+    for index, template in enumerate(FOLDED if may_fold else ()):
+        for line in template.replace("#", f"_{index}").split("\n"):
+            mark() if line == "@" else lines.append(line)
     if seed % 4 == 3:
         lines.append(random.choice(ENDINGS))
     return "\n".join(lines), marked
