@@ -17,6 +17,7 @@ from evtui.debugger.recorded_values import recorded_values
 from evtui.launch import Live
 from evtui.source.files import scenarios
 from evtui.trace.console import writes_by
+from evtui.source.files import scenarios
 from evtui.trace.kinds import Mark, Queue, Stage, StepKind, Stream
 from evtui.wording.steps import narrate
 from tests.conftest import needs_express, node_command
@@ -83,6 +84,11 @@ def test_recording_changes_neither_output_nor_exit_code(path, version):
 @pytest.mark.parametrize("path", SAMPLE, ids=lambda path: path.stem)
 def test_model_and_live_agree_on_the_phase_of_each_line(live, path):
     assert phases_of_output(live(path)) == phases_of_output(record(path))
+
+
+def test_a_pending_callback_can_come_before_the_first_poll(live):
+    replay = live(scenarios()["socket-error"])
+    assert ("error ENOENT\n", Stage.PENDING) in phases_of_output(replay)
 
 
 @pytest.mark.parametrize("seed", range(8))

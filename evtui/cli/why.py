@@ -14,7 +14,7 @@ from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
 from evtui.wording.orders import verdict_sentence
 from evtui.wording.phrases import sentence
-from evtui.wording.why import cause_texts, flow_sentences, ordering_sentences
+from evtui.wording.why import cause_texts, chain_table, flow_sentences, ordering_sentences
 
 MOST_LINKS = 12
 
@@ -45,7 +45,11 @@ def say_why(replay: Replay, feed: Feed, texts: list[str], flow: str | None = Non
     if len(subjects) == 2:
         exploration = search(feed.launch, replay)
         verdict = verdict_sentence(exploration, Races(history, exploration).verdict(*subjects))
-        paragraphs.append([*ordering_sentences(history, why.compare(*subjects)), verdict])
+        ordering = why.compare(*subjects)
+        paragraphs.append([*ordering_sentences(history, ordering), verdict])
+        if table := chain_table(ordering):  # It stands for both lists of causes.
+            paragraphs.append([row for row, _ in table])
+            subjects = []
     for subject in subjects:
         first, *links = (text for _, text in islice(cause_texts(history, subject), MOST_LINKS + 2))
         if len(links) > MOST_LINKS:

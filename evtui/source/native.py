@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from evtui.source.emits import probe_emit
 from evtui.source.paths import chain_around
 from evtui.source.rewrite import Rewrite, Rule
 from evtui.source.syntax import is_await, part, parts, text
@@ -81,4 +82,5 @@ RULES: dict[str, Rule] = {
     "call_expression": _call,
     "new_expression": _call,
     "using_declaration": Rewrite.visit_children,
+    "arguments": probe_emit,
 }

@@ -223,7 +223,11 @@ class Mark(IntEnum):
     LOST_UPDATE = auto()
     HELD = auto()
     """In a live run: the first step that comes once `--schedule` has held something back."""
-    # The rest are kinds of row in the table `listeners`.
+
+
+class Listening(IntEnum):
+    """What happened to a listener, or to an event that one may have been for."""
+
     LISTENER_ADDED = auto()
     LISTENER_REMOVED = auto()
     EVENT_EMITTED = auto()

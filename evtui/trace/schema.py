@@ -20,6 +20,7 @@ from evtui.trace.kinds import (
     Field,
     Happening,
     JobKind,
+    Listening,
     Maker,
     Mark,
     Move,
@@ -216,7 +217,7 @@ TABLES = {
     "listeners": Table(
         "Listening",
         _NEXT_STEP,
-        Column("kind", Mark),
+        Column("kind", Listening),
         Column("target"),
         Column("event", "strings"),
         Column("listener"),

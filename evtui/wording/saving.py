@@ -11,7 +11,7 @@ def saved_sentence(replays: list[Replay], path: Path, keeps_values: bool) -> str
     saved = f"saved {steps:,} steps{whose} in {path}"
     if not keeps_values:
         return f"{saved}, without values" if trace.runtime else saved
-    values = "its variables" if trace.runtime else "its unhandled rejections"
+    values = "its variables" if trace.runtime else "its results and rejections"
     return (
         f"{saved}, which only you can read: it holds the values of {values},"
         " passwords included, as well as the program's source and output"

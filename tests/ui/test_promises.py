@@ -26,7 +26,7 @@ async def test_the_pane_shows_progress_and_what_has_settled(debugger):
 async def test_why_draws_two_chains(debugger):
     async with debugger(RETURNS) as pilot:
         await pilot.press("end", "w")
-        assert "resume b (line 2)    │ adopt promise (line 1)" in screen(pilot)
+        assert "resume b (line 2)    │ adopt promise (line 1)" in "".join(screen(pilot))
         await pilot.press("enter")
         assert "hidden job takes its turn" in shown(pilot, "Sentence")
 

@@ -10,7 +10,7 @@ from evtui.ui.rows import Jump, Printed, Queued, Shown
 from evtui.wording.phrases import sentence
 
 if TYPE_CHECKING:
-    from evtui.analysis.why import Subject
+    from evtui.analysis.why import Ordering, Subject
 
 MOST_LINKS = 200
 
@@ -45,7 +45,7 @@ class Explaining(Controller):
         self.show(f"Marked {title}: select another line or entry, and w says what ordered the two.")
 
     def why(self) -> None:
-        from evtui.wording.why import cause_texts, flow_sentences, subject_title
+        from evtui.wording.why import cause_texts, chain_table, flow_sentences, subject_title
 
         board = self.shell.board
         is_chosen = board.focused_pane is board.source and board.source.is_line_chosen
@@ -60,11 +60,19 @@ class Explaining(Controller):
             return
         history = self.session.history()
         title = subject_title(history, subject)
-        links = [
-            (f"← {sentence(text)}" if index else sentence(text), Jump(step))
-            for index, (step, text) in enumerate(islice(cause_texts(history, subject), MOST_LINKS))
-        ] or [(sentence(f"{title} is where the program starts"), Jump(subject.step))]
-        said = " ".join([self._rule_for(subject), *flow_sentences(history, subject)]).strip()
+        ordering = self._ordering_of(subject)
+        table = chain_table(ordering) if ordering else []
+        first_turn = next((step for _, step in table if step is not None), 0)
+        links = [(row, Jump(first_turn if step is None else step)) for row, step in table]
+        # The table stands for the causes that are in it.
+        causes = (each for each in cause_texts(history, subject) if not table or each[0] < first_turn)
+        links += (
+            (f"← {sentence(text)}" if index or table else sentence(text), Jump(step))
+            for index, (step, text) in enumerate(islice(causes, MOST_LINKS))
+        )
+        links = links or [(sentence(f"{title} is where the program starts"), Jump(subject.step))]
+        rule = self._rule_of(ordering) if ordering else []
+        said = " ".join([*rule, *flow_sentences(history, subject)])
         self._offer(f"Why {title}?", links, said)
 
     def _offer(self, title: str, links: Sequence[tuple[str, Jump | Shown]], said: str = "") -> None:
@@ -106,21 +114,24 @@ class Explaining(Controller):
         is_elsewhere = any(each.history is not history for each in verdicts)
         self._offer(question(line, verdicts), links, ELSEWHERE if is_elsewhere else "")
 
-    def _rule_for(self, subject: "Subject") -> str:
+    def _ordering_of(self, subject: "Subject") -> "Ordering | None":
         """Against what is marked, or else against its neighbour."""
         from evtui.analysis import why
+
+        session = self.session
+        other, session.marked = session.marked, None
+        if other in (None, subject):
+            other = why.neighbour(session.history(), subject)
+        return why.compare(subject, other) if other else None
+
+    def _rule_of(self, ordering: "Ordering") -> list[str]:
         from evtui.wording.orders import verdict_sentence
         from evtui.wording.why import ordering_sentences
 
-        session, history = self.session, self.session.history()
-        other, session.marked = session.marked, None
-        if other in (None, subject):
-            other = why.neighbour(history, subject)
-        if other is None:
-            return ""
-        said = [*ordering_sentences(history, why.compare(subject, other))]
-        if races := session.races:
-            said.append(verdict_sentence(races.exploration, races.verdict(subject, other)))
-        elif subject.run != other.run:
+        first, second = ordering.first, ordering.second
+        said = [*ordering_sentences(self.session.history(), ordering)]
+        if races := self.session.races:
+            said.append(verdict_sentence(races.exploration, races.verdict(first, second)))
+        elif first.run != second.run:
             said.append("Whether that is guaranteed is not known yet: x searches for other orders.")
-        return " ".join(said)
+        return said

@@ -6,7 +6,7 @@ const { Job } = require('../../../runtime/js/jobs.js');
 const { JobKind } = require('../../../runtime/js/settings.js');
 const { NONE, NOWHERE, siteAt } = require('../../../runtime/js/stack.js');
 const { trusted } = require('../../js/web/event.js');
-const { PARENT, deliver, listenersOf } = require('../../js/web/events.js');
+const { PARENT, deliver, host, listenersOf } = require('../../js/web/events.js');
 const { page } = require('./page.js');
 const { begin, eventTask } = require('./tasks.js');
 const { setWindowSize } = require('./viewport.js');
@@ -18,6 +18,14 @@ const dom = () => require('./dom/document.js');
 /** @type {(target: any, type: string) => boolean} */
 const isHeard = (target, type) =>
   !!target && (listenersOf(target, type).length > 0 || isHeard(target[PARENT]?.(type), type));
+
+/** An event that nothing hears is not dispatched, yet a later listener has missed it. */
+const hasFired = { DOMContentLoaded: false, load: false };
+/** @type {(target: object, type: string) => boolean} */
+host.hasCome = (target, type) =>
+  type === 'load'
+    ? hasFired.load && target === global
+    : type === 'DOMContentLoaded' && hasFired[type] && [global, page.document].includes(target);
 
 Object.assign(callable, {
   setWindowSize,
@@ -56,6 +64,7 @@ Object.assign(callable, {
     const isState = name === 'interactive' || name === 'complete';
     if (isState) page.readyState = name;
     const type = isState ? 'readystatechange' : name;
+    if (!element && (type === 'load' || type === 'DOMContentLoaded')) hasFired[type] = true;
     if (!page.document && !isHeard(global, type)) return false;
     const { document, nodeNumbered } = dom();
     const isWindows = !element && (type === 'load' || type === 'pageshow');
