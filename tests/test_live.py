@@ -17,7 +17,6 @@ from evtui.debugger.recorded_values import recorded_values
 from evtui.launch import Live
 from evtui.source.files import scenarios
 from evtui.trace.console import writes_by
-from evtui.source.files import scenarios
 from evtui.trace.kinds import Mark, Queue, Stage, StepKind, Stream
 from evtui.wording.steps import narrate
 from tests.conftest import needs_express, node_command

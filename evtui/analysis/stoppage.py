@@ -67,7 +67,9 @@ class Stoppage:
         waits = self._cut_short.waits("site", sites)
         waits = [wait for wait in waits if wait.job.kind is not JobKind.AWAIT and wait.job.function]
         added = [
-            r for r in self._listenings if r.kind == Listening.LISTENER_ADDED and r.function in sites
+            r
+            for r in self._listenings
+            if r.kind == Listening.LISTENER_ADDED and r.function in sites
         ]
         found = [
             *(self._cut_short.of_waits(waits) if waits else self._of_handler(function, handovers)),

@@ -90,7 +90,9 @@ LINE_BREAK = Action("breakpoints.toggle_line", "b", "Line break", "Breakpoint on
 PHASE_BREAKS = Action(
     "breakpoints.choose_stages", "B", "Phase breaks", "Breakpoints on phases and drains"
 )
-INTERACT = Action("program.interact", "i", "Interact", "In the browser: click, type, scroll, resize or wait")
+INTERACT = Action(
+    "program.interact", "i", "Interact", "In the browser: click, type, scroll, resize or wait"
+)
 WHY = Action("why.why", "w", "Why", "Why this line, entry or callback, and why in this order")
 EDIT = Action("editing.edit", "e", "Edit", "Edit the program; saving records it again")
 TABS = {

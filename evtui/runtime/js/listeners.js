@@ -92,7 +92,8 @@ const siteOf = (listener) => (typeof listener === 'function' ? identify(listener
 function added(target, event, listener, captures, hasMissedIt) {
   const topic = probes.depth > 0 && isObject(listener) && topicOf(target, event);
   if (!topic) return;
-  if (topic.hasUnwrittenEvent) topic.write(Listening.EVENT_EMITTED, NONE, NONE, topic.site, topic.step);
+  if (topic.hasUnwrittenEvent)
+    topic.write(Listening.EVENT_EMITTED, NONE, NONE, topic.site, topic.step);
   else if (hasMissedIt) topic.write(Listening.EVENT_EMITTED, NONE, NONE, NONE, NONE);
   topic.hasUnwrittenEvent = false;
   topic.hasHadListener = topic.wantsNextEvent = true;

@@ -65,7 +65,9 @@ class Explaining(Controller):
         first_turn = next((step for _, step in table if step is not None), 0)
         links = [(row, Jump(first_turn if step is None else step)) for row, step in table]
         # The table stands for the causes that are in it.
-        causes = (each for each in cause_texts(history, subject) if not table or each[0] < first_turn)
+        causes = (
+            each for each in cause_texts(history, subject) if not table or each[0] < first_turn
+        )
         links += (
             (f"← {sentence(text)}" if index or table else sentence(text), Jump(step))
             for index, (step, text) in enumerate(islice(causes, MOST_LINKS))
