@@ -10,7 +10,7 @@ from evtui.analysis.obstacles import Obstacle, Stop
 from evtui.analysis.unheard import Listening, listenings, why_unheard
 from evtui.analysis.unsettled import Promises
 from evtui.source.outline import Code, Form, Handover, Use
-from evtui.trace.kinds import JobKind, Listening, Maker, Mark
+from evtui.trace.kinds import EventFact, JobKind, Maker, Mark
 
 DEEPEST = 40
 """How many functions and promises one chain is followed through."""
@@ -69,7 +69,7 @@ class Stoppage:
         added = [
             r
             for r in self._listenings
-            if r.kind == Listening.LISTENER_ADDED and r.function in sites
+            if r.kind == EventFact.LISTENER_ADDED and r.function in sites
         ]
         found = [
             *(self._cut_short.of_waits(waits) if waits else self._of_handler(function, handovers)),
@@ -196,7 +196,7 @@ class Stoppage:
         added = [
             row
             for row in self._listenings
-            if row.kind == Listening.LISTENER_ADDED
+            if row.kind == EventFact.LISTENER_ADDED
             and row.site in sites
             and row.function < 0
             and began <= row.happened < again

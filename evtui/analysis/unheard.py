@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evtui.analysis.obstacles import Obstacle, Stop
-from evtui.trace.kinds import NONE, Listening
+from evtui.trace.kinds import NONE, EventFact
 from evtui.trace.store import Trace
 
 
@@ -43,8 +43,8 @@ def why_unheard(trace: Trace, rows: list[Listening], added: list[Listening]) -> 
     yield fact(Stop.LISTENER_ADDED, last, times=len(added))
     removal = _removal(topic, last)
     end = removal.row if removal else len(rows)
-    events = [each for each in topic if each.kind == Listening.EVENT_EMITTED]
-    stops = [e for e in topic if e.kind == Listening.EVENT_STOPPED and last.row < e.row < end]
+    events = [each for each in topic if each.kind == EventFact.EVENT_EMITTED]
+    stops = [e for e in topic if e.kind == EventFact.EVENT_STOPPED and last.row < e.row < end]
     meanwhile = [each for each in events if last.row < each.row < end]
     if stops:
         yield fact(Stop.PROPAGATION_STOPPED, stops[0], stops[0].function)
@@ -63,9 +63,9 @@ def _removal(topic: list[Listening], added: Listening) -> Listening | None:
     """An emitter can hold one function several times, and removes one at a time."""
     copies = 0
     for each in topic:
-        if each.kind == Listening.LISTENER_ADDED and each.listener == added.listener:
+        if each.kind == EventFact.LISTENER_ADDED and each.listener == added.listener:
             copies += 1
-        elif each.kind == Listening.LISTENER_REMOVED and each.listener in (added.listener, NONE):
+        elif each.kind == EventFact.LISTENER_REMOVED and each.listener in (added.listener, NONE):
             copies = 0 if each.listener == NONE else max(0, copies - 1)
             if not copies and each.row > added.row:
                 return each

@@ -15,7 +15,7 @@ from evtui.trace.schema import Column, Table
 ENUMS = (
     *(kinds.Field, kinds.JobKind, kinds.Maker, kinds.Mark, kinds.Move, kinds.Omission),
     *(kinds.Priority, kinds.Queue, kinds.Stage, kinds.StepKind, kinds.Stream),
-    *(kinds.Combinator, kinds.Happening, kinds.Listening, Request, Signal, Slot),
+    *(kinds.Combinator, kinds.Happening, kinds.EventFact, Request, Signal, Slot),
 )
 
 

@@ -225,7 +225,7 @@ class Mark(IntEnum):
     """In a live run: the first step that comes once `--schedule` has held something back."""
 
 
-class Listening(IntEnum):
+class EventFact(IntEnum):
     """What happened to a listener, or to an event that one may have been for."""
 
     LISTENER_ADDED = auto()

@@ -4,7 +4,7 @@
 const { identify } = require('./functions.js');
 const { Map, Stamp, String, isObject } = require('./intrinsics.js');
 const probes = require('./probes.js');
-const { Listening } = require('./settings.js');
+const { EventFact } = require('./settings.js');
 const { NONE, currentStatement } = require('./stack.js');
 const { addListening, intern, nextStep } = require('./tables.js');
 
@@ -93,18 +93,18 @@ function added(target, event, listener, captures, hasMissedIt) {
   const topic = probes.depth > 0 && isObject(listener) && topicOf(target, event);
   if (!topic) return;
   if (topic.hasUnwrittenEvent)
-    topic.write(Listening.EVENT_EMITTED, NONE, NONE, topic.site, topic.step);
-  else if (hasMissedIt) topic.write(Listening.EVENT_EMITTED, NONE, NONE, NONE, NONE);
+    topic.write(EventFact.EVENT_EMITTED, NONE, NONE, topic.site, topic.step);
+  else if (hasMissedIt) topic.write(EventFact.EVENT_EMITTED, NONE, NONE, NONE, NONE);
   topic.hasUnwrittenEvent = false;
   topic.hasHadListener = topic.wantsNextEvent = true;
-  topic.write(Listening.LISTENER_ADDED, idOf(listener, captures), siteOf(listener));
+  topic.write(EventFact.LISTENER_ADDED, idOf(listener, captures), siteOf(listener));
 }
 
 /** @type {(topic: Topic | undefined, listener: number) => void} NONE stands for all. */
 function noteRemoval(topic, listener) {
   if (!topic?.hasHadListener) return;
   topic.wantsNextEvent = true;
-  topic.write(Listening.LISTENER_REMOVED, listener);
+  topic.write(EventFact.LISTENER_REMOVED, listener);
 }
 
 /** @type {(target: unknown, event: unknown, listener: any, captures?: boolean) => void} */
@@ -125,14 +125,14 @@ function emitted(target, event) {
   topic.step = nextStep() - 1;
   topic.site = currentStatement();
   topic.hasUnwrittenEvent = !topic.wantsNextEvent;
-  if (topic.wantsNextEvent) topic.write(Listening.EVENT_EMITTED);
+  if (topic.wantsNextEvent) topic.write(EventFact.EVENT_EMITTED);
   topic.wantsNextEvent = false;
 }
 
 /** @type {(target: unknown, event: unknown, stopper: unknown) => void} */
 function stopped(target, event, stopper) {
   const topic = knownTopic(target, event);
-  if (topic?.hasHadListener) topic.write(Listening.EVENT_STOPPED, NONE, siteOf(stopper));
+  if (topic?.hasHadListener) topic.write(EventFact.EVENT_STOPPED, NONE, siteOf(stopper));
 }
 
 module.exports = { added, emitted, removed, removedAll, stopped };
