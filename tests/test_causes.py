@@ -218,7 +218,7 @@ def test_two_calls_of_one_function_are_told_apart(live, is_live):
     code = (PROGRAMS / "two-calls.js").read_text()
     said = reasons((live if is_live else record)(code), "A", "B")
     assert "for “B” had to wait for" in said
-    assert "for “A” was set " in said and " ms earlier, and fell due first" in said
+    assert "led to “A” was set " in said and " ms earlier, and fell due first" in said
 
 
 def test_a_package_that_emits_unhandled_rejection_stays_in_its_timer(live):
@@ -268,6 +268,6 @@ def test_a_recording_without_causes_says_less(live, is_live):
         if name.startswith("causes."):
             del column[:]
     (link,) = chain_of(replay, "promise2")
-    assert link.startswith("the main script led to the then callback at line 12")
+    assert link.startswith("the main script led to the promise callback at line 12")
     assert link.endswith("this recording does not say how")
     assert "line 11" not in reasons(replay, "async1 end", "promise2")

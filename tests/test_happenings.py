@@ -102,6 +102,7 @@ def test_each_has_its_moment(code, wanted):
         ("function f() { try { return 1 } finally { return 2 } } f()", "returns 1"),
         ("const p = Promise.resolve().then(() => p); p.catch(() => {})", "throws"),
         ("Promise.resolve(1).then(2)", "callback"),
+        ("function* g() { yield 1; yield 2 } for (const x of g());", "was called"),
     ],
 )
 def test_what_did_not_happen_is_not_said(code, untrue):

@@ -14,6 +14,9 @@ CLEANED = [
     ("```\nf(1)\n```", "f(1)\n"),
     ("```js\nf(`a${1}`)\n```\n复制代码", "f(`a${1}`)\n"),
     ("f(1);\n```", "f(1);\n"),
+    ("javascript\nCopy\nEdit\nf(1)", "f(1)"),
+    ("f(() =&gt; &quot;a&quot;)", 'f(() => "a")'),
+    ("1  f(`a\n2  b`)", "f(`a\nb`)"),
     ("~~~js\nf(1)\n~~~", "f(1)\n"),
     (
         "Try this:\n```js\nf()\n```\nIt prints\n```text\nab\n```",

@@ -7,6 +7,8 @@ import pytest
 from evtui.analysis import why
 from evtui.analysis.history import History
 from evtui.analysis.turns import Cost
+from evtui.wording.why import ordering_sentences
+from tests.support.live import record_live
 from tests.support.model import evtui, printed, record
 
 RETURNS = """async function a() { return Promise.resolve('A'); }
@@ -37,7 +39,7 @@ def ordering(code, one, other):
 def test_two_chains_are_drawn_side_by_side():
     said = evtui("why", "-", "A", "B", code=RETURNS).stdout
     assert "“B” takes 2 turns and “A” takes 3" in said
-    assert "Returning a promise takes three turns; `return await` takes two turns." in said
+    assert "a promise takes three turns to reach the next link; `return await` takes two" in said
     rows = [" ".join(line.split()) for line in said.splitlines() if "│" in line]
     assert rows == [
         "turn “B” │ “A”",
@@ -99,3 +101,14 @@ def test_what_made_a_chain_long(chain, cost):
 )
 def test_other_orders_are_not_put_down_to_turns(code):
     assert ordering(code, "a", "b").chains is None
+
+
+def test_a_callback_goes_only_by_a_line_that_it_printed_or_led_to(tmp_path):
+    code = """async function a() { return { then(r) { r() } } }
+    a().then(() => console.log('A'))
+    Promise.resolve().then(() => {}).then(() => {}).then(() => console.log('B'))"""
+    replay = record_live(code, tmp_path)
+    history = History(replay)
+    ordered = why.compare(why.of_write(history, 0), why.of_write(history, 1))
+    said = " ".join(ordering_sentences(history, ordered))
+    assert "line 3 for “A”" not in said and said.count("line 3 for “B”") == 1

@@ -300,3 +300,16 @@ const target = new EventTarget()
 for (const bad of [() => e.on('x', 1), () => ({}).emit('x'), () => target.dispatchEvent(1)])
   try { bad() } catch (error) { console.log(error.message, error.stack.split('\\n').length) }"""
     assert printed(record_live(code, tmp_path)) == real_node(code)["stdout"]
+
+
+def test_the_programs_own_rejection_is_not_put_down_to_node(recorded):
+    code = "Promise.reject(1).then((x) => x)\n.then(() => {\nf() // ?\n}).catch(() => {})"
+    assert "Node or a package" not in answer(recorded(code))
+
+
+def test_a_combinator_is_not_said_to_have_been_rejected_from_the_start():
+    code = """Promise.reject(1).catch(() => {})
+    Promise.all([Promise.reject(2)]).then(() => {
+      f() // ?
+    }).catch(() => {})"""
+    says(answer(record(code)), "comes from a promise that was rejected before")

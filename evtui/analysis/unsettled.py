@@ -16,6 +16,7 @@ from evtui.trace.schema import Site
 from evtui.trace.window import Window
 
 _COMBINATOR = re.compile(r"^Promise\.(all|allSettled|any|race)$")
+_PROMISE_JOBS = (JobKind.LIBRARY, JobKind.ADOPT)
 _REJECTS = re.compile(r"reject", re.IGNORECASE)
 
 
@@ -186,7 +187,9 @@ class Promises:
             if not link.is_rejected:
                 return
             last = self._last_statement(run.start, link.step)
-            if link.via and not (link.via is JobKind.LIBRARY and self._has_rejected(last, run.end)):
+            if link.via in _PROMISE_JOBS and not self._has_rejected(last, run.end):
+                return  # Unseen jobs may have passed on a rejection of the program's own.
+            if link.via and link.via not in _PROMISE_JOBS:
                 yield Obstacle(Stop.REJECTED_OUTSIDE, link.step, link.site)
                 return
             if last is not None:

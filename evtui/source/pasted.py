@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from html import unescape
+from textwrap import dedent
 from typing import NamedTuple
 
 from evtui.source.strays import Junk, Scan
@@ -19,7 +21,7 @@ _LABELS = (
 _LAST_LABEL = re.compile(
     rf"(?:^|(?<=[;)}}>\uff09\uff1b])){_BLANK}({_LABELS})[\s{_INVISIBLE}]*\Z", re.I | re.MULTILINE
 )
-_FIRST_LABEL = re.compile(rf"\A\s*(?:(?:{_LANGUAGES})\s*)?({_LABELS}){_BLANK}\n", re.I)
+_FIRST_LABEL = re.compile(rf"\A\s*(?:(?:{_LANGUAGES})\s*)?({_LABELS})(?:\s*Edit)?{_BLANK}\n", re.I)
 _LABEL_ROOM = 200
 _NUMBER = re.compile(rf"{_BLANK}(\d{{1,5}})(?:[.:](?!\S)|\s*[|│](?!\|))?[ \t\xa0]?")
 _LOOKS_LIKE_CODE = re.compile(r"[;{}]\s*$|\w\(.*\)\s*$| = |^\s*<", re.MULTILINE)
@@ -29,6 +31,7 @@ _MARKUP = re.compile(
     r"|<(?P<name>[a-z][\w-]*+)(?:\"[^\"]*\"|'[^']*'|[^<>\"'])*+>",
     re.I | re.DOTALL,
 )
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#39|#x27);")
 _RAW_TEXT = ("script", "style", "textarea", "title")
 _ATTRIBUTE = re.compile(
     r"""(?<=\s)([\w:-]++)(\s*=\s*)("[^"]*"|'[^']*'|[“”][^“”"]*[“”]|[‘’][^‘’']*[‘’])"""
@@ -137,9 +140,14 @@ class _Cleaner:
             if number := _NUMBER.match(lines[index]):
                 lines[index] = lines[index][number.end() :]
                 self.changes[Junk.LINE_NUMBER] += 1
-        return "\n".join(lines)
+        # The rest of the gap after the numbers would otherwise end up inside templates.
+        return "\n".join([*lines[:first], dedent("\n".join(lines[first:]))])
 
     def _script(self, code: str) -> str:
+        entities = len(_ENTITY.findall(code))
+        if entities and not self._is_valid(code) and self._is_valid(plain := _unescaped(code)):
+            self.changes[Junk.ENTITY] += entities
+            return plain
         strays = [each for each in Scan(code).strays if each.meant is not None]
         if not strays or self._is_valid(code):
             return code
@@ -185,6 +193,10 @@ class _Cleaner:
             return attribute[0]
         self.changes[Junk.QUOTE] += 2
         return name + equals + _quoted(value[1:-1])
+
+
+def _unescaped(code: str) -> str:
+    return _ENTITY.sub(lambda found: unescape(found[0]), code)
 
 
 def _quoted(value: str, quote: str = '"') -> str:

@@ -17,6 +17,7 @@ class Junk(Enum):
     PROSE = auto()
     LINE_NUMBER = auto()
     LABEL = auto()
+    ENTITY = auto()
     QUOTE = auto()
     PUNCTUATION = auto()
     INVISIBLE = auto()

@@ -154,7 +154,7 @@ class PromiseHistory:
         site = trace.sites[index]
         label = trace.excerpt(site)
         if maker != Maker.STATEMENT and (name := trace.sites[function].name):
-            label = f"{name}()" if maker == Maker.ASYNC_CALL else f"result of {name}"
+            label = f"{name}()" if maker == Maker.ASYNC_CALL else f"the promise after {name}"
         return Pending(promise, Maker(maker), site, step, label)
 
     def _waiter(self, row: int) -> Waiter | None:

@@ -137,7 +137,10 @@ _WORDS = {
 
 
 def words_for(job: Job) -> KindWords:
-    return _WORDS.get(job.kind, KindWords())
+    words = _WORDS.get(job.kind, KindWords())
+    # Real Node does not say whether `then`, `catch` or `finally` was given the function.
+    is_unsure = job.kind in (JobKind.THEN, JobKind.CATCH) and job.trace.runtime
+    return words._replace(noun="promise callback") if is_unsure else words
 
 
 def glyph_of(job: Job) -> str:

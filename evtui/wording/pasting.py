@@ -9,6 +9,7 @@ _WORDS = {
     Junk.FENCE: ("removed", "code fence"),
     Junk.LINE_NUMBER: ("removed", "line number"),
     Junk.LABEL: ("removed", "‘copy code’ label"),
+    Junk.ENTITY: ("decoded", "HTML escape"),
     Junk.INVISIBLE: ("removed", "invisible character"),
     Junk.QUOTE: ("replaced", "curly quote"),
     Junk.PUNCTUATION: ("replaced", "full-width or typographic mark"),

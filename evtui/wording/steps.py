@@ -1,5 +1,7 @@
 """One plain sentence that says what a step did, and why."""
 
+import re
+
 from evtui.text import duration
 from evtui.trace.causes import Queuings
 from evtui.trace.happenings import Await, await_form
@@ -15,6 +17,7 @@ from evtui.wording.live_steps import live_sentence
 from evtui.wording.phases import entry_sentence, until_clause, wait_length
 from evtui.wording.phrases import sentence
 
+_GENERATOR = re.compile(r"(async ?)?(function ?)?\*")
 ROOM = 146
 """What two rows of 80 columns hold, once words are wrapped."""
 
@@ -127,12 +130,19 @@ def _statement(moment: Moment) -> str:
     name = _innermost(moment)
     if before.kind in (StepKind.FOLDED_WORK, StepKind.FOLDED_WAIT):
         return f"The folded steps took {duration(moment.time - before.time)}, blocking the loop."
+    if 0 < before.depth < moment.depth and _is_in_a_generator(moment):
+        return f"{name} was asked to go on, and is on top of the stack; line {site.line} is next."
     if 0 < before.depth < moment.depth:
         return f"{name} was called, and went on top of the stack; line {site.line} is next."
     if before.depth > moment.depth > 0:
         callee = _innermost(before)
         return f"{callee} left the stack; {name} goes on at line {site.line}."
     return f"Line {site.line} of {name} is next."
+
+
+def _is_in_a_generator(moment: Moment) -> bool:
+    trace, site = moment.trace, moment.site
+    return bool(site and _GENERATOR.match(trace.excerpt(trace.sites[site.function])))
 
 
 def _innermost(moment: Moment) -> str:

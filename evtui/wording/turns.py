@@ -12,7 +12,7 @@ MOST_TURNS = 9
 MOST_COSTS = 3
 WIDEST = 30
 _COSTS = {
-    Cost.RETURNED_PROMISE: "returning a promise takes three turns",
+    Cost.RETURNED_PROMISE: "returning a promise takes three turns to reach the next link",
     Cost.RESOLVED_WITH_PROMISE: "resolving a promise with a promise takes three turns",
     Cost.THENABLE: "calling a thenable's `then` takes a turn",
     Cost.ADOPTED_EARLIER: "following an adopted promise takes a turn",
@@ -20,9 +20,9 @@ _COSTS = {
     Cost.RETURN_AWAIT: "`return await` takes two turns",
     Cost.HIDDEN_AWAIT: "the await hidden in a generator's `yield` or `return` takes a turn",
     Cost.NO_HANDLER: "a link with no handler for the outcome still takes a turn",
-    Cost.COMBINATOR: "a combinator takes a turn to hear of each promise",
+    Cost.COMBINATOR: "a combinator adds a turn after the promise that decides it",
     Cost.AWAIT: "an `await` takes a turn",
-    Cost.THEN: "each `then` or `catch` takes a turn",
+    Cost.THEN: "a link that returns a plain value takes one turn",
 }
 
 

@@ -33,12 +33,20 @@ def _run_title(ordering: Ordering, run: Run) -> str:
         other.job != run.job and title_of(other.job) == title for other in named
     ):
         return title
-    # A clause names the first and what it followed, or else the second and what led to it.
     first, second = ordering.first, ordering.second
-    subject = first if run.start <= first.step else second
-    if subject.write != NONE and first.printed != second.printed:
-        return f"{title} for “{shortened(subject.printed)}”"
+    for subject in (second, first) if first.printed != second.printed else ():
+        if subject.write != NONE and subject.run == run:
+            return f"{title} for “{shortened(subject.printed)}”"
+    led_to = [each for each in (first, second) if each.write != NONE and _led_to(run, each.run)]
+    if len(led_to) == 1 and first.printed != second.printed:
+        return f"{title} that led to “{shortened(led_to[0].printed)}”"
     return f"{title} that ran at {run.time:,.2f} ms"
+
+
+def _led_to(run: Run, later: Run | None) -> bool:
+    while later and later.start > run.start:
+        later = later.cause.run if later.cause else None
+    return later == run
 
 
 def ordering_sentences(history: History, ordering: Ordering) -> tuple[str, str]:

@@ -57,7 +57,7 @@ _CLAUSES = {
     Stop.SKIPPED_BY_REJECTION: "its promise was rejected, and a rejection skips `then`{last_of}",
     Stop.CATCH_NOT_NEEDED: "its promise was fulfilled, so there was no error to catch{last_of}",
     Stop.REJECTED: "the rejection began{at_or_in}",
-    Stop.REJECTED_ALREADY: "that had happened already when the code came to wait for it",
+    Stop.REJECTED_ALREADY: "it comes from a promise that was rejected before it was waited for",
     Stop.REJECTED_OUTSIDE: "the rejection came from Node or a package{after_line}",
     Stop.PROMISE_AWAITS: "that is the result of {call}, which is paused at the await{at}",
     Stop.PROMISE_FOLLOWS: "that promise,{made}, waits for another",

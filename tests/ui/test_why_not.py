@@ -43,3 +43,9 @@ async def test_a_line_with_no_code(debugger):
     async with debugger(PROGRAM) as pilot:
         await pilot.press(*"jjjjjj", "w")
         assert "Line 7 has no statement." in shown(pilot, "Sentence")
+
+
+async def test_it_does_not_tell_of_a_hidden_future(debugger):
+    async with debugger("console.log(1)\nif (1)\n  console.log(2)") as pilot:
+        await pilot.press("u", "escape", "j", "j", "w")
+        assert "has not run so far" in " ".join(screen(pilot))

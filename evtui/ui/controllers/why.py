@@ -97,7 +97,9 @@ class Explaining(Controller):
         from evtui.wording.why_not import ELSEWHERE, answer_rows, no_code_sentence, question
 
         session, history = self.session, self.session.history()
-        others = [History(each) for each in session.replays if each is not history.replay]
+        # While the future is hidden, every whole trace would give it away.
+        wholes = session.replays if history.replay is session.whole else []
+        others = [History(each) for each in wholes if each is not history.replay]
         text = history.trace.sources[source]
         verdicts = why_not([history, *others], text, line)
         if not verdicts:
