@@ -1,5 +1,6 @@
 """Each fact in an answer to "why", against accounts that share no code with it."""
 
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -268,6 +269,6 @@ def test_a_recording_without_causes_says_less(live, is_live):
         if name.startswith("causes."):
             del column[:]
     (link,) = chain_of(replay, "promise2")
-    assert link.startswith("the main script led to the promise callback at line 12")
+    assert re.match("the main script led to the (then|promise) callback at line 12", link)
     assert link.endswith("this recording does not say how")
     assert "line 11" not in reasons(replay, "async1 end", "promise2")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from evtui.live.node.process import RUNTIME_NAME
+from evtui.live.probing import RUNTIME_NAME
 from evtui.trace.kinds import Queue
 from evtui.trace.recording import read_recording
 from evtui.trace.replay import Replay

@@ -211,7 +211,7 @@ def test_a_program_waits_for_a_reader_that_is_far_behind(tmp_path):
 
 
 def test_the_recording_ends_before_its_numbers_run_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("evtui.live.node.recorder.MOST_ROWS", 20_000)
+    monkeypatch.setattr("evtui.live.inbox.MOST_ROWS", 20_000)
     code = f"const crash = () => process.exit(7); {ENDLESS['immediates']}"
     with start_recorder(live_launch(code, tmp_path)) as feed:
         *_, last = feed

@@ -9,7 +9,7 @@ from urllib.request import url2pathname
 
 from evtui.launch import Launch
 from evtui.live.holds.log import Frame, Script
-from evtui.live.node.probing import Probing, as_read, text_of_file
+from evtui.live.probing import Probing, as_read, text_of_file
 from evtui.source.source_maps import map_of
 from evtui.trace.schema import TEST, Site
 

@@ -12,17 +12,17 @@ from typing import BinaryIO, NamedTuple
 
 from evtui.errors import cannot_run, misuse
 from evtui.launch import Launch, Live
+from evtui.live.inbox import STEPS_PER_CALLBACK
 from evtui.live.plans import EVERY_TIMER, MOST_OPERATIONS, Plan
+from evtui.live.probing import RUNTIME_NAME
 from evtui.runtime.bundle import bundle
 from evtui.runtime.memory import MAILBOX_OFFSET
 from evtui.trace.kinds import STDIN
 from evtui.trace.schema import HELD
 
 NEEDED = "--live needs Node 20.18, or 22.8 or later"
-STEPS_PER_CALLBACK = 100_000
 TOO_OLD = 97
 """The preload's exit code on a Node that cannot tell its loop's iteration, and so its phase."""
-RUNTIME_NAME = "$evtui_recorder"
 PRELOAD = Path(__file__).with_name("js") / "preload.cjs"
 STACK_KB = 3 * 984
 """Probes make a frame about twice as large at worst, so V8 gets three times its usual stack."""
@@ -40,7 +40,7 @@ exec {node} {stack} "$@"
 """
 
 
-_RECORDER, _HOLDS = "live/node/js", "live/holds/js"
+_SHARED, _RECORDER, _HOLDS = "live/js", "live/node/js", "live/holds/js"
 Stream = int | BinaryIO | None
 
 
@@ -146,9 +146,9 @@ def _write_runtime(folder: Path, purpose: Purpose, settings: dict[str, object]) 
     if purpose is Purpose.RECORDING:
         memory = f"globalThis.shared=new ArrayBuffer({MAILBOX_OFFSET});"
         settings["stepsPerCallback"] = STEPS_PER_CALLBACK
-        code = memory + bundle(RUNTIME_NAME, (_HOLDS, _RECORDER), settings)
+        code = memory + bundle(RUNTIME_NAME, (_SHARED, _HOLDS, _RECORDER), settings)
     else:
-        code = bundle(RUNTIME_NAME, (_RECORDER, _HOLDS), settings)
+        code = bundle(RUNTIME_NAME, (_SHARED, _RECORDER, _HOLDS), settings)
     (folder / "runtime.js").write_text(code, encoding="utf-8")
 
 

@@ -12,10 +12,11 @@ from threading import Condition, Thread
 
 from evtui.errors import Ending, Reason, cannot_run, exit_code_of
 from evtui.launch import Launch
+from evtui.live.inbox import PARTS
 from evtui.live.node.lobby import Caller, Lobby
-from evtui.live.node.probing import Probing
 from evtui.live.node.process import NEEDED, TOO_OLD, start
-from evtui.live.node.recorder import PARTS, LiveRecorder
+from evtui.live.node.recorder import LiveRecorder
+from evtui.live.probing import Probing
 from evtui.source.probes import DEEPEST_RECURSION
 from evtui.trace.feed import Feed
 from evtui.trace.schema import Chunk

@@ -19,7 +19,7 @@ require('./promises/combinators.js');
 require('./promises/async-generator.js');
 require('./promises/from-async.js');
 require('./promises/disposal.js');
-require('./console/proxies.js');
+require('../../runtime/js/proxies.js');
 
 const { random } = Math;
 install(Math, {

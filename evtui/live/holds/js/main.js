@@ -3,7 +3,7 @@
 const { regexp } = require('../../../runtime/js/intrinsics.js');
 const { Omission, late } = require('../../../runtime/js/settings.js');
 const { load, process } = require('../../node/js/node.js');
-const { wrap } = require('../../node/js/wrap.js');
+const { wrap } = require('../../js/wrap.js');
 const { log } = require('./log.js');
 const { USERS_FILE } = require('./origins.js');
 

@@ -4,7 +4,7 @@ const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { ask } = require('./channel.js');
 const { functionNameOf } = require('./function-names.js');
 const { load, util } = require('./node.js');
-const { wrap } = require('./wrap.js');
+const { wrap } = require('../../js/wrap.js');
 
 const { Error, Map, Object, Reflect, apply, array, define, isObject, list, string } = intrinsics;
 const { captureStackTrace, prepareStackTrace: nodesFormatter } = /** @type {any} */ (Error);

@@ -1,16 +1,12 @@
 // Sends the trace and questions to Python, through blocking pipes, which Node's loop does not see.
 // `recorder.py` is the other half.
 
-const { JSON, apply, builtIn, typedArray } = require('../../../runtime/js/intrinsics.js');
-const { cells, units } = require('../../../runtime/js/memory.js');
-const { layout, live } = require('../../../runtime/js/settings.js');
+const { JSON, apply } = require('../../../runtime/js/intrinsics.js');
+const { live } = require('../../../runtime/js/settings.js');
+const { message, pack } = require('../../js/message.js');
 const { connect } = require('./connection.js');
 const { Buffer, fs, process } = require('./node.js');
 
-const { buffer } = units;
-const rings = live.tables.map((/** @type {string} */ name) => layout.rings[name]);
-const HEADER = 4 * (rings.length + 1);
-const message = Buffer.allocUnsafeSlow(HEADER + layout.mailbox);
 const STACK_RESERVE = new Array(8192).fill(0);
 const nothing = () => {};
 let pipes = connect();
@@ -20,10 +16,6 @@ function hangUp() {
   if (fs.existsSync(live.folder)) process.kill(process.pid, 'SIGKILL');
   pipes = null;
 }
-
-/** @type {(start: number, length: number, to: number) => void} */
-const copy = (start, length, to) =>
-  typedArray.set(message, new builtIn.Uint8Array(buffer, start, length), to);
 
 /** @type {(bytes: Uint8Array, length: number) => void} */
 function send(bytes, length) {
@@ -35,25 +27,11 @@ function send(bytes, length) {
   }
 }
 
-/** The length of each table's new rows and of the question, and then all of those. */
 function flush(question = '') {
   // Near the end of the stack this throws, so that no RangeError can cut a message in half.
   apply(nothing, null, STACK_RESERVE);
-  let end = HEADER;
-  for (let i = 0; i < rings.length; i++) {
-    const { offset, rows, size, cell } = rings[i];
-    const length = ((cells[cell] - cells[cell + 1]) | 0) * size;
-    const start = (cells[cell + 1] & (rows - 1)) * size;
-    const beforeWrap = length < rows * size - start ? length : rows * size - start;
-    if (length > 0) copy(offset + start, beforeWrap, end);
-    if (length > beforeWrap) copy(offset, length - beforeWrap, end + beforeWrap);
-    message.writeInt32LE(length, 4 * i);
-    cells[cell + 1] = cells[cell];
-    end += length;
-  }
   const asked = question && Buffer.from(question);
-  message.writeInt32LE(asked.length, HEADER - 4);
-  if (end > HEADER || asked) send(message, end);
+  send(message, pack(asked.length));
   if (asked) send(asked, asked.length);
 }
 

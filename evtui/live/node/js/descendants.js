@@ -3,7 +3,7 @@
 const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { Omission, live } = require('../../../runtime/js/settings.js');
 const { binding, fs, load, process } = require('./node.js');
-const { wrap } = require('./wrap.js');
+const { wrap } = require('../../js/wrap.js');
 
 const { Proxy, Reflect, array, regexp, string } = intrinsics;
 const threads = load('worker_threads');

@@ -15,7 +15,7 @@ const notes = require('../../../runtime/js/listeners.js');
 const { follow, member } = require('../../../runtime/js/paths.js');
 const probes = require('../../../runtime/js/probes.js');
 const { load, util } = require('./node.js');
-const { wrap } = require('./wrap.js');
+const { wrap } = require('../../js/wrap.js');
 
 const { isProxy } = util.types;
 const { AbortSignal, Event, EventTarget } = global;

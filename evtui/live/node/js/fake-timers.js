@@ -8,7 +8,7 @@ const probes = require('../../../runtime/js/probes.js');
 const { JobKind, Move, Queue } = require('../../../runtime/js/settings.js');
 const { NONE } = require('../../../runtime/js/stack.js');
 const { util } = require('./node.js');
-const { Entry, Tag, turn } = require('./turns.js');
+const { Entry, Tag, turn } = require('../../js/entries.js');
 
 /**
  * @typedef {object} Fake

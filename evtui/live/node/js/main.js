@@ -17,8 +17,9 @@ const { omit } = require('./omissions.js');
 const phases = require('./phases.js');
 const promises = require('./promises.js');
 const sources = require('./sources.js');
-const { announce, settle, turn } = require('./turns.js');
-const values = require('./values.js');
+const { settle, turn } = require('../../js/entries.js');
+const { announce } = require('./turns.js');
+const values = require('../../js/values.js');
 const waits = require('./waits.js');
 
 /** @type {(fn: number, kind?: number) => void} */

@@ -4,7 +4,7 @@ const { Map } = require('../../../runtime/js/intrinsics.js');
 const probes = require('../../../runtime/js/probes.js');
 const { Omission } = require('../../../runtime/js/settings.js');
 const { ask } = require('./channel.js');
-const { originNow } = require('./turns.js');
+const { originNow } = require('../../js/entries.js');
 
 const told = new Map();
 

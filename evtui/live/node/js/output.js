@@ -7,8 +7,9 @@ const { addWrite } = require('../../../runtime/js/tables.js');
 const { passOnStderr } = require('./exit-report.js');
 const { load, process } = require('./node.js');
 const { sendSoon, state } = require('./sending.js');
-const { announce, settle, turn } = require('./turns.js');
-const { wrap } = require('./wrap.js');
+const { settle, turn } = require('../../js/entries.js');
+const { announce } = require('./turns.js');
+const { wrap } = require('../../js/wrap.js');
 
 const { Object, Reflect, WeakMap, apply, global, isObject } = intrinsics;
 const { isView } = ArrayBuffer;

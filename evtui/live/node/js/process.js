@@ -7,7 +7,7 @@ const { markUnhandled } = require('../../../runtime/js/unhandled.js');
 const { JobKind, Queue, Stage } = require('../../../runtime/js/settings.js');
 const { NONE } = require('../../../runtime/js/stack.js');
 const { nextStep } = require('../../../runtime/js/tables.js');
-const { UNKNOWN } = require('./causes.js');
+const { UNKNOWN } = require('../../js/causes.js');
 const { ask, flush } = require('./channel.js');
 const { lookups } = require('./call-sites.js');
 const { divertStderr, unseenReport } = require('./exit-report.js');
@@ -15,7 +15,8 @@ const { process } = require('./node.js');
 const { state } = require('./sending.js');
 const phases = require('./phases.js');
 const { isAModulePaused } = require('./promises.js');
-const { Entry, Tag, close, open, runClosingChecks, turn } = require('./turns.js');
+const { Entry, Tag, turn } = require('../../js/entries.js');
+const { close, open, runClosingChecks } = require('./turns.js');
 
 const EVENTS = [
   'beforeExit',

@@ -23,22 +23,12 @@ const {
   siteAt,
 } = require('../../../runtime/js/stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../../../runtime/js/tables.js');
-const { NOBODY, through } = require('./causes.js');
+const { NOBODY, through } = require('../../js/causes.js');
 const { load, util } = require('./node.js');
 const phases = require('./phases.js');
 const { stateOf } = require('./promise-state.js');
-const {
-  Entry,
-  Tag,
-  announce,
-  causeNow,
-  close,
-  open,
-  originNow,
-  ownerNow,
-  settle,
-  turn,
-} = require('./turns.js');
+const { Entry, Tag, causeNow, originNow, ownerNow, settle, turn } = require('../../js/entries.js');
+const { announce, close, open } = require('./turns.js');
 
 /** @typedef {import('../../../runtime/js/stack.js').Origin} Origin */
 
@@ -175,15 +165,15 @@ function isAModulePaused() {
 }
 
 /**
- * @type {(promise: Followed, cause: import('./causes.js').Cause,
- *   outcome: import('./causes.js').Outcome | null) => void}
+ * @type {(promise: Followed, cause: import('../../js/causes.js').Cause,
+ *   outcome: import('../../js/causes.js').Outcome | null) => void}
  */
 function queueReaction({ reaction, distance }, cause, outcome) {
   reaction?.causedBy(cause, outcome);
   if (distance === 0) reaction?.join();
 }
 
-/** @type {(promise: Followed, from: Origin, cause: import('./causes.js').Cause) => void} */
+/** @type {(promise: Followed, from: Origin, cause: import('../../js/causes.js').Cause) => void} */
 function adopt(promise, from, cause) {
   promise.reaction = new Entry(JobKind.ADOPT, Queue.MICROTASKS, '', from);
   queueReaction(promise, cause, null);

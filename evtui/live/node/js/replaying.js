@@ -10,7 +10,8 @@ const { rawCallSites } = require('./call-sites.js');
 const clock = require('./clock.js');
 const phases = require('./phases.js');
 const { state } = require('./sending.js');
-const { Tag, close, open, turn } = require('./turns.js');
+const { Tag, turn } = require('../../js/entries.js');
+const { close, open } = require('./turns.js');
 
 /** @param {() => void} work */
 function postponed(work) {

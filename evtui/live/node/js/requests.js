@@ -5,12 +5,13 @@ const { WeakMap, list, string } = require('../../../runtime/js/intrinsics.js');
 const probes = require('../../../runtime/js/probes.js');
 const { NONE } = require('../../../runtime/js/stack.js');
 const { addArrival, intern } = require('../../../runtime/js/tables.js');
-const { NOBODY } = require('./causes.js');
+const { NOBODY } = require('../../js/causes.js');
 const { load } = require('./node.js');
-const { observer, ownerNow, turn } = require('./turns.js');
+const { ownerNow, turn } = require('../../js/entries.js');
+const { observer } = require('./turns.js');
 
 /**
- * @typedef {import('./causes.js').Owner} Owner
+ * @typedef {import('../../js/causes.js').Owner} Owner
  * @typedef {InstanceType<typeof import('./turns.js').Entry>} Entry
  */
 

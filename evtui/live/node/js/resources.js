@@ -9,12 +9,13 @@ const { JobKind, Mark, Move, Queue, Stage, live } = require('../../../runtime/js
 const { NONE } = require('../../../runtime/js/stack.js');
 const { addAmendment, nextStep } = require('../../../runtime/js/tables.js');
 const { watchHooks, watchTest } = require('./call-sites.js');
-const { UNKNOWN, arrival } = require('./causes.js');
+const { UNKNOWN, arrival } = require('../../js/causes.js');
 const { hookResources, load, util } = require('./node.js');
 const { state } = require('./sending.js');
 const phases = require('./phases.js');
-const { Entry, Tag, announce, causeNow, close, open, settle, turn } = require('./turns.js');
-const { wrap } = require('./wrap.js');
+const { Entry, Tag, causeNow, settle, turn } = require('../../js/entries.js');
+const { announce, close, open } = require('./turns.js');
+const { wrap } = require('../../js/wrap.js');
 
 require('./fake-timers.js');
 

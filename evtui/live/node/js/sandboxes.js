@@ -10,7 +10,7 @@ const { load } = require('./node.js');
 const { omit } = require('./omissions.js');
 const { watchConsole } = require('./output.js');
 const { probed } = require('./sources.js');
-const { wrap } = require('./wrap.js');
+const { wrap } = require('../../js/wrap.js');
 
 const { Proxy, Reflect, WeakMap, apply, define, global } = intrinsics;
 const vm = load('vm');

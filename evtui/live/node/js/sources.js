@@ -7,7 +7,7 @@ const { ask } = require('./channel.js');
 const { isCalledByUser, noteProbed, rawCallSites } = require('./call-sites.js');
 const { Buffer, load, process } = require('./node.js');
 const { omit } = require('./omissions.js');
-const { wrap } = require('./wrap.js');
+const { wrap } = require('../../js/wrap.js');
 
 const Module = load('module');
 const { extname } = load('path');

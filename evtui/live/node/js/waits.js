@@ -7,7 +7,7 @@ const { JobKind, Maker, live } = require('../../../runtime/js/settings.js');
 const { NONE, currentSite } = require('../../../runtime/js/stack.js');
 const { addPromise, addSettlement, addWait } = require('../../../runtime/js/tables.js');
 const promises = require('./promises.js');
-const { Tag } = require('./turns.js');
+const { Tag } = require('../../js/entries.js');
 
 /** @param {unknown} value */
 function isUntraced(value) {

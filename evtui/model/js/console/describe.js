@@ -13,7 +13,7 @@ const {
   list,
   string,
 } = require('../../../runtime/js/intrinsics.js');
-const { unwrap } = require('./proxies.js');
+const { unwrap } = require('../../../runtime/js/proxies.js');
 const { shapeOf, title } = require('./shapes.js');
 
 /** @typedef {string | [string, ...unknown[]]} Description */

@@ -1,6 +1,6 @@
 // What a value holds that the language cannot see.
 
-const { unwrap } = require('../console/proxies.js');
+const { unwrap } = require('../../../runtime/js/proxies.js');
 const { identify } = require('../../../runtime/js/functions.js');
 const { Symbol, apply, isError } = require('../../../runtime/js/intrinsics.js');
 const { FULFILLED, PENDING, cellOf } = require('../promises/core.js');

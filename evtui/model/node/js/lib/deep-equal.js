@@ -1,6 +1,6 @@
 // Structural equality, as the assert module judges it.
 
-const { unwrap } = require('../../../js/console/proxies.js');
+const { unwrap } = require('../../../../runtime/js/proxies.js');
 const { cellOf } = require('../../../js/promises/core.js');
 const { builtIn, isError } = require('../../../../runtime/js/intrinsics.js');
 const { refuse } = require('../../../js/unmodelled.js');

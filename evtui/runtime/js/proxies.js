@@ -1,6 +1,6 @@
 // Remembers each proxy's target, so that printing one springs none of its traps.
 
-const { Proxy, Reflect, WeakMap, global, install } = require('../../../runtime/js/intrinsics.js');
+const { Proxy, Reflect, WeakMap, global, install } = require('./intrinsics.js');
 
 /** @type {WeakMap<object, object>} */
 const targets = new WeakMap();

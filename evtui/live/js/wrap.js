@@ -1,6 +1,6 @@
 // Watches calls to Node's own functions.
 
-const { Error, Object, Reflect, apply, define } = require('../../../runtime/js/intrinsics.js');
+const { Error, Object, Reflect, apply, define } = require('../../runtime/js/intrinsics.js');
 
 /**
  * @typedef {object} Watcher

@@ -1,10 +1,10 @@
 // Notes the variables and members that a statement mentions, each on one line.
 
-const clock = require('./clock.js');
-const { JSON, list, string } = require('../../../runtime/js/intrinsics.js');
-const { follow } = require('../../../runtime/js/paths.js');
-const { preview } = require('../../../runtime/js/preview.js');
-const { addString, addValues } = require('../../../runtime/js/tables.js');
+const { clock } = require('../../runtime/js/ports.js');
+const { JSON, list, string } = require('../../runtime/js/intrinsics.js');
+const { follow } = require('../../runtime/js/paths.js');
+const { preview } = require('../../runtime/js/preview.js');
+const { addString, addValues } = require('../../runtime/js/tables.js');
 
 /** Of one statement in one second. More would slow the program enough to change what it does. */
 const MOST_VISITS = 20;

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from evtui.launch import MILLION, Launch
-from evtui.live.node.process import RUNTIME_NAME
-from evtui.live.node.unprobing import ProbedFile, Unprobing
+from evtui.live.unprobing import ProbedFile, Unprobing
 from evtui.source.probes import Program
 from evtui.source.rewrite import Goal, Unprobeable
 from evtui.trace.kinds import NONE, Omission
@@ -18,6 +17,7 @@ from evtui.trace.schema import MAIN_SCRIPT, Site, Source, Unrecorded
 if TYPE_CHECKING:
     from evtui.source.originals import Originals
 
+RUNTIME_NAME = "$evtui_recorder"
 _CONFIGURATION = re.compile(r"(\.config|\.workspace|rc)\.[cm]?[jt]s(\.timestamp-.*)?$")
 _ASYNC_HELPER = re.compile(r"\b(__awaiter|__async|_asyncToGenerator)\)?\(")
 _TYPESCRIPT = (".ts", ".mts", ".cts")

@@ -1,10 +1,10 @@
 // Why a callback was queued. Node's own callbacks have no steps, so a cause is handed on through
 // them, from the last step of the program's that led there.
 
-const { ownName } = require('../../../runtime/js/functions.js');
-const { JobKind, Queue } = require('../../../runtime/js/settings.js');
-const { NONE } = require('../../../runtime/js/stack.js');
-const { addCause, intern, nextStep } = require('../../../runtime/js/tables.js');
+const { ownName } = require('../../runtime/js/functions.js');
+const { JobKind, Queue } = require('../../runtime/js/settings.js');
+const { NONE } = require('../../runtime/js/stack.js');
+const { addCause, intern, nextStep } = require('../../runtime/js/tables.js');
 
 /**
  * `via` and `label` tell of the hidden callback that came between, if one did.
