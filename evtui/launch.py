@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evtui.errors import EXIT_LIMIT, Ended, Reason, misuse
 from evtui.hosts import NODE, Host
-from evtui.live.plans import Plan
+from evtui.live.plans import PageTrial, Plan
 from evtui.model.schedules import DEFAULT_JITTER_MS, Measurements, Schedule, parse_id, schedule_id
 from evtui.trace.schema import Source
 
@@ -20,6 +20,7 @@ class Limits(NamedTuple):
     source: int = 5
     search: int = 15
     trace: int = 150
+    page: int = 10
 
     def reached(self, name: str) -> Ended:
         amount = f"{getattr(self, name):,} {UNITS[name]}"
@@ -38,6 +39,7 @@ UNITS = {
     "memory": "MB of memory",
     "source": "MB of source",
     "trace": "MB of live trace",
+    "page": "real seconds for a live page to go quiet",
     "search": "real seconds of searching for other orders",
 }
 
@@ -59,7 +61,7 @@ class Input(NamedTuple):
 
 
 class Live(NamedTuple):
-    """How to run it on real Node."""
+    """How to run it on real Node, or in a real browser."""
 
     node: str = "node"
     shows_internals: bool = False
@@ -71,6 +73,15 @@ class Live(NamedTuple):
     is_command: bool = False
     """The launch's arguments are the whole command, and its path is in the project's folder."""
     plan: Plan = Plan()
+    browser: str = ""
+    """Empty for whichever is installed."""
+    url: str = ""
+    """Of the user's own server. The launch's path is then in a folder that does not exist."""
+    trial: PageTrial = PageTrial()
+
+    @property
+    def has_no_file(self) -> bool:
+        return self.is_command or bool(self.url)
 
 
 class Launch(NamedTuple):

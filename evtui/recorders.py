@@ -8,6 +8,10 @@ from evtui.trace.feed import Feed
 def start_recorder(launch: Launch) -> Feed:
     if launch.live is None:
         return ModelRecorder(launch)
+    if launch.host.has_page:
+        from evtui.live.browser.run import BrowserRun
+
+        return BrowserRun(launch)
     from evtui.live.node.run import LiveRun
 
     return LiveRun(launch)

@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+import re
 from pathlib import Path
 
 from evtui import __version__
@@ -29,6 +30,7 @@ examples:
   evtui why order.js --line 7            what kept line 7 from running
   evtui --live server.js -- --port 3000  on your own Node; its arguments follow --
   evtui --live -- npm test               any command, with each process that runs your files
+  evtui --live http://localhost:5173     a page, in your own Chrome, Chromium or Edge
   evtui explore --live -- npm test       make a flaky test fail, and say why
   evtui record order.js -o bug.evtrace   save the run; `evtui bug.evtrace` opens it
 """
@@ -87,9 +89,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument(
         "--live",
         action="store_true",
-        help="run it on your own Node, with real effects",
+        help="run it on your own Node or browser, with real effects",
     )
     parser.add_argument("--node", metavar="PATH", help="which Node --live uses")
+    parser.add_argument("--browser", metavar="PATH", help="which Chrome, Chromium or Edge it uses")
     parser.add_argument(
         "--internals", action="store_true", help="with --live, show Node's and packages' callbacks"
     )
@@ -141,15 +144,20 @@ def _settle_host(parser: argparse.ArgumentParser, args: argparse.Namespace) -> N
     args.host = HOSTS[args.host[-1]] if hosts else None
     if args.command == "compare" and BROWSER in hosts and (args.click or args.respond):
         args.host = BROWSER
-    if not args.live and (args.node or args.internals):
-        parser.error("--node and --internals need --live")
-    if args.live and (args.host not in (None, NODE) or not (args.file or args.arguments)):
-        parser.error("--live needs a file or `-- COMMAND`, and takes no other --host")
-    args.host = args.host or (
-        NODE if args.live else BROWSER if args.click or args.respond else None
-    )
-    if (args.click or args.respond) and not args.host.has_page:
-        parser.error(f"--click and --respond need the browser, not --host {args.host.name}")
+    args.is_url = bool(re.match(r"https?://", args.file or "")) and not Path(args.file).exists()
+    if not args.live and (args.node or args.browser or args.internals or args.is_url):
+        parser.error("--node, --browser, --internals and a URL need --live")
+    if args.live and (args.host not in (None, NODE, BROWSER) or not (args.file or args.arguments)):
+        parser.error("--live needs a file, a URL or `-- COMMAND`, and --host node or browser")
+    needs_page = args.click or args.respond or args.browser or args.is_url
+    if args.live and args.respond:
+        parser.error("--respond is for the model; a live page makes real requests")
+    args.host = args.host or (BROWSER if needs_page else NODE if args.node else None)
+    if needs_page and not args.host.has_page:
+        options = "--click, --respond, --browser and a URL"
+        parser.error(f"{options} need the browser, not --host {args.host.name}")
+    if args.live and args.host is BROWSER and (args.node or not args.file):
+        parser.error("a live page needs a file or a URL, and takes no --node")
 
 
 def _debugger_parser() -> argparse.ArgumentParser:

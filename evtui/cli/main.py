@@ -7,11 +7,13 @@ import sys
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
+from urllib.parse import urlsplit
 
 from evtui.cli import arguments
 from evtui.errors import EXIT_CANNOT_RUN, EXIT_INTERRUPTED, EXIT_SIGNAL, Ended, fault, misuse
+from evtui.hosts import BROWSER
 from evtui.launch import MILLION, Launch, Live
-from evtui.live.plans import Plan, parse_plan
+from evtui.live.plans import Plan, parse_page_trial, parse_plan
 from evtui.recorders import start_recorder
 from evtui.signals import on_termination
 from evtui.source.files import read_program, scenarios
@@ -77,6 +79,10 @@ def _open(args: argparse.Namespace) -> int:
 
 
 def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) -> int:
+    if args.command == "explore" and launch.live and launch.host.has_page:
+        from evtui.cli.page_orders import try_page
+
+        return try_page(launch, args.json)
     if args.command == "explore" and launch.live:
         from evtui.cli.hunt import hunt_races
 
@@ -111,7 +117,9 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
                 args.values,
                 args.flow,
             )
-        if launch.live:
+        if launch.live and launch.host.has_page:
+            on_termination(lambda number, _: feed.send_signal(number), "SIGINT")
+        elif launch.live:
             from evtui.live.node.signals import SignalRelay
 
             SignalRelay(feed.send_signal, feed.note_signal)
@@ -128,6 +136,12 @@ def _launch(args: argparse.Namespace) -> Launch:
     if is_command:
         command = Source(shlex.join(args.arguments), "")
         launch = Launch(command, str(Path.cwd() / "command"), limits=args.limits)
+    elif args.is_url:
+        parts = urlsplit(args.file)
+        name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        launch = Launch(
+            Source(name, ""), str(Path.cwd() / "$server" / "page"), BROWSER, args.limits
+        )
     else:
         launch = read_program(args.file or str(scenarios()["classic"]), args.host, args.limits)
     launch = launch._replace(clicks=tuple(args.click), responses=tuple(args.respond))
@@ -144,8 +158,15 @@ def _launch(args: argparse.Namespace) -> Launch:
             is_headless=args.command is not None,
             notes_values=args.command is None or args.values,
             is_command=is_command,
-            plan=parse_plan(args.schedule) if args.schedule else Plan(args.jitter),
+            plan=Plan(args.jitter),
+            browser=args.browser or "",
+            url=args.file if args.is_url else "",
         )
+        if args.schedule and launch.host.has_page:
+            trial, bound = parse_page_trial(args.schedule)
+            live = live._replace(trial=trial, plan=Plan(bound))
+        elif args.schedule:
+            live = live._replace(plan=parse_plan(args.schedule))
         return launch._replace(live=live)
     return launch._replace(jitter=launch.schedule.jitter if launch.schedule else args.jitter)
 

@@ -23,7 +23,7 @@ def pass_on(text: str, stream: TextIO) -> None:
 def finish(replay: Replay, feed: Feed) -> int:
     ending = replay.trace.ending
     assert ending
-    if ending.reason is Reason.LIMIT and feed.launch.live:
+    if ending.reason is Reason.LIMIT and feed.launch.live and not feed.launch.host.has_page:
         report(ending._replace(message=f"the recording {ending.message}; the program goes on"))
     status = feed.wait()
     if status is not None and ending.reason is not Reason.CANNOT_RUN:

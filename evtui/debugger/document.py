@@ -42,7 +42,7 @@ class Document:
 
     def read(self) -> Launch:
         before = self._launch
-        if self.live and self.live.is_command:
+        if self.live and self.live.has_no_file:
             return before._replace(live=self.live)
         if self.is_users_file:
             launch = read_program(str(self._path), self.host, before.limits)

@@ -49,3 +49,25 @@ def parse_plan(text: str) -> Plan:
         for key, side, timers, after in re.findall(_HOLD, found[2])
     )
     return Plan(int(found[1]), tuple(holds))
+
+
+class PageTrial(NamedTuple):
+    """What is made slow in one run of a page."""
+
+    slowdown: int = 1
+    """Of the processor."""
+    late_response: int = 0
+    """Which one comes late, from 1."""
+
+    def id(self, bound_ms: int) -> str:
+        return f"live-page-{self.slowdown}-{self.late_response}-{bound_ms}"
+
+
+def parse_page_trial(text: str) -> tuple[PageTrial, int]:
+    """With the milliseconds by which its response is late."""
+    found = re.fullmatch(r"live-page-([1-9]\d?)-(\d{1,6})-(\d{1,5})", text)
+    if found is None:
+        raise misuse(
+            f"--schedule {text!r} is not an id that `evtui explore --live` gave for a page"
+        )
+    return PageTrial(int(found[1]), int(found[2])), int(found[3])

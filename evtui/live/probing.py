@@ -24,13 +24,18 @@ _TYPESCRIPT = (".ts", ".mts", ".cts")
 
 
 class Loading(NamedTuple):
-    """How Node is about to run a file."""
+    """How a file is about to be run."""
 
     runs_typescript: bool = True
     is_wrapped: bool = False
     indent: int = 0
     """The length of what the wrapper has put before the first line."""
     is_covered: bool = False
+    is_served: bool = False
+    """It came from a server, so no file here holds what the user wrote."""
+    page: Source | None = None
+    """That it is written in."""
+    title: str = ""
 
 
 class Probing:
@@ -55,16 +60,16 @@ class Probing:
         launch = self._launch
         if not self._main:
             return
-        if _is_in_a_package(launch.path):
-            self._omit_file(Omission.IN_A_PACKAGE, launch.path)
+        if is_in_a_package(launch.path):
+            self.omit_file(Omission.IN_A_PACKAGE, launch.path)
         else:
-            self._result(launch.path, launch.source.text, Loading())
+            self.probed(launch.path, launch.source.text, Loading())
         if not self.sources:
-            self._index_of(launch.source)
+            self.index_of(launch.source)
 
     def note_main(self, path: str) -> None:
         self._main = self._main or os.path.realpath(path)
-        self._is_a_tool = _is_in_a_package(self._main)
+        self._is_a_tool = is_in_a_package(self._main)
 
     def probe(self, path: str, name: str, code: str, how: dict[str, Any]) -> str | None:
         """None leaves the file as it is. `name` is what V8 will call it."""
@@ -80,11 +85,11 @@ class Probing:
         ):
             result = Omission.TRANSPILED
         elif not loading.is_covered:
-            result = self._result(file, code, loading)
+            result = self.probed(file, code, loading)
         if isinstance(result, Omission):
-            self._omit_file(result, file)
+            self.omit_file(result, file)
             if not self.sources:
-                self._index_of(Source(self._name_of(file), text_of_file(file) or ""))
+                self.index_of(Source(self.name_of(file), text_of_file(file) or ""))
         if self.sources and not had_sources:
             self.on_first_file()
         if not isinstance(result, ProbedFile):
@@ -97,23 +102,23 @@ class Probing:
         file, line = (self.sources[place.source].name, place.line) if place else ("", 0)
         self._note(Unrecorded(Omission(reason), file, line))
 
-    def _omit_file(self, reason: Omission, path: str) -> None:
-        self._note(Unrecorded(reason, self._name_of(path)))
+    def omit_file(self, reason: Omission, path: str) -> None:
+        self._note(Unrecorded(reason, self.name_of(path)))
 
     def _note(self, unrecorded: Unrecorded) -> None:
         if unrecorded not in self.unrecorded:
             self.unrecorded.append(unrecorded)
 
-    def _name_of(self, path: str) -> str:
+    def name_of(self, path: str) -> str:
         return os.path.relpath(path, Path(self._launch.path).parent)
 
-    def _index_of(self, source: Source) -> int:
+    def index_of(self, source: Source) -> int:
         if source not in self._indexes:
             self._indexes[source] = len(self.sources)
             self.sources.append(source)
         return self._indexes[source]
 
-    def _result(self, path: str, code: str, loading: Loading) -> ProbedFile | Omission | None:
+    def probed(self, path: str, code: str, loading: Loading) -> ProbedFile | Omission | None:
         if (path, code) not in self._results:
             try:
                 self._results[path, code] = self._add(path, code, loading)
@@ -121,22 +126,24 @@ class Probing:
                 self._results[path, code] = refusal.omission
                 # No probe refers to what it has registered, but the numbers must stay in step.
                 unused = range(len(self.sites), len(self.program.sites))
-                index = self._index_of(Source(self._name_of(path), code)) if unused else 0
+                shown = loading.page or Source(self.name_of(path), code)
+                index = self.index_of(shown) if unused else 0
                 self.sites += (Site(index, 1, 0, 1, 0, site, "?") for site in unused)
         return self._results[path, code]
 
     def _add(self, path: str, code: str, loading: Loading) -> ProbedFile | None:
         if len(code) > self._launch.limits.source * MILLION:
             raise Unprobeable(Omission.TOO_LARGE)
-        name, plain, written = self._name_of(path), code, text_of_file(path)
-        originals = self._originals(path, code, written, loading)
+        name, plain = self.name_of(path), code
+        written = code if loading.is_served or loading.page else text_of_file(path)
+        originals = None if loading.page else self._originals(path, code, written, loading)
         if originals is None and path.endswith(_TYPESCRIPT) and code == written:
             plain = _without_types(code)
         if originals and not originals.entry:
             return None
-        shown = Source(name if code == written else f"{name} (compiled)", code)
-        index = originals.entry.index if originals and originals.entry else self._index_of(shown)
-        title = MAIN_SCRIPT if path == self._main else self.sources[index].name
+        shown = loading.page or Source(name if code == written else f"{name} (compiled)", code)
+        index = originals.entry.index if originals and originals.entry else self.index_of(shown)
+        title = loading.title or (MAIN_SCRIPT if path == self._main else self.sources[index].name)
         program, first = self.program, len(self.program.sites)
         part = program.open(Source(name, code), path)
         probed = program.add_part(
@@ -164,11 +171,11 @@ class Probing:
         files = {}
         for number, file in enumerate(found.paths if found else ()):
             given = found and found.texts[number]
-            text = as_read(given) if given else text_of_file(file)
-            if text is not None and not _is_in_a_package(file):
-                source = Source(self._name_of(file), text)
-                files[number] = Original(self._index_of(source), source)
-        is_all_packages = found and found.paths and all(map(_is_in_a_package, found.paths))
+            text = as_read(given) if given else None if loading.is_served else text_of_file(file)
+            if text is not None and not is_in_a_package(file):
+                source = Source(self.name_of(file), text)
+                files[number] = Original(self.index_of(source), source)
+        is_all_packages = found and found.paths and all(map(is_in_a_package, found.paths))
         return Originals(found, files) if found and (files or is_all_packages) else None
 
 
@@ -183,7 +190,7 @@ def text_of_file(path: str) -> str | None:
     return None
 
 
-def _is_in_a_package(path: str) -> bool:
+def is_in_a_package(path: str) -> bool:
     return "node_modules" in Path(path).parts
 
 

@@ -18,12 +18,12 @@ def _await(rewrite: Rewrite, node: Node) -> None:
         rewrite.visit_children(node)
         return
     activation = rewrite.activation
-    opening, closing = _unnamed_call(node, f"{activation}.back")
+    opening, closing = unnamed_call(node, f"{activation}.back")
     rewrite.before(node, opening)
     rewrite.wrap(f" {activation}.wait(", parts(node)[0], f",{rewrite.site(node)}){closing}")
 
 
-def _unnamed_call(node: Node, function: str) -> tuple[str, str]:
+def unnamed_call(node: Node, function: str) -> tuple[str, str]:
     """A call that V8's error messages spell "(intermediate value)", as they do `await`."""
     parent = node.parent
     while parent is not None and parent.type == "parenthesized_expression":
@@ -40,7 +40,7 @@ def _yield(rewrite: Rewrite, node: Node) -> None:
     activation, site = rewrite.activation, rewrite.site(node)
     operands = parts(node)
     if not rewrite.scope.is_async:
-        opening, closing = _unnamed_call(node, f"{activation}.back")
+        opening, closing = unnamed_call(node, f"{activation}.back")
         inner, inner_closing = f" {activation}.away?.(", ")"
     elif token(node, "*"):
         opening = closing = ""

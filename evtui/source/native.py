@@ -1,16 +1,19 @@
-"""The probes that differ on real Node, where promises, `await`, `eval` and modules stay native."""
+"""The probes that differ on a real runtime, where promises, `await`, `eval` and modules stay native."""
 
 import re
 from functools import lru_cache
 
 from tree_sitter import Node
 
+from evtui.source.awaits import unnamed_call
 from evtui.source.emits import probe_emit
 from evtui.source.paths import chain_around
 from evtui.source.rewrite import Rewrite, Rule
-from evtui.source.syntax import is_await, part, parts, text
+from evtui.source.syntax import descendants, is_await, part, parts, text, token
 
 LONGEST_CALLEE = 80
+_IDLE_RUNTIME = "new Proxy({},{get:(_,k,p)=>k=='on'?false:/^(module|generator|staleReads)$/.test(k)?()=>p:x=>x})"
+"""For a worker, which can load the same text as its page. Each probe hands on what it is given."""
 _ASSERTION = re.compile(r"\b(assert|ok|strict)$")
 _TIMER_CALL = re.compile(
     r"((global|globalThis|window|timers)\.)?(?P<name>(?P<verb>set|clear)(Timeout|Interval|Immediate))"
@@ -26,8 +29,39 @@ def _await(rewrite: Rewrite, node: Node) -> None:
     if not (rewrite.scope.is_generator and is_await(node)):
         rewrite.visit_children(node)
         return
-    # V8's messages depend on `await` staying outermost, so the promise hook sees it resume.
-    rewrite.wrap(f" {rewrite.activation}.pause(", parts(node)[0], f",{rewrite.site(node)})")
+    # V8's messages depend on `await` staying outermost, so on Node a promise hook sees it resume.
+    opening, closing = "", ""
+    if rewrite.is_in_a_page:
+        opening, closing = unnamed_call(node, f"{rewrite.activation}.back")
+    rewrite.before(node, opening)
+    site = rewrite.site(node)
+    rewrite.wrap(f" {rewrite.activation}.pause(", parts(node)[0], f",{site}){closing}")
+
+
+def around_script(rewrite: Rewrite, root: Node, site: int) -> tuple[str, str]:
+    """The code before its first statement, and after its last."""
+    runtime, activation = rewrite.runtime, rewrite.activation
+    around = f";const {activation}={runtime}.module({site});", f";{activation}.done()"
+    if not rewrite.is_in_a_page:
+        return around
+    stand_in = f";typeof {runtime}=='undefined'&&(globalThis.{runtime}={_IDLE_RUNTIME})"
+    if any(map(_pauses, descendants(root))):
+        return stand_in + around[0], around[1]
+    # A page's classic scripts share one scope, so they cannot each declare the same name.
+    rewrite.scope.is_generator = False
+    return f"{stand_in};{runtime}.module({site});", f";{runtime}.scriptDone()"
+
+
+def needs_to_be_a_module(root: Node) -> bool:
+    statements = {each.type for each in parts(root)}
+    return bool(statements & {"import_statement", "export_statement"}) or any(
+        map(_pauses, descendants(root))
+    )
+
+
+def _pauses(node: Node) -> bool:
+    is_head = node.type in ("for_in_statement", "using_declaration")
+    return is_await(node) or (is_head and token(node, "await") is not None)
 
 
 def _call(rewrite: Rewrite, node: Node) -> None:

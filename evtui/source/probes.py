@@ -156,6 +156,8 @@ class Program:
         self.sites: list[Site] = []
         self.runtime = f"$ev{crc32(main.text.encode(errors='replace')):08x}"
         """The name by which probes reach the runtime. No program can know it beforehand."""
+        self.is_in_a_page = False
+        """A real one."""
         self.paths: dict[int, str] = {}
         """What stack traces call each source that is a file."""
         self._scripts: list[_Script] = []
@@ -200,7 +202,7 @@ class Program:
             line = first_error(root).start_point.row + 1
             message = f"{source.name}:{line}: evtui's parser cannot read this syntax"
             raise Unprobeable(Omission.UNREADABLE, message)
-        rewrite.originals = originals
+        rewrite.originals, rewrite.is_in_a_page = originals, self.is_in_a_page
         root = (_wrapped_body(root) if is_wrapped else None) or root
         self._scripts.append(_Script(index, len(self.sites), rewrite.splice, code))
         site = rewrite.site(root, name=name)
@@ -211,10 +213,8 @@ class Program:
         start, body = statements.split_directives(root)
         is_main = goal is Goal.SCRIPT or (index == 0 and goal is not Goal.HANDLER)
         if goal is Goal.NATIVE and body:
-            rewrite.splice.insert(
-                start, f";const {rewrite.activation}={self.runtime}.module({site});"
-            )
-            closing = f"\n;{rewrite.activation}.done()"
+            first, closing = native.around_script(rewrite, root, site)
+            rewrite.splice.insert(start, first)
         elif self.viewpoints and body and is_main:
             self.viewpoints.classic_scripts += [root] if goal is Goal.SCRIPT else []
             rewrite.splice.insert(start, f";{rewrite.in_sight(body[0], '0', 'seesTop')};")
@@ -229,8 +229,13 @@ class Program:
             raise Unprobeable(Omission.TOO_LARGE, message)
         functions.hoist(rewrite, set())
         if root.type != "program":
-            rewrite.before(last_token(root), closing.lstrip())
+            rewrite.before(last_token(root), closing)
             closing = ""
+        elif self.is_in_a_page and body:  # Another line would move the page's later scripts.
+            rewrite.after(root, closing)
+            closing = ""
+        elif goal is Goal.NATIVE and body:
+            closing = f"\n{closing}"
         if preparation and rewrite.keeps_iterators:
             preparation.text = f";{{let {self.runtime}_={self.runtime}.followIterators()}}"
         if goal is not Goal.NATIVE:

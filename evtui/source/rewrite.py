@@ -98,6 +98,8 @@ class Rewrite:
         self.source = source
         self.depth = 0
         self.in_with = False
+        self.is_in_a_page = False
+        """A real one, which has no hook for promises."""
         self.keeps_iterators = False
         """It may hold on to an iterator of a Map or a Set, and so may print one."""
         self.originals: Originals | None = None

@@ -1,10 +1,10 @@
-"""Where a trace's chunks come from: the model, real Node, or a file."""
+"""Where a trace's chunks come from: the model, a real runtime, or a file."""
 
 from collections.abc import Callable, Iterator
 from typing import Self
 
 from evtui.errors import Ended
-from evtui.launch import Launch
+from evtui.launch import Input, Launch
 from evtui.trace.kinds import entry_code
 from evtui.trace.schema import TABLES, Chunk, step_outside_code
 
@@ -37,6 +37,10 @@ class Feed:
 
     def send_signal(self, number: int) -> None:
         """A recording in a file has no program to get it."""
+
+    async def send_input(self, sent: Input) -> None:
+        """To a page that is running now. Raises `Ended` if it cannot be sent."""
+        raise NotImplementedError
 
     def close(self) -> None:
         """Also frees a thread that is waiting in `read`."""

@@ -52,6 +52,9 @@ _TRAITS = {int(kind): Traits() for kind in JobKind} | {
     JobKind.LIBRARY: Traits(hidden_label="promise job"),
     JobKind.NO_RECORDS: Traits(hidden_label="notify observers"),
     JobKind.UNSEEN: Traits(None),
+    JobKind.UNSEEN_TASK: Traits(is_task=True, hidden_label="unseen task"),
+    JobKind.FRAME_OBSERVER: Traits(Queue.RENDER),
+    JobKind.TASK_OBSERVER: Traits(is_task=True),
 }
 _REACTIONS = frozenset(
     (

@@ -190,6 +190,11 @@ class JobKind(IntEnum):
     """The microtask for mutation observers, when none has a record left."""
     UNSEEN = auto()
     """On real Node, a callback that no hook announced, so its queue is not known."""
+    # Only a real browser has the rest.
+    UNSEEN_TASK = auto()
+    """Its source is not known. Like an event's, it has no steps of its own."""
+    FRAME_OBSERVER = auto()
+    TASK_OBSERVER = auto()
 
 
 class Field(IntEnum):
@@ -241,6 +246,8 @@ class Maker(IntEnum):
     STATEMENT = auto()
     THEN = auto()
     ASYNC_CALL = auto()
+    UNSEEN = auto()
+    """In a real browser. Its site is where it was first waited for."""
 
 
 class Happening(IntEnum):
@@ -285,6 +292,10 @@ class Omission(IntEnum):
     CHILD_PROCESS = auto()
     COVERAGE = auto()
     COMPILED_AWAITS = auto()
+    FRAME = auto()
+    WINDOW = auto()
+    PINNED = auto()
+    """A hash in the page allows only its exact text."""
 
 
 class Stream(IntEnum):

@@ -8,7 +8,9 @@
  * @property {string} path
  * @property {number} stepsPerCallback
  * @property {Record<'folder' | 'preload' | 'option' | 'stackOption' | 'path' | 'pathPrefix' |
- *   'stderr' | 'runtimeName', string> & { showsInternals: boolean, tables: string[] }} live
+ *   'stderr' | 'runtimeName' | 'binding' | 'questions', string> & Record<'showsInternals' |
+ *   'passesThrough' | 'hasWindow', boolean> & { tables: string[], frameMs: number,
+ *   mostNodes: number }} live
  * @property {{ bound: number, mostOperations: number, logsAll: boolean, logsScripts: boolean,
  *   heldNote: string, holds: { key: number, isAtStart: boolean, timers: number, after: number,
  *   isExact: boolean }[] }} late

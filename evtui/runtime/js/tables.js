@@ -1,7 +1,7 @@
 // Writes the rows of the trace. `writers.js` is made from the schema; this adds strings to it.
 
 const { Map, string } = require('./intrinsics.js');
-const { cells, units } = require('./memory.js');
+const { cells, integers, units } = require('./memory.js');
 const { channel } = require('./ports.js');
 const { layout, live } = require('./settings.js');
 const writers = require('./writers.js');
@@ -23,6 +23,12 @@ function addString(value) {
 
 /** @type {(stream: number, value: string, job: number) => void} */
 const addWrite = (stream, value, job) => void writers.addWrite(stream, addString(value), job);
+
+/** Date the newest row of a table whose first column is a step. @type {(table: string, step: number) => void} */
+function backdate(table, step) {
+  const { offset, cell, rows, size } = layout.rings[table];
+  integers[(offset + ((cells[cell] - 1) & (rows - 1)) * size) >> 2] = step;
+}
 
 const nextStep = () => cells[steps.cell];
 
@@ -50,4 +56,4 @@ function intern(name) {
 /** A number that grows whenever the program prints or schedules something. */
 const effectCount = () => cells[writes.cell] + cells[moves.cell] + cells[requests.cell];
 
-module.exports = { ...writers, addString, addWrite, effectCount, intern, nextStep };
+module.exports = { ...writers, addString, addWrite, backdate, effectCount, intern, nextStep };

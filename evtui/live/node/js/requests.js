@@ -12,7 +12,7 @@ const { observer } = require('./turns.js');
 
 /**
  * @typedef {import('../../js/causes.js').Owner} Owner
- * @typedef {InstanceType<typeof import('./turns.js').Entry>} Entry
+ * @typedef {InstanceType<typeof import('../../js/entries.js').Entry>} Entry
  */
 
 const LONGEST_PATH = 200;

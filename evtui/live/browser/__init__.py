@@ -1,0 +1,1 @@
+"""Records a page in the user's own Chrome, Chromium or Edge."""

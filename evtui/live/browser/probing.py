@@ -1,0 +1,108 @@
+"""Adds probes to the user's own code in one document, as the browser receives it."""
+
+import os
+import re
+from html import escape
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from evtui.launch import Launch
+from evtui.live.browser.markup import HASH_IN_A_POLICY, Code, Markup
+from evtui.live.probing import Loading, Probing, as_read
+from evtui.live.unprobing import ProbedFile
+from evtui.trace.kinds import Omission
+from evtui.trace.schema import Site, Source
+
+_LIBRARY = re.compile(
+    r"(^|/)(node_modules|bower_components|vendor)/|^@(?!fs/)|[.-]min\.[cm]?js$"
+    r"|\.(css|scss|sass|less|json|svg|png|jpe?g|webp)$"
+)
+"""With what a development server adds, and what it turns into a script."""
+_HANDLER_OPENING = "_=>{"
+
+
+class PageProbing(Probing):
+    def __init__(self, launch: Launch, url: str, is_only_a_script: bool) -> None:
+        """A script that the user gave alone has an empty page around it, which is not shown."""
+        assert launch.live
+        super().__init__(launch, launch.path if is_only_a_script else "")
+        self.program.is_in_a_page = True
+        self._url, self._folder = url, Path(launch.path).parent
+        self._loading = Loading(is_served=bool(launch.live.url))
+        self._pinned: set[str] = set()
+        if is_only_a_script:
+            self.index_of(launch.source)
+
+    def is_users(self, url: str) -> bool:
+        return urlsplit(url)[:2] == urlsplit(self._url)[:2] and not _LIBRARY.search(_name_in(url))
+
+    def _path_of(self, url: str) -> str:
+        return os.path.normpath(self._folder / _name_in(url))
+
+    def script(self, url: str, body: bytes) -> str | None:
+        """None leaves it as it is."""
+        path = self._path_of(url)
+        try:
+            code = as_read(body.decode())
+        except UnicodeDecodeError:
+            return self._unless_omitted(Omission.UNREADABLE, path)
+        if path in self._pinned:
+            return self._unless_omitted(Omission.PINNED, path)
+        return self._unless_omitted(self.probed(path, code, self._loading), path)
+
+    def _unless_omitted(self, result: ProbedFile | Omission | None, path: str) -> str | None:
+        if isinstance(result, Omission):
+            self.omit_file(result, path)
+        return result.code if isinstance(result, ProbedFile) else None
+
+    def page(self, body: bytes, policy: str) -> str | None:
+        """The policy is what its headers say of the scripts that may run."""
+        name, text = _name_in(self._url), as_read(body.decode(errors="replace"))
+        source = Source(name, text)
+        if not source.is_page:
+            source = Source(f"{name.rstrip('/') or 'index'}.html", text)
+        self.index_of(source)
+        markup, path = Markup(text), str(self._folder / source.name)
+        self._pinned = {self._path_of(urljoin(self._url, each)) for each in markup.pinned_sources}
+        if not markup.code:
+            return None
+        if markup.pins_inline_code or HASH_IN_A_POLICY.search(policy):
+            return self._unless_omitted(Omission.PINNED, path)
+        if "\ufffd" in text and "\ufffd".encode() not in body:
+            return self._unless_omitted(Omission.UNREADABLE, path)
+        pieces, done = [], 0
+        for code in markup.code:
+            loading = Loading(page=source, title=code.title)
+            probe = self._handler if code.is_handler else self._inline
+            if (probed := probe(markup, code, path, loading)) is not None:
+                pieces += text[done : code.start], probed
+                done = code.end
+        return "".join(pieces) + text[done:]
+
+    def _inline(self, markup: Markup, code: Code, path: str, loading: Loading) -> str | None:
+        padding = markup.padding(code.start)
+        probed = self._unless_omitted(self.probed(path, padding + code.text, loading), path)
+        return probed and probed.removeprefix(padding)
+
+    def _handler(self, markup: Markup, code: Code, path: str, loading: Loading) -> str | None:
+        """It is probed as the body of a function, whose opening fits where its name is written."""
+        assert loading.page
+        padding = markup.padding(code.start + (loading.page.text[code.start] in "'\""))
+        first, opening = len(self.sites), padding[: -len(_HANDLER_OPENING)] + _HANDLER_OPENING
+        result = self.probed(path, f"{opening}{code.text}\n}}", loading)
+        if (probed := self._unless_omitted(result, path)) is None:
+            return None
+        _, _, function = self.sites[first : first + 3]
+        lines = code.text.split("\n")
+        column = function.column + len(_HANDLER_OPENING)
+        end = function.line + len(lines) - 1, len(lines[-1]) + (0 if lines[1:] else column)
+        self.sites[first : first + 3] = (
+            *(Site(function.source, 1, 0, 1, 0, site, "?") for site in (first, first + 1)),
+            Site(function.source, function.line, column, *end, first + 2, code.title),
+        )
+        body = probed[probed.index(_HANDLER_OPENING) + len(_HANDLER_OPENING) : probed.rindex("/*@")]
+        return f'"{escape(body).replace(chr(10), "&#10;")}"' + "\n" * (len(lines) - 1)
+
+
+def _name_in(url: str) -> str:
+    return unquote(urlsplit(url).path).lstrip("/")
