@@ -16,7 +16,7 @@ def _rule(first: Run, second: Run) -> Rule:
     one, two = first.wait, second.wait
     if first.phase.iteration == second.phase.iteration:
         is_frame_event = one and one.queue is Queue.RENDER and first.job.event and one != two
-        return Rule.FRAME_EVENTS_FIRST if is_frame_event else _same_turn(first.job, second.job)
+        return Rule.FRAME_EVENTS_FIRST if is_frame_event else in_one_turn(first.job, second.job)
     if two is None or two.job.kind is JobKind.LOADING:
         is_loading_too = one is None or one.job.kind is JobKind.LOADING
         return Rule.LOADS_IN_STAGES if is_loading_too else Rule.LOADING_PAUSED
@@ -37,7 +37,7 @@ def _rule(first: Run, second: Run) -> Rule:
     return _both_queued(one, two) if one.queue is Queue.TASKS else Rule.FRAME_DUE
 
 
-def _same_turn(first: Job, second: Job) -> Rule:
+def in_one_turn(first: Job, second: Job) -> Rule:
     if first.event and first.event == second.event:
         return Rule.LISTENERS_IN_ORDER if first.target == second.target else Rule.PROPAGATION
     if first.event and second.event:

@@ -77,7 +77,8 @@ def _is_written_in(job: Job, statement: Site) -> bool:
 def _act(job: Job, wait: Wait | None, cause: Cause | None, queuing: Queuing | None) -> Act:
     if job.kind is JobKind.LISTENER:
         event = wait.job if wait and wait.job.kind is JobKind.EVENT else None
-        is_sender = event and cause and event.scheduler == cause.run.job
+        sender = event.scheduler if event else None
+        is_sender = sender and (job.trace.runtime or (cause and sender == cause.run.job))
         return Act.SENT_EVENT if is_sender else Act.ADDED_LISTENER
     if queuing is None:
         return Act.LED_TO if job.is_reaction or job.trace.runtime else Act.SCHEDULED

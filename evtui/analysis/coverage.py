@@ -17,7 +17,10 @@ from evtui.trace.window import Window, windows
 FOLDS = (StepKind.FOLDED_WORK, StepKind.FOLDED_WAIT)
 STATEMENTS = (StepKind.STATEMENT, *FOLDS)
 _WHOLE = (Reason.FINISHED, Reason.EXIT_CALLED, Reason.UNCAUGHT, Reason.UNHANDLED_REJECTION)
-_OF_ANY_FILE = (Omission.LOADER, Omission.GENERATED, Omission.WORKER, Omission.CHILD_PROCESS)
+_OF_ANY_FILE = (
+    *(Omission.LOADER, Omission.GENERATED, Omission.WORKER, Omission.CHILD_PROCESS),
+    *(Omission.FRAME, Omission.WINDOW),
+)
 _IMPLICIT_CALL = re.compile(
     r"\b[gs]et\s+([\w$#]+\s*\(|[\['\"])|\b(valueOf|toPrimitive|hasInstance|Proxy|definePropert)"
     r"|\b(Math|Date|performance|hrtime)(\.\w+)?\s*=[^=]|\b(spyOn|mock|stub)\b"

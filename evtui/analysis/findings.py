@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 
@@ -82,8 +82,21 @@ def _victims(history: History, start: int, end: int, least_wait: float = 0) -> l
             has_waited = moment.time - _scheduled_at(history, entry) >= least_wait
             if ready <= moment.time and has_waited and entry.job.kind is not JobKind.LOADING:
                 late.append(Delay(entry.job, moment.time - ready))
+    late += _late_inputs(history, start, end)
     worst = sorted(late, key=lambda each: -each.milliseconds)[:VICTIMS_NAMED]
     return [each for each in worst if each.milliseconds >= 1]
+
+
+def _late_inputs(history: History, start: int, end: int) -> Iterator[Delay]:
+    """In a real page an input is seen only when it is handled, but tells when it was made."""
+    trace, arrivals = history.trace, history.trace.table("arrivals")
+    first = bisect_right(arrivals["step"], end) if trace.host.has_page else len(arrivals)
+    for made, step in islice(arrivals.rows("time", "step", first=first), VICTIMS_NAMED):
+        following = bisect_left(history.starts, step)
+        if made < trace.times[end] and following < len(history.starts):
+            wait = Run(history.starts[following], history).wait
+            if wait:
+                yield Delay(wait.job, trace.times[end] - max(made, trace.times[start]))
 
 
 def _scheduled_at(history: History, entry: QueueEntry) -> float:
@@ -215,7 +228,8 @@ def _full_pool(history: History) -> Iterator[Finding]:
 
 def _kept_alive(history: History) -> Iterator[Finding]:
     """A page with an interval or an animation is not at fault for living on."""
-    if not _is_cut_short(history) or history.length < 2 or history.trace.runtime:
+    goes_on_unrecorded = history.trace.runtime and not history.trace.host.has_page
+    if not _is_cut_short(history) or history.length < 2 or goes_on_unrecorded:
         return
     end, before = (history.replay.at(history.length - back) for back in (1, 2))
     holdup = holdup_at(end)

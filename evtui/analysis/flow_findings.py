@@ -51,7 +51,7 @@ def blocked_requests(history: History) -> Iterator[BlockedRequests]:
     flows, times = flows_of(history.replay), history.trace.times
     requests = [flows.all[index] for index in flows.requests]
     arrivals = [request.began for request in requests]
-    starts = history.starts if requests else []
+    starts = history.starts if requests and not history.trace.host.has_page else []
     for index, start in enumerate(starts):
         bound = starts[index + 1] if index + 1 < len(starts) else history.length - 1
         if times[bound] - times[start] < LONG_CALLBACK_MS:

@@ -1,4 +1,4 @@
-"""The request, the test or the call of an async function that each step belongs to."""
+"""The request, interaction, test or call of an async function that each step belongs to."""
 
 import re
 from array import array
@@ -31,6 +31,7 @@ class FlowKind(Enum):
     TEST = auto()
     HOOK = auto()
     CALL = auto()
+    INTERACTION = auto()
 
 
 class Flow(NamedTuple):
@@ -93,7 +94,8 @@ class Flows:
         self._read_sites()
         for row in range(len(self.requests), self.owners.arrival_count):
             _, time, name = self.owners.arrival(row)
-            self.requests.append(self._begin(FlowKind.REQUEST, name, NONE, None, time))
+            kind = FlowKind.INTERACTION if trace.host.has_page else FlowKind.REQUEST
+            self.requests.append(self._begin(kind, name, NONE, None, time))
         can_have_flows = bool(self._beginners or self.all)
         for known, table in (self._of_job, trace.jobs), (self._of_frame, trace.frames):
             known += array("i", [_UNSEEN if can_have_flows else NONE]) * (len(table) - len(known))

@@ -122,7 +122,12 @@ class History:
         if own and own.queuing:
             return self._recorded_cause(own, own.queuing)
         if self.trace.runtime and own is None:
-            return None
+            # In a real page, a listener's cause sent its event, or else added it.
+            is_sent = wait and wait.job.kind is JobKind.EVENT and wait.job.scheduler
+            if wait and wait.queuing and is_sent:
+                return self._recorded_cause(wait, wait.queuing)
+            if not self.trace.host.has_page:
+                return None
         if own and not self.trace.runtime and not job.is_reaction:
             at = own.scheduled - 1
             if self._is_in_callback(at) and (run := self.run_at(at)) and run.job != job:

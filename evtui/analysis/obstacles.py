@@ -92,6 +92,8 @@ class Obstacle(NamedTuple):
     """The program's own text: an event, a function, a promise's label or an error."""
     times: int = 1
     """How many there were, of which this is one."""
+    is_maker_known: bool = True
+    """Of a promise. Otherwise the site is where it was first waited for."""
 
 
 class Doubt(Enum):

@@ -2,6 +2,7 @@
 
 from evtui.analysis.browser_rules import browser_clause
 from evtui.analysis.history import Run
+from evtui.analysis.live_page_rules import live_page_clause
 from evtui.analysis.node_rules import node_clause
 from evtui.analysis.rules import Clause, Rule
 from evtui.trace.kinds import JobKind, Queue, StepKind
@@ -52,7 +53,10 @@ def _queued_later(first: Run, second: Run) -> Rule | None:
 
 
 def _between_turns(first: Run, second: Run) -> Clause:
-    return (browser_clause if first.job.trace.host.has_page else node_clause)(first, second)
+    trace = first.job.trace
+    if not trace.host.has_page:
+        return node_clause(first, second)
+    return (live_page_clause if trace.runtime else browser_clause)(first, second)
 
 
 def _ahead_of_a_drain(first: Run, second: Run) -> Rule:

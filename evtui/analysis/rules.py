@@ -96,6 +96,8 @@ class Rule(Enum):
     PORT_ONE_AT_A_TIME = auto()
     JOINED_AT_ONCE = auto()
     QUEUED_FIRST = auto()
+    FRAME_IN_STAGES = auto()
+    BROWSER_CHOSE = auto()
 
 
 class Clause(NamedTuple):

@@ -25,7 +25,8 @@ def unfinished(history: History, silence_ms: float) -> Iterator[Finding]:
     trace, ending = history.trace, history.trace.ending
     is_stopped = ending is not None and ending.reason is Reason.SIGNAL
     is_running = ending is None or ending.reason is Reason.STILL_RUNNING
-    if not trace.runtime or history.length < 2 or not (is_stopped or is_running):
+    is_a_process = trace.runtime and not trace.host.has_page  # A page is meant to wait.
+    if not is_a_process or history.length < 2 or not (is_stopped or is_running):
         return
     end = history.replay.at(history.length - 1)
     now = end.time + silence_ms

@@ -127,6 +127,8 @@ class Promises:
         site, step = made["site"][promise], made["step"][promise]
         later = [row for row in self._open_waits if waits["step"][row] >= step]
         later = [row for row in later if waits["site"][row] != NONE]
+        if made["maker"][promise] == Maker.UNSEEN:
+            return Stop.NEVER_SETTLED, []
         if made["maker"][promise] != Maker.STATEMENT:
             # An adoption names no promise, so it counts only if the function has just one.
             rows = [
@@ -156,7 +158,8 @@ class Promises:
         site, name = self._site(made["site"][promise]), ""
         if made["maker"][promise] == Maker.ASYNC_CALL:
             name = self._trace.sites[made["function"][promise]].name
-        return Obstacle(stop, max(0, made["step"][promise] - 1), site, name=name)
+        step, is_known = max(0, made["step"][promise] - 1), made["maker"][promise] != Maker.UNSEEN
+        return Obstacle(stop, step, site, name=name, is_maker_known=is_known)
 
     def is_rejection(self, job: Job) -> bool:
         wait = self._history.wait_of(job, self._history.length)

@@ -206,6 +206,9 @@ class Session:
         launch = self.launch.with_input(sent)._replace(measurements=measured)
         await self.replace_run(launch, sent.step + 1)
 
+    async def send_real_input(self, sent: Input) -> None:
+        await self._feed.send_input(sent)
+
     async def load(self, document: Document) -> None:
         """The same one again, or another. Raises `Ended` if it cannot run."""
         is_same = document is self.document

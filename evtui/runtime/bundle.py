@@ -22,7 +22,8 @@ def bundle(
     """
     enums = {enum.__name__: {item.name: item.value for item in enum} for enum in ENUMS}
     settings = {**settings, **enums, "layout": LAYOUT, "NO_SITE": NO_SITE}
-    call = f'{_loader()}({_modules(folders, may_eval)},"/{folders[-1]}/main.js",{json.dumps(settings)})'
+    modules = _modules(folders, may_eval)
+    call = f'{_loader()}({modules},"/{folders[-1]}/main.js",{json.dumps(settings)})'
     return f"const {runtime_name}={call};\n//# sourceURL={RUNTIME_URL}"
 
 

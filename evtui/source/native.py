@@ -1,4 +1,4 @@
-"""The probes that differ on a real runtime, where promises, `await`, `eval` and modules stay native."""
+"""The probes that differ on a real runtime, where promises, `eval` and modules stay native."""
 
 import re
 from functools import lru_cache
@@ -12,7 +12,10 @@ from evtui.source.rewrite import Rewrite, Rule
 from evtui.source.syntax import descendants, is_await, part, parts, text, token
 
 LONGEST_CALLEE = 80
-_IDLE_RUNTIME = "new Proxy({},{get:(_,k,p)=>k=='on'?false:/^(module|generator|staleReads)$/.test(k)?()=>p:x=>x})"
+_IDLE_RUNTIME = (
+    "new Proxy({},{get:(_,k,p)=>k=='on'?false:"
+    "/^(module|generator|staleReads)$/.test(k)?()=>p:x=>x})"
+)
 """For a worker, which can load the same text as its page. Each probe hands on what it is given."""
 _ASSERTION = re.compile(r"\b(assert|ok|strict)$")
 _TIMER_CALL = re.compile(

@@ -153,7 +153,9 @@ class PromiseHistory:
             return None
         site = trace.sites[index]
         label = trace.excerpt(site)
-        if maker != Maker.STATEMENT and (name := trace.sites[function].name):
+        if maker == Maker.UNSEEN:
+            label = f"awaited by {label}"
+        elif maker != Maker.STATEMENT and (name := trace.sites[function].name):
             label = f"{name}()" if maker == Maker.ASYNC_CALL else f"the promise after {name}"
         return Pending(promise, Maker(maker), site, step, label)
 

@@ -3,6 +3,7 @@
 Each time that a job joins a queue makes an entry. Entries are sorted by a rank, and then by age.
 The rank is the due time, where a queue has one. Only for timers and poll is it raised with
 hindsight, for an entry that ran after one due later, as happens in Node once the loop is late.
+A real browser does not show its tasks, so there they too are ordered by what ran.
 """
 
 import heapq
@@ -123,10 +124,15 @@ class QueueHistory:
         self._leavers.append(entry)
         self._left_at.append(step)
         self._left_how.append(move)
-        if move == _RUN and self._queue in TIMED_QUEUES:
+        if move == _RUN and self._uses_hindsight:
             if (self._rank[entry], entry) < self._highest_run:
                 self._rank[entry] = math.nextafter(self._highest_run[0], math.inf)
             self._highest_run = (self._rank[entry], entry)
+
+    @property
+    def _uses_hindsight(self) -> bool:
+        is_the_browsers_choice = self._queue in (Queue.TASKS, Queue.RENDER) and self._trace.runtime
+        return self._queue in TIMED_QUEUES or bool(is_the_browsers_choice)
 
     def _summarise(self, block: int) -> None:
         entries = slice(block * BLOCK, (block + 1) * BLOCK)

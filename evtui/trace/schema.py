@@ -199,6 +199,7 @@ TABLES = {
     # Where each string ends in the trace's UTF-16 text.
     "strings": Table("StringEnd", Column("end", is_sorted=True)),
     # On real Node: each request that an HTTP server has read, by its method and its path.
+    # In a real page: each of the user's interactions that a listener has heard.
     "arrivals": Table(
         "Arrival", Column("time", is_time=True), _NEXT_STEP, Column("name", "strings")
     ),

@@ -151,7 +151,7 @@ OTHERS = [
     INTERACT,
     EDIT,
     Action("editing.reload", "r", "Reload", "Record the program again"),
-    Action("editing.run_live", "L", "Run live", "If the model refuses it, run it on your own Node"),
+    Action("editing.run_live", "L", "Run live", "If the model refuses it, run it for real"),
     Action(
         "editing.choose_host", "h", "Host", "Switch between Node 10, 24 and 26, and the browser"
     ),

@@ -132,7 +132,8 @@ class Shell(App[None]):
             return
         if session.offers_live:
             lack = trace.ending.message
-            self.view.notice = f"L runs it on your own Node, where its effects are real: {lack}."
+            place = "in your own browser" if trace.host.has_page else "on your own Node"
+            self.view.notice = f"L runs it {place}, where its effects are real: {lack}."
         elif not session.cursor.is_at_end:
             self.view.notice = f"This run stops early, since {ending_message(trace.ending)}."
 

@@ -138,6 +138,8 @@ def browser_arrival(moment: Moment, queue: Queue, entry: QueueEntry) -> tuple[st
             place = "ahead of" if priority < Priority.USER_VISIBLE else "behind"
             why = f"it goes {place} ordinary tasks, but after every microtask"
         return "joined the task queue", why
+    if entry.due == math.inf and moment.trace.runtime:
+        return "is in flight", "a task will tell the page once it is done"
     if entry.due == math.inf:
         return "waits in its port", "a started port puts one message at a time in the task queue"
     wait = moment.time_until(entry)

@@ -3,6 +3,7 @@
 from evtui.analysis.causes import Act, Link
 from evtui.trace.kinds import JobKind, Queue
 from evtui.wording.jobs import line_of, title_has_line, title_of, words_for
+from evtui.wording.phrases import outsiders
 
 _ARRIVALS = {
     "httpincomingmessage": "a request arrived",
@@ -23,7 +24,9 @@ _HIDDEN = {
     JobKind.IO: "a hidden I/O callback",
     JobKind.DEFERRED_IO: "a hidden I/O callback",
     JobKind.CLOSE: "a hidden close callback",
-    JobKind.LISTENER: "a process event",
+    JobKind.LISTENER: "a hidden listener",
+    JobKind.FRAME: "a hidden frame callback",
+    JobKind.POSTED: "a hidden task",
 }
 
 
@@ -82,7 +85,7 @@ def _by_way_of(link: Link, deed: str) -> str:
     if link.via not in _HIDDEN:
         return f"hidden jobs, which {deed}{_reason(link)}"
     name = f" ({link.via_name})" if link.via_name else ""
-    return f"{_HIDDEN[link.via]}{name}; then Node or a package {deed}{_reason(link)}"
+    return f"{_HIDDEN[link.via]}{name}; then {outsiders(link.job.trace.host)} {deed}{_reason(link)}"
 
 
 def _without_actor(link: Link, title: str) -> str:

@@ -18,6 +18,10 @@ def ending_sentence(end: Moment) -> str:
     assert ending
     status, whole = f"with exit code {ending.exit_code}", process_word(end.trace)
     match ending.reason:
+        case Reason.FINISHED if end.trace.host.has_page and end.trace.runtime:
+            return "The page had gone quiet, so the recording ended."
+        case Reason.KILLED if end.trace.host.has_page:
+            return "The page was closed, or left for another document."
         case Reason.FINISHED if end.trace.host.has_page:
             hint = INPUT_HINT if interactions(end) else ""
             return f"No task, microtask or timer is left, so the page is idle.{hint}"
@@ -47,7 +51,7 @@ def process_word(trace: Trace) -> str:
 
 
 def ending_message(ending: Ending) -> str:
-    hint = "; --live runs it on your own Node"
+    hint = "; --live runs it on your own Node or browser"
     return ending.message + hint if ending.is_unmodelled else ending.message
 
 

@@ -120,7 +120,7 @@ _WORDS = {
         "Node's module loader is built on promises, and this is one of its steps"
     ),
     JobKind.RESPONSE: KindWords(
-        "the network has answered, and this task settles the promise",
+        "the answer has come, and this task settles the promise",
         scheduled="began the request behind {}",
     ),
     JobKind.YIELD: KindWords(
@@ -132,14 +132,19 @@ _WORDS = {
         "the page changed, but no observer has a record left, so none is called",
         scheduled="changed the page, which queued {}",
     ),
-    JobKind.UNSEEN: KindWords("Node called it, and did not say from which queue"),
+    JobKind.UNSEEN: KindWords("its host called it, and did not say from which queue"),
+    JobKind.FRAME_OBSERVER: KindWords(
+        "the frame has laid out the page, and a size has changed", "▣", "observer", "made {}"
+    ),
+    JobKind.TASK_OBSERVER: KindWords(glyph="»", noun="observer", scheduled="made {}"),
 }
 
 
 def words_for(job: Job) -> KindWords:
     words = _WORDS.get(job.kind, KindWords())
     # Real Node does not say whether `then`, `catch` or `finally` was given the function.
-    is_unsure = job.kind in (JobKind.THEN, JobKind.CATCH) and job.trace.runtime
+    on_real_node = job.trace.runtime and not job.trace.host.has_page
+    is_unsure = job.kind in (JobKind.THEN, JobKind.CATCH) and on_real_node
     return words._replace(noun="promise callback") if is_unsure else words
 
 

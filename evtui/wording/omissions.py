@@ -16,12 +16,15 @@ _SENTENCES = {
     Omission.PRELOADED: "{}: NODE_OPTIONS loaded it before the recorder",
     Omission.IN_A_PACKAGE: "{}: it is inside node_modules",
     Omission.COMPILED_AWAITS: "the awaits in {}: they were compiled away, for ES2016 or older",
+    Omission.PINNED: "the code in {}: a hash in the page allows only its exact text",
     Omission.COVERAGE: "{}: V8's coverage is on, and probes would spoil it",
 }
 _STARTED = {
     Omission.LOADER: "ES modules that come through a loader{}: they are read on another thread",
     Omission.GENERATED: "code made from text{}: eval, Function and vm get no probes",
     Omission.WORKER: "a worker thread{}: only the main thread is followed",
+    Omission.FRAME: "the inside of a frame{}: only the top document is followed",
+    Omission.WINDOW: "another window or tab{}: only the first is followed",
     Omission.CHILD_PROCESS: "a child process{}: the recorder could not follow it",
 }
 

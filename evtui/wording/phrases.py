@@ -1,5 +1,6 @@
 """The pieces that every sentence is made of."""
 
+from evtui.hosts import Host
 from evtui.launch import Launch
 from evtui.text import counted
 
@@ -36,3 +37,8 @@ def missed_holds_clause(launch: Launch, missed: int) -> str:
         f"this run lacks {missed} of the {counted(len(launch.live.plan.holds), 'operation')} that"
         " --schedule delays, so it does not test that race; `evtui explore --live` searches again"
     )
+
+
+def outsiders(host: Host) -> str:
+    """Whoever runs code that has no steps."""
+    return "the browser or a library" if host.has_page else "Node or a package"

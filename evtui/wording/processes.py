@@ -13,5 +13,7 @@ def process_title(replay: Replay) -> str:
 
 def process_summary(replay: Replay) -> str:
     ending = replay.trace.ending
+    if replay.trace.host.has_page:
+        return f"{process_title(replay)}: {counted(len(replay), 'step')}"
     state = _STATES.get(ending.reason, f"exit code {ending.exit_code}") if ending else "running"
     return f"{process_title(replay)}: {counted(len(replay), 'step')}, {state}"

@@ -11,7 +11,7 @@ from evtui.trace.replay import DRAINS
 from evtui.wording.browser_steps import PRIORITY_NAMES
 from evtui.wording.causes import link_text
 from evtui.wording.jobs import function_name, line_of
-from evtui.wording.phrases import MODULE_IN_MICROTASK, TICKS_GO_FIRST
+from evtui.wording.phrases import MODULE_IN_MICROTASK, TICKS_GO_FIRST, outsiders
 from evtui.wording.stages import stage_title
 
 _LOADING = "scripts, then deferred and module scripts, then DOMContentLoaded, then load"
@@ -41,7 +41,7 @@ SENTENCES = {
     Rule.WAITED_FOR_A_CHAIN: "{b} had to wait for {a}, by way of {between:,} more",
     Rule.SAME_JOB: "both are runs of {a}, which is set again each time that it runs",
     Rule.QUEUED_BY_FIRST: "{b.cause}; queued work starts only once the running code has returned",
-    Rule.QUEUED_BY_LIBRARY: "{b} was queued by Node or a package, only after {a} had begun",
+    Rule.QUEUED_BY_LIBRARY: "{b} was queued by {outsiders}, only after {a} had begun",
     Rule.SETTLED_LATER: "the promise that {b} waited for settled only after {a} had begun",
     Rule.QUEUED_LATER: "{b} was queued only after {a} had begun",
     Rule.OLDEST_IN_DRAIN: "{queuers}; the {b.drain} runs the oldest first",
@@ -177,6 +177,13 @@ SENTENCES = {
         "{a} joined the task queue at once, but {b} did not: a timer with a delay joins it only"
         " between tasks"
     ),
+    Rule.FRAME_IN_STAGES: (
+        "one frame runs both: first its events, then its animation callbacks, then resize observers"
+    ),
+    Rule.BROWSER_CHOSE: (
+        "{a} and {b} ran in separate tasks; the recording does not show why the browser took them"
+        " in this order"
+    ),
     Rule.QUEUED_FIRST: "{a} was queued before {b}, and " + _OLDEST_TASK,
 }
 
@@ -246,6 +253,9 @@ class _Blanks:
 
     def host(self) -> str:
         return self._trace.host.title
+
+    def outsiders(self) -> str:
+        return outsiders(self._trace.host)
 
     def at_line(self) -> str:
         site = self._history.site_at(self._clause.step)

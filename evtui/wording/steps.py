@@ -13,6 +13,7 @@ from evtui.wording.effects import effect_clause
 from evtui.wording.endings import ending_sentence
 from evtui.wording.happenings import happening_clause
 from evtui.wording.jobs import function_name, name_of, words_for
+from evtui.wording.live_page_steps import live_page_sentence
 from evtui.wording.live_steps import live_sentence
 from evtui.wording.phases import entry_sentence, until_clause, wait_length
 from evtui.wording.phrases import sentence
@@ -41,7 +42,8 @@ def _uncapitalised(moment: Moment) -> str:
     job, is_browser = moment.job, moment.trace.host.has_page
     if moment.trace.is_before_the_kept_part(moment.step):
         return "The part that was kept begins here, with what was still waiting from before it."
-    if moment.trace.runtime and (said := live_sentence(moment)):
+    live = live_page_sentence if is_browser else live_sentence
+    if moment.trace.runtime and (said := live(moment)):
         return said
     match moment.kind:
         case StepKind.ENTRY:

@@ -14,7 +14,7 @@ from evtui.trace.store import Trace
 from evtui.wording.endings import ending_message, process_word
 from evtui.wording.jobs import line_of, title_of, words_for
 from evtui.wording.omissions import dropped_part, omissions
-from evtui.wording.phrases import quoted, sentence
+from evtui.wording.phrases import outsiders, quoted, sentence
 from evtui.wording.why import cause_texts
 
 LONGEST_ERROR = 80
@@ -58,7 +58,7 @@ _CLAUSES = {
     Stop.CATCH_NOT_NEEDED: "its promise was fulfilled, so there was no error to catch{last_of}",
     Stop.REJECTED: "the rejection began{at_or_in}",
     Stop.REJECTED_ALREADY: "it comes from a promise that was rejected before it was waited for",
-    Stop.REJECTED_OUTSIDE: "the rejection came from Node or a package{after_line}",
+    Stop.REJECTED_OUTSIDE: "the rejection came from {outsiders}{after_line}",
     Stop.PROMISE_AWAITS: "that is the result of {call}, which is paused at the await{at}",
     Stop.PROMISE_FOLLOWS: "that promise,{made}, waits for another",
     Stop.COMBINATOR_WAITS: "that promise,{made}, combines others; {pending_inputs}",
@@ -207,7 +207,7 @@ def _why_it_ended(trace: Trace) -> str:
 
 
 def _clause(trace: Trace, obstacle: Obstacle) -> str:
-    stop, _, site, job, name, count = obstacle
+    stop, _, site, job, name, count, is_maker_known = obstacle
     line, is_over = line_of(trace, site), trace.ending is not None
     has_finished = trace.ending is not None and trace.ending.reason is Reason.FINISHED
     at = f" at {line}" if line else ""
@@ -217,7 +217,7 @@ def _clause(trace: Trace, obstacle: Obstacle) -> str:
         is_plain = job.function or (words.call and not job.is_hidden)
         title = f"the {words.noun}" if is_plain else f"the job {quoted(job.label)}"
     callee = name if len(name) <= LONGEST_ERROR // 2 else f"…{name[name.rfind('.') :][:30]}"
-    clause = _CLAUSES[stop]
+    clause, made = _CLAUSES[stop], "made" if is_maker_known else "waited for"
     for final, so_far in _SO_FAR.items() if not is_whole(trace) else ():
         clause = clause.replace(final, so_far)
     return clause.format(
@@ -225,7 +225,8 @@ def _clause(trace: Trace, obstacle: Obstacle) -> str:
         comma_at=f",{at}" if at else "",
         after_line=f", in work that {line} led to" if line else "",
         at_or_in=at or f" in {title}",
-        made=f" made{at}" if at else " that Node or a package made",
+        outsiders=outsiders(trace.host),
+        made=f" {made}{at}" if at else f" that {outsiders(trace.host)} made",
         line=line or "a statement",
         name=quoted(name),
         text=name,
@@ -240,7 +241,7 @@ def _clause(trace: Trace, obstacle: Obstacle) -> str:
         pending_inputs=f"{count:,} of them {'is' if count == 1 else 'are'} pending",
         stayed_pending="never settled" if has_finished else "was still pending",
         at_the_end="when the run ended" if is_over else "at the latest step",
-        unseen_events=" (one that Node or a package emitted earlier may not show)"
+        unseen_events=f" (one that {outsiders(trace.host)} emitted earlier may not show)"
         * bool(trace.runtime),
         process=process_word(trace),
         error=f": {name[:LONGEST_ERROR]}{'…' * (len(name) > LONGEST_ERROR)}" if name else "",

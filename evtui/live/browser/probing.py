@@ -31,7 +31,8 @@ class PageProbing(Probing):
         self._loading = Loading(is_served=bool(launch.live.url))
         self._pinned: set[str] = set()
         if is_only_a_script:
-            self.index_of(launch.source)
+            self.index_of(launch.source)  # Now, for breakpoints.
+            self.probed(launch.path, launch.source.text, self._loading)
 
     def is_users(self, url: str) -> bool:
         return urlsplit(url)[:2] == urlsplit(self._url)[:2] and not _LIBRARY.search(_name_in(url))
@@ -70,7 +71,7 @@ class PageProbing(Probing):
             return self._unless_omitted(Omission.PINNED, path)
         if "\ufffd" in text and "\ufffd".encode() not in body:
             return self._unless_omitted(Omission.UNREADABLE, path)
-        pieces, done = [], 0
+        pieces, done = list[str](), 0
         for code in markup.code:
             loading = Loading(page=source, title=code.title)
             probe = self._handler if code.is_handler else self._inline

@@ -34,7 +34,7 @@ def services(program: Program, host: Host) -> dict[str, Service]:
     ) -> NoReturn:
         where = where or stacks.innermost_place(program, frames) or place(site)
         message = f"{where}: {what} is not in evtui's model"
-        raise Ended(Reason.CANNOT_RUN, EXIT_CANNOT_RUN, message, is_unmodelled=not host.has_page)
+        raise Ended(Reason.CANNOT_RUN, EXIT_CANNOT_RUN, message, is_unmodelled=True)
 
     def exit_process(code: int) -> NoReturn:
         raise Ended(Reason.EXIT_CALLED, code & 0xFF)

@@ -11,7 +11,7 @@ from textual.app import SuspendNotSupported
 from evtui.debugger.document import Document
 from evtui.debugger.drafts import Draft
 from evtui.errors import Ended, Reason
-from evtui.hosts import HOSTS, NODE, Host
+from evtui.hosts import BROWSER, HOSTS, NODE, Host
 from evtui.launch import Live
 from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.schema import Source
@@ -45,7 +45,8 @@ class Editing(Controller):
 
     def run_live(self) -> None:
         if self.session.offers_live:
-            self.session.document.live, self.session.document.host = Live(), NODE
+            host = BROWSER if self.session.launch.host.has_page else NODE
+            self.session.document.live, self.session.document.host = Live(), host
             self.reload()
         else:
             self.show("L is for a saved file that the model refuses. Any other needs --live.")
@@ -100,6 +101,9 @@ class Editing(Controller):
 
     def edit(self) -> None:
         if self.session.launch.is_stored and self.shell.refuses("Editing"):
+            return
+        if (live := self.session.launch.live) and live.url:
+            self.show("Its server has the files. Edit them there, and r opens the page again.")
             return
         editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
         if editor:

@@ -35,7 +35,9 @@ class Exploring(Controller):
         self.show(f"Searching: {exploration.runs:,} runs, {found}… Esc stops here.")
 
     def other_orders(self) -> None:
-        if self.session.launch.live:
+        if self.session.launch.live and self.session.launch.host.has_page:
+            self.show("For a real page, `evtui explore --live` tries it with each response late.")
+        elif self.session.launch.live:
             Hunting(self.shell).ask()
         elif self.shell.refuses("Searching for other orders"):
             return

@@ -5,11 +5,12 @@ import signal
 from bisect import bisect_left
 
 from evtui.analysis.interactions import WAIT, interactions
-from evtui.errors import Reason
+from evtui.errors import Ended, Reason
 from evtui.launch import Input
 from evtui.text import duration
 from evtui.trace.replay import Replay
 from evtui.ui.controllers.controller import Controller
+from evtui.wording.phrases import sentence
 
 CHECK_WAIT_EVERY_S = 0.02
 
@@ -25,9 +26,12 @@ class Interacting(Controller):
         self.session.stop()
         moment = self.cursor.moment
         ending = moment.trace.ending
-        if self.shell.refuses("A click"):
+        is_real = bool(self.session.launch.live) and self.session.launch.host.has_page
+        if not is_real and self.shell.refuses("A click"):
             return
-        if not self.session.launch.host.has_page:
+        if is_real:
+            self._offer_real_input()
+        elif not self.session.launch.host.has_page:
             self.show("Only the browser has a page to click, and h switches to it.")
         elif self.cursor.is_at_end and ending and ending.reason is not Reason.FINISHED:
             self.show("The recording stops here, so step back before you click.")
@@ -35,6 +39,34 @@ class Interacting(Controller):
             self.shell.push_screen(InteractScreen([*choices, WAIT], moment), self._send_input)
         else:
             self.show("At this step nothing in the page listens for what a user can do.")
+
+    def _offer_real_input(self) -> None:
+        """A real page is where it is now, whichever step is on the screen."""
+        from evtui.ui.screens.interact import InteractScreen
+
+        async def send(sent: Input) -> None:
+            self.cursor.jump_to_end()
+            self.show(f"Sending ‘{sent.label}’…")
+            try:
+                await self.session.send_real_input(sent)
+                self.show(f"Sent ‘{sent.label}’. Its steps come as they run; Esc stops following.")
+            except Ended as refusal:
+                self.show(sentence(refusal.ending.message))
+
+        def take(sent: Input | None) -> None:
+            if sent:
+                self.shell.run_worker(send(sent), group="input")
+
+        now = self.cursor.replay.at(self.cursor.last)
+        if now.trace.ending:
+            is_open = self.session.is_running_live
+            self.show(
+                f"This page has gone. {'J goes to the new one' if is_open else 'r opens it again'}."
+            )
+        elif choices := interactions(now):
+            self.shell.push_screen(InteractScreen(choices, now), take)
+        else:
+            self.show("Nothing in the page listens for what a user can do.")
 
     def _send_input(self, sent: Input | None) -> None:
         async def record_again(sent: Input) -> None:
@@ -85,7 +117,9 @@ class Interacting(Controller):
     async def interrupt(self) -> None:
         if self.session.is_running_live:
             self.session.signal_program(signal.SIGINT)
-            self.show("The program got SIGINT. Its trace stays, and q leaves.")
+            has_page = self.session.launch.host.has_page
+            what = "The browser has closed" if has_page else "The program got SIGINT"
+            self.show(f"{what}. Its trace stays, and q leaves.")
         else:
             await self.shell.action_quit()
 

@@ -140,7 +140,7 @@ class StagePane(Pane):
     def _timing_tag(self, entry: QueueEntry) -> Tag:
         moment = self.view.moment
         if entry.due == math.inf:
-            return Tag("in port")
+            return Tag("in flight" if moment.trace.runtime else "in port")
         if self.queue is Queue.TASKS:
             return Tag(PRIORITY_NAMES.get(priority_of(entry.due), ""))
         if self.queue is Queue.RENDER:

@@ -24,7 +24,7 @@ const { intercept } = require('./intercept.js');
 const { isError, unwrap } = require('./internals.js');
 const { followed } = require('./promises.js');
 const { beginEvent } = require('./sources.js');
-const { close, failed, openUnseen } = require('./turns.js');
+const { close, failed } = require('./turns.js');
 
 const { STDOUT, STDERR } = Stream;
 const { addEventListener } = global.EventTarget.prototype;
@@ -140,9 +140,10 @@ function hearError(event) {
   if (!event.isTrusted || event.target !== global) return;
   if (event.type !== 'error') beginEvent(event);
   else if (turn.entry?.kind === JobKind.SCRIPT && probes.depth === 1) failed.entry = turn.entry;
-  if (cells[Slot.CALLBACKS_STARTED] === 0 && !turn.isAnnounced) {
-    openUnseen(NONE); // A report is shown with the callback before it, so there must be one.
-    close(true);
+  if (cells[Slot.CALLBACKS_STARTED] === 0) {
+    probes.reach(NONE); // A report is shown with the callback before it, so there must be one.
+    failed.entry = turn.entry;
+    close();
   }
   reported.push({ event, step: nextStep() - 1 });
 }

@@ -21,7 +21,7 @@ const { intercept } = require('./intercept.js');
 const { nameOf } = require('./internals.js');
 const { beginEvent, ownerOf } = require('./sources.js');
 const { task } = require('./tasks.js');
-const { askedFor, call, isStackEmpty, open } = require('./turns.js');
+const { askedFor, call, isReport, isStackEmpty, open } = require('./turns.js');
 
 /** @typedef {{ adding: InstanceType<typeof Entry>, listener: any, captures: boolean, isOnce: boolean }} Added */
 
@@ -41,12 +41,15 @@ const addedTo = new WeakMap();
 function entryFor(event, label, adding) {
   beginEvent(event);
   const queue = task.stage === Stage.RENDER ? Queue.RENDER : NONE;
-  const entry = new Entry(JobKind.LISTENER, queue, label, adding?.from ?? NOWHERE);
+  const isUsers = typeof label === 'function' && identify(label) !== NONE;
+  // A framework's listener goes by the user's handler, which the line that added it did not add.
+  const from = isUsers || task.entry?.kind !== JobKind.INPUT ? adding?.from : undefined;
+  const entry = new Entry(JobKind.LISTENER, queue, label, from ?? NOWHERE);
   entry.cause = (queue === NONE && task.entry?.cause) || adding?.cause || entry.cause;
   entry.note = `${event.type} on ${nameOf(event.currentTarget)}`;
   // An interaction gets its row only if a listener is shown.
   Object.defineProperty(entry, 'owner', { get: () => (entry.job ? ownerOf(event) : NOBODY) });
-  entry.isShown ||= typeof label === 'function' && identify(label) !== NONE;
+  entry.isShown ||= isUsers;
   return entry;
 }
 
@@ -65,7 +68,8 @@ function standInFor(listener) {
     const added = event && find(this, event.type, listener, null);
     if (added) notes.emitted(this, event.type);
     if (added?.isOnce) forget(this, event.type, listener, added.captures);
-    if (!event?.isTrusted || !isStackEmpty()) return invoke(listener, this, given);
+    if (!event?.isTrusted || !isStackEmpty() || isReport(event))
+      return invoke(listener, this, given);
     const entry = entryFor(event, typeof listener === 'function' ? listener : '', added?.adding);
     return call(entry, invoke, undefined, [listener, this, given]);
   }

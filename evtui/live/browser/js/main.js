@@ -19,6 +19,7 @@ const { flush, tell } = require('./channel.js');
 const clock = require('./clock.js');
 const output = require('./console.js');
 const frames = require('./frames.js');
+const { withoutQuery } = require('./internals.js');
 const listeners = require('./listeners.js');
 const { markers } = require('./markers.js');
 const network = require('./network.js');
@@ -43,23 +44,32 @@ const sendIfOverdue = () => clock.now() - lastSent > LONGEST_SILENCE_MS && send(
 function reach(site) {
   if (turn.isAnnounced) return;
   if (markers.waiting === 0) listeners.openIfHandler(site);
-  if (!turn.entry) openUnseen(site);
+  const library = !turn.entry && markers.waiting === 0 && global.document.currentScript;
+  if (library) openScript(withoutQuery(library.src).replace(/.*\//, '') || 'script', NONE);
+  else if (!turn.entry) openUnseen(site);
   else if (!turn.isAnnounced) announce(site);
 }
 
 /** The script that is running. No other can begin inside one that has probes. @type {Activation | null} */
 let script = null;
 
-/** @param {number} site */
-function beginScript(site) {
+/** @type {(label: string, site: number) => InstanceType<typeof Entry>} */
+function openScript(label, site) {
   close();
-  const isFirst = shown.iteration === 1 && task.entered === 0 && !script;
+  const isFirst = task.entered === 0 && shown.busyUntil === startedAt;
   if (isFirst || markers.waiting > 0 || (task.mayGoOn && task.stage !== Stage.RENDER))
     task.stage = Stage.SCRIPT;
   else beginTask(Stage.SCRIPT);
   watchForEnd();
-  const entry = new Entry(JobKind.SCRIPT, NONE, '', NOWHERE);
+  const entry = new Entry(JobKind.SCRIPT, NONE, label, NOWHERE);
+  entry.isShown = true;
   open(entry, site);
+  return entry;
+}
+
+/** @param {number} site */
+function beginScript(site) {
+  const entry = openScript('', site);
   script = new Activation(site);
   script.ownTurn = entry;
   return Object.assign(script, { done: script.away });
@@ -134,6 +144,7 @@ markers.onRun = () => {
 };
 
 enterTask();
+const startedAt = shown.busyUntil;
 apply(global.addEventListener, global, ['pagehide', () => ((isLeaving = true), send())]);
 require('./sources.js').start();
 require('./promises.js').start();

@@ -1,6 +1,5 @@
 // Follows native promises, through `then`. Only a reaction's turn shows that a promise has settled.
 
-const { identify } = require('../../../runtime/js/functions.js');
 const {
   NativePromise,
   Object,
@@ -30,6 +29,7 @@ const {
   askedFor,
   call,
   close,
+  giveCallback,
   markHere,
   notBeforeTheTask,
   open,
@@ -158,9 +158,8 @@ function then(original, self, given) {
   /** @type {(handler: any, isRejected: boolean) => (value: unknown) => unknown} */
   const standIn = (handler, isRejected) => (value) => {
     const hasHandler = typeof handler === 'function';
-    entry.label = cleanUp ?? (hasHandler ? handler : '');
+    if (hasHandler) giveCallback(entry, cleanUp ?? handler);
     entry.kind = cleanUp ? JobKind.FINALLY : KINDS[+hasHandler][+isRejected];
-    entry.isShown ||= hasHandler && identify(cleanUp ?? handler) !== NONE;
     placeReaction(entry, promise, isRejected, isUsers);
     if (adopter) noteSettled(adopter, +isRejected);
     const react = () => {

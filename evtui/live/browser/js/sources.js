@@ -47,10 +47,13 @@ let isKeyDown = false;
 const isInput = (event) => event instanceof UIEvent || !!regexp.exec(OF_A_FORM, event.type);
 
 /** @param {any} event */
+const inputName = ({ type, target }) => `${type} ${nameOf(target)}`;
+
+/** @param {any} event */
 function entryFor(event) {
   const { type, target } = event;
   const name = nameOf(target);
-  if (isInput(event)) return new Entry(JobKind.INPUT, Queue.TASKS, `${type} ${name}`, NOWHERE);
+  if (isInput(event)) return new Entry(JobKind.INPUT, Queue.TASKS, inputName(event), NOWHERE);
   if ((target === document || target === global) && regexp.exec(OF_LOADING, type))
     return new Entry(JobKind.LOADING, Queue.TASKS, `loading: ${type}`, NOWHERE);
   const isStorage = type === 'storage' || regexp.exec(/^IDB/, name);
@@ -88,6 +91,9 @@ function beginEvent(event) {
     task.timeStamp = event.timeStamp;
     if (!(event instanceof MessageEvent)) watchForEnd();
   } else if (task.stage === Stage.SCRIPT && markers.waiting === 0) task.stage = Stage.TASK;
+  // A task goes by the first of its events that is heard.
+  const { entry } = task;
+  if (entry?.kind === JobKind.INPUT && !entry.job && isInput(event)) entry.label = inputName(event);
   task.event = event;
 }
 

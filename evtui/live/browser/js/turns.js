@@ -4,7 +4,7 @@
 const { sent } = require('./channel.js');
 const clock = require('./clock.js');
 const { identify, ownName } = require('../../../runtime/js/functions.js');
-const { Math, apply } = require('../../../runtime/js/intrinsics.js');
+const { Math, apply, functionText, string } = require('../../../runtime/js/intrinsics.js');
 const { begin, end } = require('../../../runtime/js/jobs.js');
 const probes = require('../../../runtime/js/probes.js');
 const { JobKind, Move, Queue, Stage, StepKind } = require('../../../runtime/js/settings.js');
@@ -30,6 +30,8 @@ let calls = 0;
 const latest = { cause: UNKNOWN, depth: 0, calls: 0 };
 
 const isStackEmpty = () => calls === 0 && probes.depth === 0;
+/** @param {any} event */
+const isReport = (event) => event.type === 'error' && !!failed.entry;
 
 /**
  * Something that the running code asks the browser to call. It is shown if the user's code did.
@@ -37,8 +39,19 @@ const isStackEmpty = () => calls === 0 && probes.depth === 0;
  */
 function askedFor(kind, queue, label) {
   const entry = new Entry(kind, queue, label, turn.entry ? undefined : NOWHERE).causedBy();
-  entry.isShown ||= probes.depth > 0 || (typeof label === 'function' && identify(label) !== NONE);
+  entry.isShown ||= probes.depth > 0;
+  if (typeof label === 'function') giveCallback(entry, label);
   return entry;
+}
+
+/** @type {(entry: Waiting, callback: Function) => void} */
+function giveCallback(entry, callback) {
+  const isUsers = identify(callback) !== NONE;
+  entry.isShown ||= isUsers;
+  entry.label = callback;
+  if (isUsers || !entry.isShown || ownName(callback)) return;
+  const isBuiltIn = string.endsWith(functionText(callback), '{ [native code] }');
+  entry.label = isBuiltIn ? 'resolve or reject' : 'library code';
 }
 
 /** A statement is a cause only if it is known not to have returned to another in the meantime. */
@@ -78,9 +91,10 @@ function joinInHindsight(entry) {
   backdate('causes', notBeforeTheTask(entry.queued));
 }
 
-/** A library's callback keeps its own name, unless it is a listener or has none. @param {Waiting} entry */
+/** A library's callback keeps its name if it has one, unless it only hands on an input. @param {Waiting} entry */
 const goesByUsersCode = ({ kind, label }) =>
-  kind === JobKind.LISTENER || !(typeof label === 'function' ? ownName(label) : label);
+  (kind === JobKind.LISTENER && task.entry?.kind === JobKind.INPUT) ||
+  !(typeof label === 'function' ? ownName(label) : label);
 
 /** @param {number} site The user's function that it has reached, if it has. */
 function announce(site = NONE) {
@@ -108,20 +122,20 @@ function open(entry, site = NONE) {
   else queueMarker(through(entry));
 }
 
-function close(hasThrown = false) {
+function close() {
   const { entry } = turn;
   if (!entry) return;
   probes.depth = 0;
   if (entry.queue !== Queue.MICROTASKS) turn.root = causeNow(NONE);
   if (turn.isAnnounced) {
-    end(hasThrown || entry === failed.entry);
+    end(entry === failed.entry);
     shown.busyUntil = clock.now();
   }
-  turn.entry = null;
+  turn.entry = failed.entry = null;
   turn.isAnnounced = false;
 }
 
-/** A turn whose end we do not see, and that an error is known to have ended. */
+/** The turn, if an error has ended it. The next marker closes it. */
 const failed = { entry: /** @type {Waiting | null} */ (null) };
 
 /** Its task has begun. @type {(entry: Waiting, callback: any, self: any, given: any[], isCaught?: boolean) => unknown} */
@@ -135,7 +149,9 @@ function call(entry, callback, self, given, isCaught = false) {
     return result;
   } finally {
     calls--;
-    close(hasThrown && !isCaught);
+    // The browser reports an error before anything else, and its listeners are shown in this turn.
+    if (hasThrown && !isCaught) failed.entry = entry;
+    else close();
   }
 }
 
@@ -177,6 +193,8 @@ module.exports = {
   call,
   close,
   failed,
+  giveCallback,
+  isReport,
   isStackEmpty,
   markHere,
   markStep,
