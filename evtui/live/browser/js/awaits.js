@@ -10,7 +10,7 @@ const { markers } = require('./markers.js');
 const {
   followed,
   isPlainPromise,
-  marked,
+  Wait,
   mayBeThenable,
   noteWait,
   placeReaction,
@@ -46,10 +46,12 @@ class Activation extends GeneratorCall {
       // A reaction of ours, just ahead of the await's own, tells how and when the promise settled.
       const promise = followed(value);
       const standIn = (/** @type {boolean} */ isRejected) => () => {
-        placeReaction(entry, promise, isRejected, true);
+        placeReaction(entry, promise, isRejected, Wait.MARKED);
         this.isPlaced = true;
       };
-      marked(entry, () => nativeThen(value, standIn(false), standIn(true)));
+      markHere(entry);
+      nativeThen(value, standIn(false), standIn(true));
+      markHere();
       noteWait(promise, JobKind.AWAIT, site);
     } else {
       markHere();

@@ -13,7 +13,7 @@ const { member } = require('../../../runtime/js/paths.js');
 const probes = require('../../../runtime/js/probes.js');
 const { unwrap } = require('../../../runtime/js/proxies.js');
 const { JobKind, Maker, Mark, Move, Queue, Stage } = require('../../../runtime/js/settings.js');
-const { NONE, NOWHERE, currentSite, origin } = require('../../../runtime/js/stack.js');
+const { NONE, NOWHERE } = require('../../../runtime/js/stack.js');
 const {
   addPromise,
   addSettlement,
@@ -40,10 +40,15 @@ const {
 
 const { prototype } = NativePromise;
 
+/** Whether a reaction has to wait for its promise. */
+const Wait = { UNKNOWN: 0, CERTAIN: 1, MARKED: 2 };
+
 class Followed {
   /** Its row, once the user's code has waited for it or made it with `then`. */
   id = NONE;
   isSettled = false;
+  /** It is the result of a `then`, so it is known to be pending until that callback has run. */
+  isInSight = false;
   /** The work of the browser's that will settle it. @type {Waiting | null} */
   work = null;
   /** With which that work is a task from the start. */
@@ -105,30 +110,23 @@ function finishWork(promise) {
 }
 
 /**
- * A reaction's turn has come.
- * @type {(entry: Waiting, promise: Followed, isRejected: boolean, wasMarked: boolean) => void}
+ * A reaction's turn has come. The markers tell whether it had to wait, if that was not known.
+ * @type {(entry: Waiting, promise: Followed, isRejected: boolean, wait: number) => void}
  */
-function placeReaction(entry, promise, isRejected, wasMarked) {
+function placeReaction(entry, promise, isRejected, wait) {
   close();
   finishWork(promise);
   placeMicrotask(entry);
-  const wasPending = markers.current.reaction !== entry;
-  const settler = wasMarked && wasPending && promise.settler;
+  const wasPending = wait === Wait.CERTAIN || markers.current.reaction !== entry;
+  const settler = wait !== Wait.UNKNOWN && wasPending && promise.settler;
   if (settler) entry.cause = settler;
-  if (wasMarked) entry.outcome = { wasPending, isRejected, byReturn: !!settler };
+  if (wait !== Wait.UNKNOWN) entry.outcome = { wasPending, isRejected, byReturn: !!settler };
   noteSettled(promise, +isRejected, entry.queued);
-}
-
-/** With markers around it, a reaction that is queued at once is told apart. @type {<T>(entry: Waiting, subscribe: () => T) => T} */
-function marked(entry, subscribe) {
-  markHere(entry);
-  const result = subscribe();
-  markHere();
-  return result;
 }
 
 /** @type {(result: Followed, value: unknown, hasThrown: boolean) => void} */
 function noteResult(result, value, hasThrown) {
+  result.isInSight = false;
   if (hasThrown && turn.isAnnounced) mark(Mark.REJECTION);
   if (hasThrown || !mayBeThenable(value)) {
     result.settler = causeNow(NONE);
@@ -144,56 +142,80 @@ function noteResult(result, value, hasThrown) {
 /** While `finally` calls `then` with functions of its own. @type {Function | null} */
 let onFinally = null;
 
-/** @type {(original: Function, self: any, given: any[]) => unknown} */
-function then(original, self, given) {
-  const cleanUp = onFinally;
-  onFinally = null;
-  if (!isObject(self) || unwrap(self) !== self) return apply(original, self, given);
-  const [promise, result] = [followed(self), new Followed()];
-  const entry = askedFor(JobKind.THEN, Queue.MICROTASKS, '');
-  entry.owner = ownerNow();
-  // Called with an empty stack, it is the job that makes one promise follow another.
-  const adopter = !turn.entry && promise.adopters?.shift();
+/** What one call of `then` leaves on a promise. */
+class Reaction {
+  entry = askedFor(JobKind.THEN, Queue.MICROTASKS, '');
+  result = new Followed();
+  cleanUp = onFinally;
 
-  /** @type {(handler: any, isRejected: boolean) => (value: unknown) => unknown} */
-  const standIn = (handler, isRejected) => (value) => {
+  /**
+   * @param {Followed} promise
+   * @param {any[]} handlers
+   */
+  constructor(promise, handlers) {
+    this.promise = promise;
+    this.onFulfilled = handlers[0];
+    this.onRejected = handlers[1];
+    this.wait = promise.isInSight ? Wait.CERTAIN : probes.depth > 0 ? Wait.MARKED : Wait.UNKNOWN;
+    // Called with an empty stack, `then` is the job that makes one promise follow another.
+    this.adopter = turn.entry ? undefined : promise.adopters?.shift();
+    this.entry.owner = probes.depth > 0 ? this.entry.from : ownerNow();
+    this.result.isInSight = true;
+  }
+
+  /** @type {(isRejected: boolean, value: unknown) => unknown} */
+  run(isRejected, value) {
+    const { entry, cleanUp } = this;
+    const handler = isRejected ? this.onRejected : this.onFulfilled;
     const hasHandler = typeof handler === 'function';
     if (hasHandler) giveCallback(entry, cleanUp ?? handler);
     entry.kind = cleanUp ? JobKind.FINALLY : KINDS[+hasHandler][+isRejected];
-    placeReaction(entry, promise, isRejected, isUsers);
-    if (adopter) noteSettled(adopter, +isRejected);
-    const react = () => {
-      let hasThrown = true;
-      try {
-        if (isRejected && !hasHandler) throw value;
-        if (hasHandler) value = handler(value);
-        hasThrown = false;
-        return value;
-      } finally {
-        noteResult(result, value, hasThrown);
-      }
-    };
+    placeReaction(entry, this.promise, isRejected, this.wait);
+    if (this.adopter) noteSettled(this.adopter, +isRejected);
     try {
-      return call(entry, react, undefined, [], true);
+      return call(entry, this.react, this, [hasHandler ? handler : null, isRejected, value], true);
     } finally {
       queueTaskMarker(); // What its result queues is known by `settler`, and the rest is not.
     }
-  };
-  const subscribe = () =>
-    apply(original, self, [standIn(given[0], false), standIn(given[1], true)]);
-  const isUsers = probes.depth > 0;
-  const made = isUsers ? marked(entry, subscribe) : subscribe();
-  if (isUsers) {
-    const site = currentSite();
+  }
+
+  /** @type {(handler: Function | null, isRejected: boolean, value: unknown) => unknown} */
+  react(handler, isRejected, value) {
+    let hasThrown = true;
+    try {
+      if (handler) value = handler(value);
+      else if (isRejected) throw value;
+      hasThrown = false;
+      return value;
+    } finally {
+      noteResult(this.result, value, hasThrown);
+    }
+  }
+}
+
+/** @type {(original: Function, self: any, given: any[]) => unknown} */
+function then(original, self, given) {
+  if (!isObject(self) || unwrap(self) !== self) return apply(original, self, given);
+  const reaction = new Reaction(followed(self), given);
+  const { promise, result, entry } = reaction;
+  onFinally = null;
+  /** @type {((value: unknown) => unknown)[]} */
+  const standIns = [(value) => reaction.run(false, value), (value) => reaction.run(true, value)];
+  if (reaction.wait === Wait.MARKED) markHere(entry);
+  const made = apply(original, self, standIns);
+  if (reaction.wait === Wait.MARKED) markHere();
+  if (probes.depth > 0) {
+    const { site } = entry.from;
     if (!promise.isSettled && promise.id === NONE)
       promise.id = addPromise(Maker.UNSEEN, site, site);
     result.id = addPromise(Maker.STATEMENT, site, site);
-    result.rejectedAt = origin();
+    result.rejectedAt = entry.from;
     noteWait(promise, JobKind.LIBRARY, site, result.id);
   }
   if (isObject(made)) Tag.set(made, result);
   return made;
 }
+
 /** By whether it has a handler, and then by whether its promise was rejected. */
 const KINDS = [
   [JobKind.PASS_VALUE, JobKind.PASS_ERROR],
@@ -236,7 +258,7 @@ function start() {
 module.exports = {
   followed,
   isPlainPromise,
-  marked,
+  Wait,
   mayBeThenable,
   noteWait,
   placeReaction,

@@ -175,7 +175,8 @@ function beginUnseenTask() {
 
 /** The browser has called something that no stand-in is around, and that is no listener. @param {number} site */
 function openUnseen(site) {
-  const isMicrotask = markers.waiting > 0;
+  // A posted task's promise is resolved after its checkpoint, and can then call a thenable.
+  const isMicrotask = markers.waiting > 0 || (task.entry?.kind === JobKind.POSTED && task.mayGoOn);
   const entry = isMicrotask
     ? placeMicrotask(new Entry(JobKind.MICROTASK, Queue.MICROTASKS, '', NOWHERE))
     : new Entry(JobKind.UNSEEN, NONE, site === NONE ? 'callback' : '', NOWHERE);
