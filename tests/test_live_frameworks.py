@@ -40,11 +40,9 @@ def with_scripts(name, folder):
 
 def test_reacts_batching(tmp_path):
     rows = recorded_click(with_scripts("react.html", tmp_path), tmp_path)
-    assert [(row["queue"], *row["output"]) for row in rows] == [
-        ("microtasks", "render 1", "layout 1", "effect 1"),
-        ("microtasks", "micro 1"),
-        ("tasks", "timeout"),
-        ("tasks", "render 11", "layout 11", "effect 11"),
+    assert [(row["queue"], line) for row in rows for line in row["output"]] == [
+        *(("microtasks", line) for line in ("render 1", "layout 1", "effect 1", "micro 1")),
+        *(("tasks", line) for line in ("timeout", "render 11", "layout 11", "effect 11")),
     ]
     said = evtui("why", "a.evtrace", "render 1", cwd=tmp_path).stdout
     assert "‘onClick’ (line 10) put ‘library code’ (line 11) in the microtask queue" in said
@@ -82,7 +80,7 @@ def test_a_vite_app_in_typescript(vite, tmp_path):
         ("render", "src/main.ts", 14, "drawn 1"),
     ]
     said = evtui("why", "a.evtrace", "--line", "src/store.ts:9", cwd=tmp_path).stdout
-    assert "Line 9 ran once" in said
+    assert "store.ts:9 ran once" in said and "‘count’ (main.ts:10)" in said
     evtui("record", "a.evtrace", "-o", "a.html", cwd=tmp_path)
     shared = (tmp_path / "a.html").read_text("utf-8")
     assert "interface Counter" in shared and "s3cret" not in shared

@@ -36,8 +36,8 @@ from tests.support.model import EVTUI, evtui, labels, launch, moments, printed, 
 from tests.test_why_not import answer, says
 
 PROGRAMS = Path(__file__).with_name("programs")
-SAMPLE = """await-click-with-delegation.html defer-and-module-scripts.html error-event-loop-continues.js
-    inline-onclick-attribute.html mutation-observer-batches.js post-task-priorities.js
+SAMPLE = """await-click-with-delegation.html defer-and-module-scripts.html
+    error-event-loop-continues.js inline-onclick-attribute.html mutation-observer-batches.js post-task-priorities.js
     message-channel-ping-pong.js xhr-microtasks-between-events.js fetch-abort.js"""
 AGREED = [PROGRAMS / name for name in SAMPLE.split()]
 BUSY = "const busy = (ms) => { const end = Date.now() + ms; while (Date.now() < end); };\n"
@@ -203,7 +203,7 @@ def test_a_recording_holds_no_cookie_header_query_or_password(tmp_path):
 
 def test_an_error_is_reported_unless_a_listener_cancels_it(page):
     replay = page("""onerror = (message) => message.includes('quiet')
-    setTimeout(() => { throw new Error('quiet') }); setTimeout(() => { throw new Error('loud') })""")
+    for (const message of ['quiet', 'loud']) setTimeout(() => { throw new Error(message) })""")
     assert printed(replay, Stream.STDERR) == "Uncaught Error: loud\n    at program.js:2\n"
 
 
@@ -211,7 +211,7 @@ def test_a_page_that_never_rests_or_never_returns_still_ends(page):
     ticking = page("setInterval(() => {}, 50)", page=1).trace.ending
     assert ticking.reason is Reason.STILL_RUNNING and "--limit page" in ticking.message
     hung = page(
-        "setTimeout(function spin() { console.log('in'); for (;;) Math.abs(f()) }); function f() {}",
+        "setTimeout(() => { console.log('in'); for (;;) f() }); function f() {}",
         page=4,
     )
     assert (hung.trace.ending.reason, printed(hung)) == (Reason.LIMIT, "in\n")
@@ -318,7 +318,11 @@ def test_no_browser_or_profile_is_left_behind(tmp_path_factory, number):
 
 def test_a_file_as_people_save_it(page, tmp_path):
     path = tmp_path / "我的 page.html"
-    text = "\ufeff<p onclick='a &amp;&amp; f(\"b\")' id=p>p</p>\n<script>\n\tconst a = 1, f = console.log; f('你好')\n</script>\n<!-- click: #p -->"
+    text = """\ufeff<p onclick='a &amp;&amp; f("b")' id=p>p</p>
+<script>
+\tconst a = 1, f = console.log; f('你好')
+</script>
+<!-- click: #p -->"""
     path.write_bytes(text.replace("\n", "\r\n").encode())
     replay = page(path)
     assert printed(replay) == "你好\nb\n"

@@ -16,7 +16,8 @@ let count = 0;
 const say = () => { console.timeStamp(`line ${count}`); console.log(count++) };
 const both = () => { say(); queueMicrotask(say) };
 both();
-for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) b.addEventListener(type, both);
+for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+  b.addEventListener(type, both);
 b.addEventListener('click', () => setTimeout(begin, 50));
 function begin() {
   setTimeout(both); setTimeout(both); setTimeout(both, 20);

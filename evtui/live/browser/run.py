@@ -102,7 +102,7 @@ class BrowserRun(Feed):
             await asyncio.wait([script, stop], return_when=asyncio.FIRST_COMPLETED)
             with suppress(TimeoutError):
                 await asyncio.wait_for(watch.poll(), LAST_WORDS_S)
-            self.responses = tab.responses
+            self.responses = tab.requests_made
             self._end(stop.result() if stop.done() else script.result())
         finally:
             script.cancel()

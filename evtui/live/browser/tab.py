@@ -67,7 +67,7 @@ class Tab:
         self._by_context: dict[int, Document] = {}
         self._coming: Document | None = None
         self._main_frame = self._first_url = ""
-        self.responses = 0
+        self._responses = self.requests_made = 0
         self.document: Document | None = None
         self.requests: set[Request] = set()
         """Those in flight."""
@@ -120,6 +120,7 @@ class Tab:
         return None
 
     def _began(self, request: Request) -> None:
+        self.requests_made += not request.is_navigation_request()
         if request.resource_type not in _NEVER_FINISH:
             self.requests.add(request)
 
@@ -190,8 +191,8 @@ class Tab:
             return None
         if kind == "Document":
             return await self._new_page(paused)
-        self.responses += 1
-        if self.responses == self._live.trial.late_response:
+        self._responses += 1
+        if self._responses == self._live.trial.late_response:
             await asyncio.sleep(self._live.plan.bound_ms / 1000)
         if not (document and kind == "Script" and status < 300 and document.probing.is_users(url)):
             return None
