@@ -36,9 +36,9 @@ from tests.support.model import EVTUI, evtui, labels, launch, moments, printed, 
 from tests.test_why_not import answer, says
 
 PROGRAMS = Path(__file__).with_name("programs")
-SAMPLE = """await-click-with-delegation.html defer-and-module-scripts.html
-    error-event-loop-continues.js inline-onclick-attribute.html mutation-observer-batches.js post-task-priorities.js
-    message-channel-ping-pong.js xhr-microtasks-between-events.js fetch-abort.js"""
+SAMPLE = """await-click-with-delegation.html defer-and-module-scripts.html fetch-abort.js
+    error-event-loop-continues.js inline-onclick-attribute.html mutation-observer-batches.js
+    post-task-priorities.js message-channel-ping-pong.js xhr-microtasks-between-events.js"""
 AGREED = [PROGRAMS / name for name in SAMPLE.split()]
 BUSY = "const busy = (ms) => { const end = Date.now() + ms; while (Date.now() < end); };\n"
 
