@@ -83,4 +83,4 @@ def test_a_vite_app_in_typescript(vite, tmp_path):
     assert "store.ts:9 ran once" in said and "‘count’ (main.ts:10)" in said
     evtui("record", "a.evtrace", "-o", "a.html", cwd=tmp_path)
     shared = (tmp_path / "a.html").read_text("utf-8")
-    assert "interface Counter" in shared and "s3cret" not in shared
+    assert "HTMLButtonElement" in shared and "s3cret" not in shared

@@ -137,7 +137,7 @@ def test_a_long_task_names_the_frame_that_it_delayed(page):
 def test_a_healthy_page_has_no_findings_and_a_stuck_one_has(page):
     assert findings(History(page(scenarios()["requests"]))) == []
     stuck = page("(async () => { await new Promise(() => {}) })()")
-    assert [type(each).__name__ for each in findings(History(stuck))] == ["StuckAwait"]
+    assert [type(each).__name__ for each in findings(History(stuck))] == ["PendingAwait"]
 
 
 @pytest.mark.parametrize(
@@ -150,13 +150,13 @@ def test_a_healthy_page_has_no_findings_and_a_stuck_one_has(page):
         ),
         (
             "new Promise(() => {}).then(() => {\nf() // ?\n})",
-            ["waited for at line 1 never settled"],
+            ["waited for at line 1 was still pending"],
         ),
         ("Promise.reject(1).then(() => {\nf() // ?\n}).catch(() => {})", ["rejected"]),
     ],
 )
 def test_why_not(page, code, parts):
-    says(answer(page(code)), "never ran", *parts)
+    says(answer(page(code)), "had not run", *parts)
 
 
 def test_what_is_not_recorded_is_named_and_still_works(page, tmp_path):
@@ -192,6 +192,7 @@ def test_a_recording_holds_no_cookie_header_query_or_password(tmp_path):
     document.head.append(Object.assign(document.createElement('script'), { src: `a.js?${secret}` }))
     fetch(`a.js?${secret}`, { headers: { secret } }).then(() => console.log('done'))
     const old = new XMLHttpRequest(); old.open('GET', `a.js?${secret}`); old.send()
+    import(`./missing.js?${secret}`)
     </script>""")
     assert "done" in evtui("record", "--live", "a.html", "-o", "a.evtrace", cwd=tmp_path).stdout
     with zipfile.ZipFile(tmp_path / "a.evtrace") as archive:
@@ -326,6 +327,26 @@ def test_a_file_as_people_save_it(page, tmp_path):
     path.write_bytes(text.replace("\n", "\r\n").encode())
     replay = page(path)
     assert printed(replay) == "你好\nb\n"
-    says(causes_of(replay, "b"), "‘onclick’ (line 1) printed", "the user's ‘click p#p’")
+    says(causes_of(replay, "b"), "‘onclick’ printed", "the user's ‘click p#p’")
     assert "printed “你好” (line 3)" in causes_of(replay, "你好")
     assert [flow.name for flow in flows_of(replay).all] == ["click p#p"]
+
+
+def test_it_waits_for_the_browsers_own_work_and_not_for_what_was_cancelled(page):
+    replay = page("""cancelAnimationFrame(`${requestAnimationFrame(() => {})}`);
+    (async () => {
+      await new Promise((resolve) => { AbortSignal.timeout(2500).onabort = resolve })
+      await document.body.animate({ opacity: 0 }, 600).finished
+      console.log('resumed')
+    })()""")
+    assert (printed(replay), replay.trace.ending.reason) == ("resumed\n", Reason.FINISHED)
+    assert findings(History(replay)) == []
+
+
+def test_the_page_sees_its_own_attributes_options_and_errors(page, real_browser):
+    code = """<button onclick="go()"></button><script>
+    let reads = 0; addEventListener('x', () => {}, { get once() { reads++ } })
+    console.log(reads, document.querySelectorAll('[onclick="go()"]').length);
+    (async (none) => { for await (const x of none); })({}).catch((e) => console.log(e.message))
+    </script>"""
+    assert printed(page(code)) == real_browser(code)["stdout"]

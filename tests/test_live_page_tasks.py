@@ -45,12 +45,12 @@ def traced(monkeypatch, tmp_path):
 
     async def with_tracing(self, browser, url):
         end, endings = self._end, []
-        self._end = endings.append
+        self._end = lambda *ending: endings.append(ending)
         await browser.start_tracing(categories=CATEGORIES)
         await record(self, browser, url)
         found.extend(json.loads(await browser.stop_tracing())["traceEvents"])
         self._end = end
-        end(endings[0])
+        end(*endings[0])
 
     monkeypatch.setattr(BrowserRun, "_record", with_tracing)
     return record_page(PAGE, tmp_path), found

@@ -33,8 +33,9 @@ _QUEUES_ITS_CALLBACK = re.compile(
 
 
 def is_whole(trace: Trace) -> bool:
-    """It goes on to the program's own end."""
-    return trace.ending is not None and trace.ending.reason in _WHOLE
+    """It goes on to the program's own end, which a real page does not have."""
+    is_a_real_page = trace.runtime and trace.host.has_page
+    return trace.ending is not None and trace.ending.reason in _WHOLE and not is_a_real_page
 
 
 class Coverage:

@@ -2,10 +2,11 @@
 
 import math
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 
+from evtui.analysis.coverage import is_whole
 from evtui.analysis.crashes import uncaught_errors
 from evtui.analysis.finding_kinds import (
     BlockedLoop,
@@ -17,6 +18,7 @@ from evtui.analysis.finding_kinds import (
     LateExit,
     NeverExits,
     NeverReturns,
+    PendingAwait,
     Starvation,
     StuckAwait,
     UnhandledRejection,
@@ -40,6 +42,8 @@ STARVING_JOBS = 1_000
 LONG_WAIT_FOR_A_THREAD_MS = 5
 LINGERING_MS = 1_000
 VICTIMS_NAMED = 3
+MOVES_SEARCHED_FOR_INPUTS = 200
+"""After a long task. Inputs go first, so a late one is among the next few."""
 
 _HELD_UP = (Queue.TIMERS, Queue.IMMEDIATES, Queue.POLL, Queue.TASKS, Queue.RENDER)
 _CALLED_AT_ONCE = re.compile(r"\b(set(?:Timeout|Interval|Immediate))\(\s*([\w$.]+)\(")
@@ -89,14 +93,14 @@ def _victims(history: History, start: int, end: int, least_wait: float = 0) -> l
 
 def _late_inputs(history: History, start: int, end: int) -> Iterator[Delay]:
     """In a real page an input is seen only when it is handled, but tells when it was made."""
-    trace, arrivals = history.trace, history.trace.table("arrivals")
-    first = bisect_right(arrivals["step"], end) if trace.host.has_page else len(arrivals)
-    for made, step in islice(arrivals.rows("time", "step", first=first), VICTIMS_NAMED):
-        following = bisect_left(history.starts, step)
-        if made < trace.times[end] and following < len(history.starts):
-            wait = Run(history.starts[following], history).wait
-            if wait:
-                yield Delay(wait.job, trace.times[end] - max(made, trace.times[start]))
+    trace, moves = history.trace, history.trace.moves
+    if not (trace.runtime and trace.host.has_page):
+        return
+    first = bisect_right(moves["step"], end)
+    for row in range(first, min(first + MOVES_SEARCHED_FOR_INPUTS, len(moves))):
+        if 0 <= (made := moves.times("start")[row]) < trace.times[end]:
+            late = trace.times[end] - max(made, trace.times[start])
+            yield Delay(Job(trace, moves["job"][row]), late)
 
 
 def _scheduled_at(history: History, entry: QueueEntry) -> float:
@@ -180,6 +184,11 @@ def _stuck_awaits(history: History) -> Iterator[Finding]:
     """Only the innermost: an await of a call that is stuck is stuck for the same reason."""
     ending, end = history.trace.ending, history.replay.at(history.length - 1)
     if ending is None or ending.reason is not Reason.FINISHED or interactions(end):
+        return
+    if not is_whole(history.trace):  # A real browser may yet have settled it.
+        for promise, waiter in history.replay.promises().innermost_awaits(end.step):
+            waited = end.time - history.trace.times[waiter.step - 1]
+            yield PendingAwait(waiter.site, waiter.step - 1, waiter, promise, waited)
         return
     promises = history.replay.promises()
     awaits = [

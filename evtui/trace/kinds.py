@@ -294,6 +294,7 @@ class Omission(IntEnum):
     COMPILED_AWAITS = auto()
     FRAME = auto()
     WINDOW = auto()
+    ATTRIBUTE = auto()
     PINNED = auto()
     """A hash in the page allows only its exact text."""
 

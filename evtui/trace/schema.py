@@ -115,7 +115,8 @@ TABLES = {
         Column("job", "jobs"),
         Column("move", Move),
         Column("due", is_time=True, default=0),
-        Column("start", is_time=True, default=NONE),  # When a thread of the pool takes the job.
+        # When a thread of the pool takes the job. In a real page, when the user made an input.
+        Column("start", is_time=True, default=NONE),
     ),
     "writes": Table(
         "Write",

@@ -24,6 +24,7 @@ _STARTED = {
     Omission.GENERATED: "code made from text{}: eval, Function and vm get no probes",
     Omission.WORKER: "a worker thread{}: only the main thread is followed",
     Omission.FRAME: "the inside of a frame{}: only the top document is followed",
+    Omission.ATTRIBUTE: "code in attributes such as onclick{}: only what it calls or prints shows",
     Omission.WINDOW: "another window or tab{}: only the first is followed",
     Omission.CHILD_PROCESS: "a child process{}: the recorder could not follow it",
 }

@@ -209,7 +209,9 @@ def _why_it_ended(trace: Trace) -> str:
 def _clause(trace: Trace, obstacle: Obstacle) -> str:
     stop, _, site, job, name, count, is_maker_known = obstacle
     line, is_over = line_of(trace, site), trace.ending is not None
-    has_finished = trace.ending is not None and trace.ending.reason is Reason.FINISHED
+    has_finished = (
+        is_whole(trace) and trace.ending is not None and trace.ending.reason is Reason.FINISHED
+    )
     at = f" at {line}" if line else ""
     title = title_of(job) if job else ""
     if job and stop is Stop.SCHEDULED:

@@ -1,4 +1,4 @@
-"""Finds the code in a page's text, and the hashes that forbid changing it."""
+"""Finds the scripts in a page's text, and the hashes that forbid changing it."""
 
 import re
 from html.parser import HTMLParser
@@ -7,16 +7,14 @@ from typing import NamedTuple
 HASH_IN_A_POLICY = re.compile(r"'sha(256|384|512)-")
 _SCRIPT_TYPE = re.compile(r"|module|(text|application)/(java|ecma)script")
 _INERT = ("template", "textarea", "title", "noscript")
-_ATTRIBUTE = re.compile(r"""\s+([^\s=/>]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
+_ONLY_A_CALL = re.compile(r"\s*(return\s+)?[\w$.]+\([^(){};]*\)[;\s]*(return false[;\s]*)?")
 
 
 class Code(NamedTuple):
     start: int
     end: int
-    """Of a handler, these include the quotes."""
     text: str
     title: str
-    is_handler: bool = False
 
 
 class Markup(HTMLParser):
@@ -26,6 +24,8 @@ class Markup(HTMLParser):
         self._script: tuple[int, str] | None = None
         self._text, self._inert = text, 0
         self.code: list[Code] = []
+        self.handler_lines: list[int] = []
+        """Of attributes such as `onclick` that do more than call one function."""
         self.pinned_sources: list[str] = []
         self.pins_inline_code = False
         self.feed(text)
@@ -44,12 +44,9 @@ class Markup(HTMLParser):
             self.pinned_sources.append(values.get("src") or values.get("href", ""))
         if self._inert - (tag in _INERT):
             return
-        for found in _ATTRIBUTE.finditer(written):
-            name = found[1].lower()
-            if name.startswith("on") and found[2] and (code := values.pop(name, "")):
-                self.code.append(
-                    Code(start + found.start(2), start + found.end(2), code, name, True)
-                )
+        handlers = (code for name, code in values.items() if name.startswith("on") and code)
+        if not all(map(_ONLY_A_CALL.fullmatch, handlers)):
+            self.handler_lines.append(self.getpos()[0])
         kind = values.get("type", "").strip().lower()
         if tag == "script" and "src" not in values and _SCRIPT_TYPE.fullmatch(kind):
             self._script = start + len(written), "module script" if kind == "module" else "script"

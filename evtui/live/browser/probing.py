@@ -2,7 +2,6 @@
 
 import os
 import re
-from html import escape
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -11,14 +10,13 @@ from evtui.live.browser.markup import HASH_IN_A_POLICY, Code, Markup
 from evtui.live.probing import Loading, Probing, as_read
 from evtui.live.unprobing import ProbedFile
 from evtui.trace.kinds import Omission
-from evtui.trace.schema import Site, Source
+from evtui.trace.schema import Source, Unrecorded
 
 _LIBRARY = re.compile(
     r"(^|/)(node_modules|bower_components|vendor)/|^@(?!fs/)|[.-]min\.[cm]?js$"
     r"|\.(css|scss|sass|less|json|svg|png|jpe?g|webp)$"
 )
 """With what a development server adds, and what it turns into a script."""
-_HANDLER_OPENING = "_=>{"
 
 
 class PageProbing(Probing):
@@ -65,6 +63,9 @@ class PageProbing(Probing):
         self.index_of(source)
         markup, path = Markup(text), str(self._folder / source.name)
         self._pinned = {self._path_of(urljoin(self._url, each)) for each in markup.pinned_sources}
+        # Probes would show in such an attribute, by which a page may look for its element.
+        for line in markup.handler_lines[:1]:
+            self.unrecorded.append(Unrecorded(Omission.ATTRIBUTE, source.name, line))
         if not markup.code:
             return None
         if markup.pins_inline_code or HASH_IN_A_POLICY.search(policy):
@@ -74,8 +75,7 @@ class PageProbing(Probing):
         pieces, done = list[str](), 0
         for code in markup.code:
             loading = Loading(page=source, title=code.title)
-            probe = self._handler if code.is_handler else self._inline
-            if (probed := probe(markup, code, path, loading)) is not None:
+            if (probed := self._inline(markup, code, path, loading)) is not None:
                 pieces += text[done : code.start], probed
                 done = code.end
         return "".join(pieces) + text[done:]
@@ -84,25 +84,6 @@ class PageProbing(Probing):
         padding = markup.padding(code.start)
         probed = self._unless_omitted(self.probed(path, padding + code.text, loading), path)
         return probed and probed.removeprefix(padding)
-
-    def _handler(self, markup: Markup, code: Code, path: str, loading: Loading) -> str | None:
-        """It is probed as the body of a function, whose opening fits where its name is written."""
-        assert loading.page
-        padding = markup.padding(code.start + (loading.page.text[code.start] in "'\""))
-        first, opening = len(self.sites), padding[: -len(_HANDLER_OPENING)] + _HANDLER_OPENING
-        result = self.probed(path, f"{opening}{code.text}\n}}", loading)
-        if (probed := self._unless_omitted(result, path)) is None:
-            return None
-        _, _, function = self.sites[first : first + 3]
-        lines = code.text.split("\n")
-        column = function.column + len(_HANDLER_OPENING)
-        end = function.line + len(lines) - 1, len(lines[-1]) + (0 if lines[1:] else column)
-        self.sites[first : first + 3] = (
-            *(Site(function.source, 1, 0, 1, 0, site, "?") for site in (first, first + 1)),
-            Site(function.source, function.line, column, *end, first + 2, code.title),
-        )
-        body = probed[probed.index(_HANDLER_OPENING) + len(_HANDLER_OPENING) : probed.rindex("/*@")]
-        return f'"{escape(body).replace(chr(10), "&#10;")}"' + "\n" * (len(lines) - 1)
 
 
 def _name_in(url: str) -> str:

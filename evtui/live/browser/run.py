@@ -100,10 +100,17 @@ class BrowserRun(Feed):
         polls, stop = asyncio.create_task(watch.run()), asyncio.wrap_future(self._stop)
         try:
             await asyncio.wait([script, stop], return_when=asyncio.FIRST_COMPLETED)
+            polls.cancel()
+            has_answered = False
             with suppress(TimeoutError):
                 await asyncio.wait_for(watch.poll(), LAST_WORDS_S)
+                has_answered = True
             self.responses = tab.requests_made
-            self._end(stop.result() if stop.done() else script.result())
+            ending = stop.result() if stop.done() else script.result()
+            self._end(
+                ending,
+                watch.page_time if has_answered and ending.reason is Reason.FINISHED else None,
+            )
         finally:
             script.cancel()
             polls.cancel()
@@ -152,11 +159,11 @@ class BrowserRun(Feed):
     def _fail(self, error: Exception) -> None:
         self._ask_to_stop(fault(error).ending)
 
-    def _end(self, ending: Ending) -> None:
+    def _end(self, ending: Ending, time: float | None = None) -> None:
         with self._changed:
             self._ending = self._ending or ending
             for document in self._documents:
-                document.end(ending)
+                document.end(ending, time)
             self._changed.notify_all()
 
     # On any thread.

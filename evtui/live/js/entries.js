@@ -25,6 +25,8 @@ class Entry {
   /** It gets steps even if it runs none of the user's code. */
   isShown = live.showsInternals;
   note = '';
+  /** When the user made it, if it is an input. */
+  madeAt = NONE;
   cause = UNKNOWN;
   /** Of the promise that it reacts to. @type {Outcome | null} */
   outcome = null;
@@ -78,7 +80,7 @@ class Entry {
     this.isWaiting = true;
     this.writeOwner();
     if (this.queue === NONE) return;
-    addMove(this.queue, this.job.id, Move.JOIN, due);
+    addMove(this.queue, this.job.id, Move.JOIN, due, this.madeAt);
     if (!this.isCauseWritten)
       writeCause(this.job.id, this.cause, this.outcome, isLate ? this.queued : NONE);
     this.isCauseWritten = true;

@@ -6,6 +6,7 @@ const probes = require('../../../runtime/js/probes.js');
 const { Happening, JobKind, Queue } = require('../../../runtime/js/settings.js');
 const { GeneratorCall, NONE, origin, siteAt } = require('../../../runtime/js/stack.js');
 const { Entry, turn } = require('../../js/entries.js');
+const { requireIterable } = require('../../js/iterables.js');
 const { markers } = require('./markers.js');
 const {
   followed,
@@ -64,7 +65,8 @@ class Activation extends GeneratorCall {
   }
 
   /** Begin a `for await`, whose iterator is then called with this off the stack. @type {Fn} */
-  iterate(value, _spelling, site) {
+  iterate(value, spelling, site) {
+    requireIterable(value, spelling);
     this.endLap(site);
     return value;
   }

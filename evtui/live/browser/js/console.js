@@ -30,15 +30,23 @@ const { STDOUT, STDERR } = Stream;
 const { addEventListener } = global.EventTarget.prototype;
 const { ErrorEvent, location } = global;
 const OUR_FRAMES = /\n.*evtui-runtime.*/g;
-/** Probes move the columns, and a query can hold a secret. */
-const END_OF_A_FRAME = /(?:\?[^\s:]*)?(:\d+):\d+(\)?)$/gm;
+/** Probes move the columns. */
+const END_OF_A_FRAME = /(:\d+):\d+(\)?)$/gm;
+
+/** One can hold a secret. @param {string} text */
+const withoutQueries = (text) =>
+  string.replace(text, /(https?:\/\/[^\s?]*)\?\S*?(?=:\d+:\d+|\s|$)/g, '$1');
 
 /** @param {any} value */
 function textOf(value) {
   if (typeof value === 'string') return value;
   const stack = isObject(value) && isError(unwrap(value)) && value.stack;
   if (typeof stack !== 'string') return preview(value);
-  const own = string.replaceAll(string.replace(stack, OUR_FRAMES, ''), `${location.origin}/`, '');
+  const own = string.replaceAll(
+    withoutQueries(string.replace(stack, OUR_FRAMES, '')),
+    `${location.origin}/`,
+    '',
+  );
   return string.replace(own, END_OF_A_FRAME, '$1$2');
 }
 
@@ -128,7 +136,7 @@ function writeReports() {
       rejectedStep === NONE ? step : rejectedStep,
       kind,
       rejectedAt.site,
-      addString(preview(value)),
+      addString(withoutQueries(preview(value))),
     );
     write(STDERR, `Uncaught ${isRejection ? '(in promise) ' : ''}${textOf(value)}`, NONE);
   }

@@ -37,6 +37,7 @@ function watchRequests(name, kind, queue, waiting, begin) {
     return id;
   });
   intercept(global, `cancel${name}`, (original, self, given) => {
+    if (given.length > 0) given[0] >>>= 0;
     waiting.get(given[0])?.move(Move.CANCEL);
     waiting.delete(given[0]);
     return apply(original, self, given);

@@ -116,32 +116,29 @@ function forget(target, type, listener, captures) {
   notes.removed(target, type, listener, captures);
 }
 
-/** @param {any} options */
-const capturesWith = (options) => !!(isObject(options) ? options.capture : options);
-
 /** @type {(original: Function, self: any, given: any[]) => unknown} */
 function add(original, self, given) {
   const [type, listener, options] = given;
   if (!isObject(listener) || typeof type !== 'string') return apply(original, self, given);
-  given[1] = standInFor(listener);
-  apply(original, self, given);
-  const [target, captures] = [self ?? global, capturesWith(options)];
-  if (options?.signal?.aborted) return undefined;
-  remember(target, type, listener, captures, !!options?.once);
-  if (options?.signal)
-    apply(addEventListener, options.signal, [
-      'abort',
-      () => forget(target, type, listener, captures),
-    ]);
+  // Each is read once, since a page finds out what the browser supports with getters.
+  const { capture, once, passive, signal } = isObject(options)
+    ? options
+    : /** @type {any} */ ({ __proto__: null, capture: options });
+  apply(original, self, [type, standInFor(listener), { capture, once, passive, signal }]);
+  const target = self ?? global;
+  if (signal?.aborted) return undefined;
+  remember(target, type, listener, !!capture, !!once);
+  if (signal)
+    apply(addEventListener, signal, ['abort', () => forget(target, type, listener, !!capture)]);
 }
 
 /** @type {(original: Function, self: any, given: any[]) => unknown} */
 function remove(original, self, given) {
   const listener = given[1];
   if (!standIns.has(listener)) return apply(original, self, given);
-  given[1] = standIns.get(listener);
-  apply(original, self, given);
-  forget(self ?? global, given[0], listener, capturesWith(given[2]));
+  const captures = !!(isObject(given[2]) ? given[2].capture : given[2]);
+  apply(original, self, [given[0], standIns.get(listener), captures]);
+  forget(self ?? global, given[0], listener, captures);
 }
 
 /** Such as `onclick`. @param {object} holder */
@@ -170,7 +167,7 @@ function watchHandlers(holder) {
 function openIfHandler(site) {
   const { event } = global;
   if (!turn.entry && event?.isTrusted && event.currentTarget) {
-    const entry = entryFor(event, site === NONE ? `on${event.type}` : '');
+    const entry = entryFor(event, `on${event.type}`);
     entry.isShown = true;
     open(entry, site);
   }

@@ -24,6 +24,7 @@ const listeners = require('./listeners.js');
 const { markers } = require('./markers.js');
 const network = require('./network.js');
 const page = require('./page.js');
+const { awaited, start: followPromises } = require('./promises.js');
 const { beginTask, enterTask, shown, task, watchForEnd } = require('./tasks.js');
 const timers = require('./timers.js');
 const { announce, close, markStep, open, openUnseen } = require('./turns.js');
@@ -117,8 +118,10 @@ Object.assign(probes, {
     output.writeReports();
     page.look(false, true);
     send();
-    const isBusy = frames.hasWaiting() || page.isPaintAsked() || network.isStoring();
-    return { quietMs: clock.now() - shown.busyUntil, dueInMs: isBusy ? 0 : timers.nextDue() };
+    const isBusy =
+      frames.hasWaiting() || page.isPaintAsked() || network.isStoring() || awaited.works > 0;
+    const [now, dueInMs] = [clock.now(), isBusy ? 0 : timers.nextDue()];
+    return { now, quietMs: now - shown.busyUntil, dueInMs, isWaiting: awaited.promises > 0 };
   },
   /** This makes the browser work out styles, so it is asked only once all else is quiet. */
   isAnimating: () =>
@@ -147,7 +150,7 @@ enterTask();
 const startedAt = shown.busyUntil;
 apply(global.addEventListener, global, ['pagehide', () => ((isLeaving = true), send())]);
 require('./sources.js').start();
-require('./promises.js').start();
+followPromises();
 require('./messages.js').start();
 for (const part of [frames, listeners, network, output, timers]) part.start();
 send();

@@ -68,6 +68,9 @@ function start() {
     watchPromises(global.Response.prototype, name, () => `network: ${name}()`);
     watchPromises(global.Blob.prototype, name, () => `storage: ${name}()`);
   }
+  for (const name of Object.getOwnPropertyNames(global.SubtleCrypto?.prototype ?? {}))
+    if (name !== 'constructor')
+      watchPromises(global.SubtleCrypto.prototype, name, () => `crypto: ${name}()`);
   watchRequestObjects();
   for (const [holder, names] of Object.entries(STORAGE)) {
     for (const name of names) {

@@ -61,6 +61,9 @@ class Followed {
   rejectedAt = NOWHERE;
 }
 
+/** How many promises the user's code waits for, and how many of those the browser is working on. */
+const awaited = { promises: 0, works: 0 };
+
 /** @type {(promise: object) => Followed} */
 const followed = (promise) => Tag.of(promise) ?? Tag.set(promise, new Followed());
 
@@ -74,11 +77,19 @@ function mayBeThenable(value) {
   return !!then && (!!then.obstacle || typeof then.value === 'function');
 }
 
+/** @type {(promise: Followed, maker: number, site: number) => void} */
+function giveRow(promise, maker, site) {
+  if (promise.isSettled || promise.id !== NONE) return;
+  promise.id = addPromise(maker, site, site);
+  awaited.promises++;
+}
+
 /** @type {(promise: Followed, isRejected: number, step?: number) => void} */
 function noteSettled(promise, isRejected, step = nextStep()) {
   if (promise.isSettled) return;
   promise.isSettled = true;
   if (promise.id === NONE) return;
+  awaited.promises--;
   addSettlement(promise.id, isRejected);
   backdate('settlements', step < nextStep() ? notBeforeTheTask(step) : step);
 }
@@ -89,10 +100,11 @@ function noteSettled(promise, isRejected, step = nextStep()) {
  */
 function noteWait(promise, kind, site, owner = NONE) {
   if (promise.isSettled) return;
-  if (promise.id === NONE) promise.id = addPromise(Maker.UNSEEN, site, site);
+  giveRow(promise, Maker.UNSEEN, site);
   addWait(promise.id, kind, site, owner);
   const { work, priority } = promise;
   if (!work || work.job) return;
+  awaited.works++;
   if (priority === NONE) work.join(Infinity, true);
   else joinTasks(work, priority, true);
 }
@@ -102,6 +114,7 @@ function finishWork(promise) {
   const { work, priority } = promise;
   promise.work = null;
   if (!work) return;
+  if (work.job) awaited.works--;
   if (markers.waiting > 0) return work.move(Move.TRANSFER);
   beginTask(Stage.TASK, work, priority === NONE ? undefined : priority);
   open(work);
@@ -206,9 +219,8 @@ function then(original, self, given) {
   if (reaction.wait === Wait.MARKED) markHere();
   if (probes.depth > 0) {
     const { site } = entry.from;
-    if (!promise.isSettled && promise.id === NONE)
-      promise.id = addPromise(Maker.UNSEEN, site, site);
-    result.id = addPromise(Maker.STATEMENT, site, site);
+    giveRow(promise, Maker.UNSEEN, site);
+    giveRow(result, Maker.STATEMENT, site);
     result.rejectedAt = entry.from;
     noteWait(promise, JobKind.LIBRARY, site, result.id);
   }
@@ -256,6 +268,7 @@ function start() {
 }
 
 module.exports = {
+  awaited,
   followed,
   isPlainPromise,
   Wait,

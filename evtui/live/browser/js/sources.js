@@ -89,6 +89,7 @@ function beginEvent(event) {
     const entry = entryFor(event);
     beginTask(Stage.TASK, entry, entry.kind === JobKind.INPUT ? Priority.INPUT : undefined);
     task.timeStamp = event.timeStamp;
+    if (entry.kind === JobKind.INPUT) entry.madeAt = Math.max(0, event.timeStamp);
     if (!(event instanceof MessageEvent)) watchForEnd();
   } else if (task.stage === Stage.SCRIPT && markers.waiting === 0) task.stage = Stage.TASK;
   // A task goes by the first of its events that is heard.

@@ -115,6 +115,18 @@ function start() {
       return apply(original, self, given);
     });
   }
+  intercept(global.AbortSignal, 'timeout', (original, self, given) => {
+    const signal = apply(original, self, given);
+    const entry = askedFor(JobKind.EVENT, Queue.TIMERS, 'timer: abort');
+    arm(entry, entry, Math.max(+given[0], 0.001));
+    const begin = (/** @type {unknown} */ event) => {
+      waiting.delete(entry);
+      beginTask(Stage.TASK, entry);
+      task.event = event;
+    };
+    apply(addEventListener, signal, ['abort', begin]);
+    return signal;
+  });
   intercept(global.Scheduler.prototype, 'postTask', postTask);
   intercept(global.Scheduler.prototype, 'yield', (original, self, given) => {
     // What has yielded is one rank ahead of its task's priority.

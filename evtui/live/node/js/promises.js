@@ -1,15 +1,7 @@
 // Follows native promises. V8 says when a reaction runs, but not when it is queued: that is when
 // its promise settles, or at once if it has.
 
-const {
-  Map,
-  Object,
-  Symbol,
-  TypeError,
-  isObject,
-  list,
-  string,
-} = require('../../../runtime/js/intrinsics.js');
+const { Map, isObject, list } = require('../../../runtime/js/intrinsics.js');
 const { isNoted, note } = require('../../../runtime/js/happenings.js');
 const { mark } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
@@ -24,7 +16,8 @@ const {
 } = require('../../../runtime/js/stack.js');
 const { addPromise, addSettlement, addWait, nextStep } = require('../../../runtime/js/tables.js');
 const { NOBODY, through } = require('../../js/causes.js');
-const { load, util } = require('./node.js');
+const { requireIterable } = require('../../js/iterables.js');
+const { load } = require('./node.js');
 const phases = require('./phases.js');
 const { stateOf } = require('./promise-state.js');
 const { Entry, Tag, causeNow, originNow, ownerNow, settle, turn } = require('../../js/entries.js');
@@ -72,16 +65,6 @@ let newest = NONE;
 /** The promise whose job is running. @type {Followed | null} */
 let reacting = null;
 
-/** Without running a getter or a trap. @param {unknown} value */
-function mayBeIterable(value) {
-  for (let link = value; link !== null; link = Object.getPrototypeOf(link)) {
-    if (util.types.isProxy(link)) return true;
-    const has = (/** @type {symbol} */ key) => Object.hasOwn(/** @type {any} */ (link), key);
-    if (has(Symbol.asyncIterator) || has(Symbol.iterator)) return true;
-  }
-  return false;
-}
-
 /** One call of an async function or a generator. */
 class Activation extends GeneratorCall {
   owner = newest;
@@ -112,15 +95,11 @@ class Activation extends GeneratorCall {
   }
 
   /**
-   * Begin a `for await`. V8 would name this call in its error, where it names the program's code.
+   * Begin a `for await`.
    * @type {(value: any, spelling: string) => unknown}
    */
   iterate(value, spelling) {
-    if (value !== null && value !== undefined && !mayBeIterable(value)) {
-      const isCall = string.endsWith(spelling, '(...)');
-      const what = isCall ? 'a function or its return value is not ' : '';
-      throw new TypeError(`${spelling} is not ${what}async iterable`);
-    }
+    requireIterable(value, spelling);
     return this.away(value);
   }
 
