@@ -30,11 +30,15 @@ class Simulation:
 
     def run(self, before_start: Callable[[Machine], None] | None = None) -> None:
         """Send the whole trace."""
-        try:
-            run_loop = self._racing_loop() if self._launch.schedule else self._loop()
+
+        def run_loop() -> Ending:
+            loop = self._racing_loop() if self._launch.schedule else self._loop()
             if before_start:
                 before_start(self.machine)
-            ending, self.is_idle = run_loop(), True
+            return loop()
+
+        try:
+            ending, self.is_idle = self.machine.drive(run_loop), True
             if self.race:
                 self.race.check_schedule_was_used()
         except Ended as ended:

@@ -9,7 +9,7 @@ class Slot(IntEnum):
     """The 32-bit cells at the start of the shared memory."""
 
     TURN = 0
-    """1 while JavaScript runs, 0 while Python does. They never both run the program's logic."""
+    """1 once Python has given JavaScript its turn."""
     SIGNAL = auto()
     ARGUMENT = auto()
     MESSAGE_LENGTH = auto()

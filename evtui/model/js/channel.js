@@ -4,9 +4,9 @@ const {
   apply,
   Atomics,
   fromCharCode,
+  global,
   isArray,
   JSON,
-  Math,
   list,
   string,
   typedArray,
@@ -15,66 +15,25 @@ const { cells, units } = require('../../runtime/js/memory.js');
 const { layout, Signal, Slot } = require('../../runtime/js/settings.js');
 
 const { TURN, SIGNAL, MESSAGE_LENGTH } = Slot;
-const { load, store, wait } = Atomics;
+const { wait } = Atomics;
+const { takeTurn } = global;
+delete global.takeTurn;
 const { charCodeAt } = string;
 const MAILBOX = layout.mailbox / 2;
 const CAPACITY = typedArray.length(units) - MAILBOX;
 const PIECE = 4096;
-const MOST_SPINS = 20000;
-const FEWEST_SPINS = 300;
-const RETRY_EVERY = 16;
-const SHORTEST_NAP_MS = 0.02;
-const LONGEST_NAP_MS = 10;
+/** Turning bytes into characters takes processor time that is not the program's. */
+const traffic = { turns: 0, characters: 0 };
 
-// Spinning only helps while Python has a core of its own, so each failure shortens it. Two sides
-// that both sleep keep each other late, so now and then it tries in full again.
-let spins = MOST_SPINS;
-let failures = 0;
-/** These take processor time that is not the program's. So does turning bytes into characters. */
-const traffic = { turns: 0, spins: 0, naps: 0, characters: 0 };
-
-/** Wait for our turn, and return Python's signal. */
-function take() {
+/** Let Python run, in the middle of the program's code too. Returns its signal. @param {number} signal */
+function exchange(signal) {
   traffic.turns++;
-  for (let i = 0; i < spins; i++) {
-    if (load(cells, TURN) === 1) {
-      spins = MOST_SPINS;
-      traffic.spins += i;
-      return cells[SIGNAL];
-    }
-  }
-  traffic.spins += spins;
-  spins = ++failures % RETRY_EVERY === 0 ? MOST_SPINS : Math.max(spins >> 2, FEWEST_SPINS);
-  for (
-    let nap = SHORTEST_NAP_MS;
-    load(cells, TURN) !== 1;
-    nap = Math.min(nap * 1.25, LONGEST_NAP_MS)
-  ) {
-    wait(cells, TURN, 0, nap);
-    traffic.naps++;
-  }
-  return cells[SIGNAL];
-}
-
-/** @param {number} signal */
-function give(signal) {
   cells[SIGNAL] = signal;
-  store(cells, TURN, 0);
-}
-
-/**
- * Let Python answer in the middle of the program's code.
- * @param {number} signal
- */
-function interrupt(signal) {
-  give(signal);
-  try {
-    take();
-  } catch (overflow) {
-    // The stack ran out. Unwinding has to wait, since Python is using the shared memory.
-    while (cells[TURN] !== 1);
-    throw overflow;
-  }
+  cells[TURN] = 0;
+  takeTurn();
+  // The run is over, and the program must not go on.
+  while (cells[TURN] !== 1) wait(cells, TURN, 0);
+  return cells[SIGNAL];
 }
 
 /**
@@ -117,8 +76,15 @@ function read() {
  */
 function ask(...question) {
   write(question);
-  interrupt(Signal.ASK);
+  exchange(Signal.ASK);
   return read();
 }
 
-module.exports = { ask, give, makeRoom: () => interrupt(Signal.FULL), read, take, traffic, write };
+module.exports = {
+  ask,
+  exchange,
+  makeRoom: () => void exchange(Signal.FULL),
+  read,
+  traffic,
+  write,
+};

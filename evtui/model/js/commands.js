@@ -60,10 +60,11 @@ probes.serve = async (scriptHasThrown) => {
   if (scriptHasThrown !== null) {
     if (scriptHasThrown) jobs.fail(lastThrown.value);
     jobs.end(scriptHasThrown);
-    channel.give(scriptHasThrown ? Signal.THREW : Signal.RETURNED);
   }
-  for (let signal = channel.take(); signal !== Signal.LEAVE; signal = channel.take()) {
-    let hasThrown = false;
+  for (let hasThrown = !!scriptHasThrown; ;) {
+    const signal = channel.exchange(hasThrown ? Signal.THREW : Signal.RETURNED);
+    if (signal === Signal.LEAVE) return;
+    hasThrown = false;
     if (signal === Signal.RUN_JOB) {
       chargeForTask();
       loops.beginTask();
@@ -84,9 +85,7 @@ probes.serve = async (scriptHasThrown) => {
       }
     }
     unrecorded.write?.();
-    channel.give(hasThrown ? Signal.THREW : Signal.RETURNED);
   }
-  channel.give(Signal.RETURNED);
 };
 
 module.exports = { callable, scriptJob };

@@ -29,8 +29,8 @@ const activity = () => effectCount() + traffic.turns + settings.loaded;
 function measure(before) {
   const current = activity();
   const { laps, calls, readings } = counted;
-  const { spins, naps, characters } = traffic;
-  const counts = [laps, calls, readings, spins, naps, characters, settings.loaded];
+  const { turns, characters } = traffic;
+  const counts = [laps, calls, readings, turns, characters, settings.loaded];
   const isFamiliar = counted.newSites === 0 && effectCount() > FIRST_EFFECTS;
   const wasCold = !isFamiliar && current > activityAtLook;
   const answer = ask('measure', counts, wasCold, wasCold && current > before);

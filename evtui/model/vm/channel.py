@@ -1,58 +1,105 @@
-"""Passes control between Python and the V8 thread.
+"""Passes control between the event loop, in Python, and the runtime, in V8.
 
-One `eval` takes about 75 µs, too long to spend on every callback, and JavaScript cannot call
-Python from inside one. So the runtime stays in a single long `eval`, and the two sides take
-turns through shared memory. Python cannot wake a thread that sleeps in `Atomics.wait`, so each
-side spins briefly and then polls. `model/js/channel.js` is the other half.
+One `eval` takes about 75 µs, too long to spend on every callback, so the runtime stays inside a
+single long one. From there it calls back into Python, on V8's own thread, where the loop is a
+greenlet that is switched to and from. Neither side ever waits for another thread, so one core does
+as well as two. `model/js/channel.js` is the other half.
 """
 
+import ctypes
 import json
-import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import Future, wait
+from threading import Lock
+from typing import Any, TypeVar
+
+from greenlet import getcurrent, greenlet
 
 from evtui.errors import cannot_run
 from evtui.runtime.memory import MAILBOX_BYTES, Memory
-from evtui.runtime.protocol import Slot
+from evtui.runtime.protocol import Signal, Slot
 
-SPINS = range(1500)
-SHORTEST_NAP_S = 0.00002
-LONGEST_NAP_S = 0.002
+LOOK_EVERY_S = 0.05
+T = TypeVar("T")
 
 _TURN, _SIGNAL, _ARGUMENT = int(Slot.TURN), int(Slot.SIGNAL), int(Slot.ARGUMENT)
 
 
 class Channel:
-    def __init__(self, memory: Memory, while_waiting: Callable[[float], None]) -> None:
-        self._cells = memory.cells
-        self._mailbox = memory.mailbox
-        self._while_waiting = while_waiting
-        # Releasing a lock and taking it again keeps an ARM core from reordering our accesses.
-        self._fence = threading.Lock()
-        self._fence.acquire()
+    def __init__(self, memory: Memory) -> None:
+        self._cells, self._mailbox = memory.cells, memory.mailbox
+        self._pythons_turn = Lock()
+        """Held by the loop while it runs, or by the thread that looks in while JavaScript does."""
+        self._start: Callable[[], None] = lambda: None
+        self._loop: greenlet | None = None
+        self._is_over = False
+        self.is_javascript_running = False
+        """Beside the thread that asks."""
+        self.turns = 0
+        self.javascript_seconds = self._resumed_at = 0.0
+        """The processor time of its turns."""
 
-    def give(self, signal: int, argument: int = 0) -> None:
-        cells, fence = self._cells, self._fence
+    def drive(
+        self, loop: Callable[[], T], start_runtime: Callable[[], None], look_in: Callable[[], None]
+    ) -> T:
+        """Runs the loop to its end. `look_in` is called during long callbacks, and may raise."""
+        outcome = Future[T]()
+
+        def start() -> None:
+            try:
+                result = loop()
+                self._give(Signal.LEAVE)
+                outcome.set_result(result)
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        self._start = start
+        start_runtime()
+        while not wait([outcome], LOOK_EVERY_S).done:
+            if self._pythons_turn.acquire(blocking=False):
+                try:
+                    self._look_in(look_in)
+                finally:
+                    self._pythons_turn.release()
+        return outcome.result()
+
+    def _look_in(self, look_in: Callable[[], None]) -> None:
+        """If it raises, the loop never goes on, and JavaScript is left running."""
+        if self._is_over:
+            return
+        self._is_over = self.is_javascript_running = True
+        look_in()
+        self._is_over = self.is_javascript_running = False
+
+    def take_turn(self) -> None:
+        """What JavaScript calls. If it is not given its turn back, it waits to be closed."""
+        paused_at = time.thread_time()
+        with self._pythons_turn:
+            if self._is_over:
+                return
+            if self._loop is None:
+                # Python would otherwise forget this thread, and its greenlets, after each call.
+                self._thread_state = ctypes.pythonapi.PyGILState_Ensure()
+                self._javascript, self._loop = getcurrent(), greenlet(self._start)
+            self.javascript_seconds += paused_at - self._resumed_at
+            self._loop.switch()
+            if self._loop.dead:
+                self._is_over = True
+                ctypes.pythonapi.PyGILState_Release(self._thread_state)
+        self._resumed_at = time.thread_time()
+
+    def _give(self, signal: int) -> None:
+        self._cells[_SIGNAL], self._cells[_TURN] = signal, 1
+
+    def exchange(self, signal: int, argument: int = 0) -> int:
+        """Gives JavaScript a turn, and returns the signal with which it ends that."""
+        cells = self._cells
         cells[_SIGNAL] = signal
         cells[_ARGUMENT] = argument
-        fence.release()
-        fence.acquire()
         cells[_TURN] = 1
-
-    def take(self) -> int:
-        """Wait for JavaScript to end its turn, and return its signal."""
-        cells, fence = self._cells, self._fence
-        for _ in SPINS:
-            if not cells[_TURN]:
-                break
-        nap = SHORTEST_NAP_S
-        while cells[_TURN]:
-            time.sleep(nap)
-            self._while_waiting(nap)
-            nap = min(nap * 1.25, LONGEST_NAP_S)
-        fence.release()
-        fence.acquire()
+        self.turns += 1
+        self._javascript.switch()
         return cells[_SIGNAL]
 
     def read(self) -> Any:

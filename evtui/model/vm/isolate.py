@@ -2,7 +2,8 @@
 
 import json
 import sys
-from threading import Thread, get_ident
+from collections.abc import Callable
+from threading import Thread
 from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
@@ -10,12 +11,17 @@ from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_min
 from evtui.runtime.memory import TOTAL_BYTES
 
 SPARE_HEAP_MB = 1024
+_STACK_KB = {"linux": 1400, "darwin": 360}
+"""Probes make frames larger, but a thread has only 512 KB on macOS, and 1 MB on Windows.
+
+Past that an overflow would kill the engine, where it should throw a RangeError.
+"""
 FLAGS = [
     # mini-racer's default, --single-threaded, leaves long loops five times slower than in Node.
     "--random-seed=1",
-    # Probes make frames larger. Only Linux is known to give V8's thread the stack for this.
-    *(["--stack-size=1400"] if sys.platform == "linux" else []),
+    f"--stack-size={_STACK_KB.get(sys.platform, 800)}",
 ]
+_OUR_CALLBACK = 2**62
 
 
 class BareRacer(MiniRacer):
@@ -26,23 +32,30 @@ class BareRacer(MiniRacer):
     def __init__(self) -> None:
         super().__init__()
         self._is_constructed = True
-        self.thread = 0
-        """The one that runs JavaScript, once it has. It shows itself only by calling back."""
+
+    def define_callback(self, name: str, callback: Callable[[], None]) -> None:
+        """A global function that runs it at once, on V8's thread. MiniRacer's own only queue it."""
         context: Any = self._ctx
-        handle = context.handle_callback_from_v8
+        library, number, handle = context._dll, context._ctx, context.handle_callback_from_v8
 
-        def note_thread(*arguments: object) -> None:
-            self.thread = get_ident()
-            handle(*arguments)
+        def call(callback_id: int, arguments: object) -> None:
+            if callback_id != _OUR_CALLBACK:
+                handle(callback_id, arguments)
+                return
+            library.mr_free_value(number, arguments)
+            callback()
 
-        vars(context)["handle_callback_from_v8"] = note_thread
+        vars(context)["handle_callback_from_v8"] = call
+        made = context._wrap_raw_handle(library.mr_make_js_callback(number, _OUR_CALLBACK))
+        global_object: Any = self.eval("globalThis")
+        global_object[name] = context._value_handle_to_python(made)
 
     def eval(self, code: str, *limits: Any, **named_limits: Any) -> Any:
         return super().eval(code, *limits, **named_limits) if self._is_constructed else None
 
 
 class Isolate:
-    def __init__(self, runtime: str, runtime_name: str, heap_bytes: int) -> None:
+    def __init__(self, runtime_name: str, heap_bytes: int) -> None:
         # V8 aborts at a limit of its own, which must lie beyond the one that we enforce.
         heap_flag = f"--max-old-space-size={2 * heap_bytes // 2**20 + SPARE_HEAP_MB}"
         init_mini_racer(flags=[*FLAGS, heap_flag], ignore_duplicate_init=True)
@@ -51,11 +64,16 @@ class Isolate:
         self._name = runtime_name
         self.failure: Exception | None = None
         self.memory: memoryview = self._racer.eval(f"shared = new SharedArrayBuffer({TOTAL_BYTES})")
+
+    def load(self, runtime: str, take_turn: Callable[[], None]) -> None:
+        self._racer.define_callback("takeTurn", take_turn)
         self._racer.eval(runtime)
-        self.thread = self._racer.thread
 
     def serve(self, script: str | None = None) -> None:
-        """Have the runtime wait for commands, after running a global script if one is given."""
+        """Have the runtime wait for commands, after a global script if one is given.
+
+        V8 begins once the runtime has left off serving.
+        """
         self._server = Thread(target=self._serve, args=[script], daemon=True)
         self._server.start()
 

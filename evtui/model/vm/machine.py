@@ -21,7 +21,8 @@ from evtui.trace.kinds import DEFAULT_THREADS, NONE, Stage, entry_code
 from evtui.trace.schema import Chunk, step_outside_code
 
 STEPS_PER_CALLBACK = 2_000_000
-SHOW_PROGRESS_AFTER_S = 0.05
+TURNS_BETWEEN_CLEAN_UPS = 10_000
+CHECK_LIMITS_EVERY_S = 0.05
 SETTLE_S = 0.0005
 """A running thread's count of rows may become visible to us before the rows do."""
 
@@ -56,26 +57,28 @@ class Machine:
         settings["env"], settings["argv"] = dict(os.environ), launch.arguments
         settings["measurements"] = launch.measurements.for_runtime()
         library = "model/browser/js" if launch.host.has_page else "model/node/js"
-        self._isolate = Isolate(
-            bundle(self.program.runtime, ("model/js", library), settings),
-            self.program.runtime,
-            self.limits.memory * MILLION,
-        )
-
+        self._isolate = Isolate(self.program.runtime, self.limits.memory * MILLION)
         memory = Memory(self._isolate.memory, self._flush)
         self._cells, self._clock = memory.cells, memory.clock
         self._steps, self._requests = memory.rings["steps"], memory.rings["requests"]
         self._chunks = ChunkSender(memory.rings, self.program, self.limits, send)
+        channel = self._channel = Channel(memory)
+        self._isolate.load(
+            bundle(self.program.runtime, ("model/js", library), settings), channel.take_turn
+        )
         stopwatch = Stopwatch(
-            self._isolate.thread, lambda: self._chunks.counts() | {"sites": len(self.program.sites)}
+            lambda: channel.javascript_seconds,
+            lambda: self._chunks.counts() | {"sites": len(self.program.sites)},
         )
         self.services["measure"] = stopwatch.look
-        self._channel = Channel(memory, self._while_waiting)
         self.move = self._chunks.add_move
         self._callback, self._callback_seen = NONE, 0.0
-        self._unreported = self._next_check = 0.0
+        self._next_check = 0.0
         self.on_run: Callable[[int], None] | None = None
-        self._isolate.serve()
+
+    def drive(self, loop: Callable[[], Ending]) -> Ending:
+        """Only the loop may run code. Raises `Ended` if it does, or if a callback meets a limit."""
+        return self._channel.drive(loop, self._isolate.serve, self._look_in)
 
     @property
     def now(self) -> float:
@@ -120,18 +123,25 @@ class Machine:
 
     def run_script(self, code: str, site: int) -> bool:
         """Only a script of its own puts `let` and `class` in the global scope; eval would not."""
+        if self._channel.turns > TURNS_BETWEEN_CLEAN_UPS // 20:
+            self._clean_up()
         self.call("beginScript", site)
-        self._channel.give(Signal.LEAVE)
-        self._until_done()
-        self._channel.give(Signal.ANSWER)
         self._isolate.serve(code)
-        return self._until_done()
+        return self._until_done(Signal.LEAVE)
 
     def run(self, job: int) -> bool:
         if self.on_run:
             self.on_run(job)
-        self._channel.give(_RUN_JOB, job)
-        return self._until_done()
+        if self._channel.turns > TURNS_BETWEEN_CLEAN_UPS:
+            self._clean_up()
+        return self._until_done(_RUN_JOB, job)
+
+    def _clean_up(self) -> None:
+        """Each turn leaves a handle, which MiniRacer frees only between two evals."""
+        channel, spent = self._channel, self._channel.javascript_seconds
+        self._isolate.serve()
+        channel.exchange(Signal.LEAVE)
+        channel.turns, channel.javascript_seconds = 0, spent
 
     def run_at(self, job: int, time: float) -> bool:
         """For a callback that is told its frame's time, or its deadline."""
@@ -139,22 +149,18 @@ class Machine:
         return self.run(job)
 
     def run_more(self) -> bool:
-        self._channel.give(_RUN_MORE)
-        return self._until_done()
+        return self._until_done(_RUN_MORE)
 
     def run_ticks(self) -> bool:
-        self._channel.give(Signal.RUN_TICKS)
-        return self._until_done()
+        return self._until_done(Signal.RUN_TICKS)
 
     def run_microtasks(self) -> bool:
-        self._channel.give(Signal.RUN_MICROTASKS)
-        return self._until_done()
+        return self._until_done(Signal.RUN_MICROTASKS)
 
     def call(self, name: str, *arguments: object) -> Any:
         """Call one of the runtime's functions."""
         self._channel.write([name, arguments])
-        self._channel.give(Signal.CALL)
-        returned = self._until_done()
+        returned = self._until_done(Signal.CALL)
         result = self._channel.read()
         if not returned:
             raise fault(f"The runtime failed in {name}: {result}")
@@ -174,16 +180,13 @@ class Machine:
 
     def close(self, is_idle: bool) -> None:
         """Only for a process that will run another. A runtime that is not idle is cut off."""
-        if is_idle:
-            self._channel.give(Signal.LEAVE)
-            self._channel.take()
-            self._channel.give(Signal.ANSWER)
         self._isolate.close(is_idle)
 
     # Waiting for JavaScript.
 
-    def _until_done(self) -> bool:
-        while (signal := self._channel.take()) not in (_RETURNED, _THREW):
+    def _until_done(self, command: int, argument: int = 0) -> bool:
+        signal = self._channel.exchange(command, argument)
+        while signal not in (_RETURNED, _THREW):
             if signal == Signal.ASK:
                 if self._requests.has_rows:
                     self._hear_requests(self._requests.written)
@@ -192,15 +195,13 @@ class Machine:
             else:
                 self._flush_within_limits()
             self._check_callback_time()
-            self._channel.give(Signal.ANSWER)
+            signal = self._channel.exchange(Signal.ANSWER)
         if self._requests.has_rows:
             self._hear_requests(self._requests.written)
         return signal == _RETURNED
 
-    def _while_waiting(self, nap: float) -> None:
-        self._unreported += nap
-        if self._unreported < SHOW_PROGRESS_AFTER_S:
-            return
+    def _look_in(self) -> None:
+        """From another thread, while a callback runs."""
         if self._isolate.is_out_of_memory:
             raise self.limits.reached("memory")
         if failure := self._isolate.failure:
@@ -211,7 +212,7 @@ class Machine:
     def _check_callback_time(self) -> None:
         now = time.monotonic() - self._chunks.seconds_blocked
         if now > self._next_check:
-            self._next_check = now + SHOW_PROGRESS_AFTER_S
+            self._next_check = now + CHECK_LIMITS_EVERY_S
             self._chunks.check_limits()
         if self._callback != self._cells[Slot.CALLBACKS_STARTED]:
             self._callback, self._callback_seen = self._cells[Slot.CALLBACKS_STARTED], now
@@ -225,11 +226,10 @@ class Machine:
 
     def _flush(self, ending: Ending | None = None) -> None:
         counts = self._chunks.counts()
-        if self._cells[Slot.TURN]:
+        if self._channel.is_javascript_running:
             time.sleep(SETTLE_S)
         self._hear_requests(counts["requests"])
         self._chunks.flush(counts, ending, self.now, self.threads)
-        self._unreported = 0.0
 
     def _flush_within_limits(self) -> None:
         self._flush()

@@ -5,26 +5,15 @@ that a light program is charged nothing, and runs the same way every time even o
 """
 
 import sys
-import time
 from collections.abc import Callable
 
 from evtui.model.timing import Cost
 
-if sys.platform == "linux":
-    SHORTEST_MS = 4
-    """A measurement is at least this long. The search's jitter covers what is shorter."""
+SHORTEST_MS = 4 if sys.platform == "linux" else 40
+"""A measurement is at least this long. The search's jitter covers what is shorter.
 
-    def _processor_seconds(thread: int) -> float:
-        return time.clock_gettime(time.pthread_getcpuclockid(thread))
-
-else:
-    SHORTEST_MS = 40
-
-    def _processor_seconds(_thread: int) -> float:
-        """Here another thread's time is not known, so this includes that of V8's compilers."""
-        return time.process_time() - time.thread_time()
-
-
+On Windows a thread's time moves in steps of 16 ms, and the allowances were measured only on Linux.
+"""
 DOUBT = 0.35
 """So much of the time that was put down to evtui may be wrong, and has to be exceeded too."""
 FADING = 0.9
@@ -47,12 +36,11 @@ _ALLOWANCES = {
     "laps": _microseconds(0.003),
     "calls": _microseconds(0.009),
     "readings": _microseconds(0.5, cold=5, cold_uses=5_000),
-    "spins": _microseconds(0.012),
-    "naps": _microseconds(15),
+    "turns": _microseconds(5, cold=20, cold_uses=3_000),
     "characters": _microseconds(0.1),
     "loaded": _microseconds(0.1),
 }
-_COUNTED_BY_JAVASCRIPT = ("laps", "calls", "readings", "spins", "naps", "characters", "loaded")
+_COUNTED_BY_JAVASCRIPT = ("laps", "calls", "readings", "turns", "characters", "loaded")
 
 WARM_UP_MS = 60
 """V8 compiles each of the runtime's functions at its first call. This is for all of them."""
@@ -61,8 +49,8 @@ LOOK_MS = 0.15
 
 
 class Stopwatch:
-    def __init__(self, thread: int, counts: Callable[[], dict[str, int]]) -> None:
-        self._thread, self._counts = thread, counts
+    def __init__(self, seconds: Callable[[], float], counts: Callable[[], dict[str, int]]) -> None:
+        self._seconds, self._counts = seconds, counts
         self._last: tuple[float, float] | None = None
         self._excess = self._recent_doubt = 0.0
         self._warm_up_left: float = WARM_UP_MS
@@ -74,7 +62,7 @@ class Stopwatch:
         """
         counts = self._counts() | dict(zip(_COUNTED_BY_JAVASCRIPT, counted, strict=True))
         allowed = sum(cost.total(counts[name]) for name, cost in _ALLOWANCES.items())
-        now = 1000 * _processor_seconds(self._thread), allowed
+        now = 1000 * self._seconds(), allowed
         processor, allowance = (a - b for a, b in zip(now, self._last or now, strict=True))
         self._last = now
         most_cold = LONGEST_COLD_CALL_MS if ends_cold else 1 if was_cold else 0
