@@ -3,9 +3,11 @@
 import signal
 from collections.abc import Callable
 
+from evtui.platforms import existing_signals
+
 
 def on_termination(handler: Callable[[int, object], None] | signal.Handlers, *others: str) -> None:
-    """For SIGTERM, SIGHUP and the others, except one that is being ignored, as under nohup."""
-    for name in {"SIGTERM", "SIGHUP", *others} & signal.Signals.__members__.keys():
-        if signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:
-            signal.signal(signal.Signals[name], handler)
+    """For those that this system has, except one that is being ignored, as under nohup."""
+    for number in existing_signals("SIGTERM", "SIGHUP", "SIGBREAK", *others):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, handler)

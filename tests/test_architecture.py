@@ -15,8 +15,8 @@ from evtui.runtime.bundle import PACKAGE
 
 # A part may import those before it.
 LAYERS = """
-    text signals errors trace.kinds trace.schema hosts model.schedules live.plans launch trace
-    source runtime model live recorders analysis wording debugger ui exports
+    text platforms signals errors trace.kinds trace.schema hosts model.schedules live.plans launch
+    trace source runtime model live recorders analysis wording debugger ui exports
     ui.controllers.sharing ui.app ui.start cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {
@@ -24,6 +24,8 @@ ONLY_IN = {
     "rich": "ui",
     "pygments": "ui",
     "py_mini_racer": "model",
+    "psutil": "platforms",
+    "resource": "platforms",
     "tree_sitter": "source",
     "selectolax": "source",
     "cssselect": "source",

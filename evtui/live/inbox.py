@@ -3,6 +3,7 @@
 from struct import Struct
 from threading import Condition
 
+from evtui import platforms
 from evtui.errors import EXIT_LIMIT, Ending, Reason
 from evtui.launch import MILLION, Launch
 from evtui.live.probing import Probing
@@ -47,7 +48,7 @@ class Inbox(Feed):
 
     def read(self) -> Chunk:
         with self._changed:
-            self._changed.wait_for(lambda: self.ending or any(self._parts.values()))
+            platforms.wait_for(self._changed, lambda: self.ending or any(self._parts.values()))
             self._changed.wait_for(lambda: self.ending or self._is_full(), CHUNK_EVERY_S)
             rows = {name: bytes(part) for name, part in self._parts.items()}
             for part in self._parts.values():

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from evtui import platforms
 from evtui.launch import MILLION, Launch
 from evtui.live.unprobing import ProbedFile, Unprobing
 from evtui.source.probes import Program
@@ -110,7 +111,7 @@ class Probing:
             self.unrecorded.append(unrecorded)
 
     def name_of(self, path: str) -> str:
-        return os.path.relpath(path, Path(self._launch.path).parent)
+        return platforms.relative_name(path, Path(self._launch.path).parent)
 
     def index_of(self, source: Source) -> int:
         if source not in self._indexes:

@@ -3,13 +3,13 @@
 import os
 import stat
 from collections.abc import Callable
-from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from evtui import platforms
 from evtui.errors import misuse
 from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.perfetto import is_export, write_events
@@ -118,9 +118,6 @@ def _replace(target: Path, write: Writer, is_private: bool) -> None:
 
 
 def _copy_permissions(old: os.stat_result, draft: Path, is_private: bool) -> None:
-    if hasattr(os, "chown"):
-        for user in -1, old.st_uid:  # Only root may give it to another user.
-            with suppress(PermissionError):
-                os.chown(draft, user, old.st_gid)
+    platforms.copy_owner(old, draft)
     mode = stat.S_IMODE(old.st_mode)
     draft.chmod(mode & OWNER_ONLY if is_private else mode)

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from evtui import platforms
 from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
@@ -95,6 +96,6 @@ def _claim_terminal() -> None:
     """The program may have come through standard input, but keys must come from the terminal."""
     if not os.isatty(0):
         with suppress(OSError):
-            os.dup2(os.open("/dev/tty", os.O_RDWR), 0)
+            os.dup2(os.open(platforms.terminal_device(), os.O_RDWR), 0)
     if not (os.isatty(0) and sys.stderr.isatty()):
         raise misuse("the debugger needs a terminal; `evtui run` and `evtui trace` do not")

@@ -79,7 +79,7 @@ def test_the_picker_the_editor_and_copying_in_a_real_terminal(tmp_path):
         terminal.send("e")
         terminal.wait_for("console.log(6 * 7)")
         terminal.send("y")
-        terminal.wait_for("Copied the source")
+        terminal.wait_until(lambda: b"\x1b]52;c;" in terminal.received)
         assert b"\x1b]52;c;" + base64.b64encode(b"console.log(6 * 7)") in terminal.received
         terminal.send("q")
         terminal.wait_for("not saved")

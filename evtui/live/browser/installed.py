@@ -1,12 +1,11 @@
 """Finds and starts the user's own browser, with a profile that is removed afterwards."""
 
-import os
 import shutil
-import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from evtui import platforms
 from evtui.errors import cannot_run
 from evtui.launch import Live
 
@@ -40,10 +39,7 @@ def check_installed(live: Live) -> None:
 
 
 def has_window(live: Live) -> bool:
-    has_display = sys.platform != "linux" or any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))
-    )
-    return has_display and not live.is_headless
+    return platforms.has_display() and not live.is_headless
 
 
 async def start_browser(playwright: "Playwright", live: Live) -> "Browser":
@@ -55,7 +51,7 @@ async def start_browser(playwright: "Playwright", live: Live) -> "Browser":
             channel=channel,
             headless=not has_window(live),
             # Chromium refuses to use its sandbox as root.
-            chromium_sandbox=sys.platform == "win32" or os.geteuid() != 0,
+            chromium_sandbox=not platforms.is_root(),
             handle_sigint=False,
         )
 

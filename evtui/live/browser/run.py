@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from threading import Condition, Thread
 from typing import TYPE_CHECKING, Any
 
+from evtui import platforms
 from evtui.errors import EXIT_SIGNAL, Ended, Ending, Reason, cannot_run, fault, misuse
 from evtui.launch import Input, Launch
 from evtui.live.browser.document import Document
@@ -31,7 +32,6 @@ BEFORE_A_CLICK_S = 2
 """A page with an interval or an animation never goes quiet."""
 LAST_WORDS_S = 0.5
 CLOSING_S = 10
-_PAUSES = {getattr(signal, name, None) for name in ("SIGSTOP", "SIGCONT")}
 
 
 class BrowserRun(Feed):
@@ -175,7 +175,7 @@ class BrowserRun(Feed):
 
     def read(self) -> Chunk:
         with self._changed:
-            self._changed.wait_for(lambda: self._documents or self._ending)
+            platforms.wait_for(self._changed, lambda: self._documents or self._ending)
         return (
             self._documents[0].read() if self._documents else Chunk([], [], {}, b"", self._ending)
         )
@@ -193,7 +193,7 @@ class BrowserRun(Feed):
     def wait(self) -> int | None:
         """It raises `Ended` if the run failed after its first document had gone."""
         with self._changed:
-            self._changed.wait_for(lambda: self._ending)
+            platforms.wait_for(self._changed, lambda: self._ending)
         assert self._ending
         if self._ending.reason is Reason.CANNOT_RUN and self._documents[1:]:
             raise Ended(*self._ending)
@@ -214,7 +214,7 @@ class BrowserRun(Feed):
 
     def send_signal(self, number: int) -> None:
         """A page has no signals, so each that would end a process ends the recording."""
-        if number not in _PAUSES:
+        if number not in (platforms.PAUSE, platforms.RESUME):
             self._ask_to_stop(
                 Ending(Reason.SIGNAL, EXIT_SIGNAL + number, signal.Signals(number).name)
             )

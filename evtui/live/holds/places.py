@@ -1,12 +1,12 @@
 """Leads V8's frames back to the lines that the user wrote, and to the tests that hold them."""
 
-import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from evtui import platforms
 from evtui.launch import Launch
 from evtui.live.holds.log import Frame, Script
 from evtui.live.probing import Probing, as_read, text_of_file
@@ -69,7 +69,7 @@ class Places:
         call = _CALL.match("".join(text.split("\n")[line - 1 : line]), column - 1)
         around = [site for site in self._tests[path] if site.line <= line <= site.end_line]
         test = max(around, key=lambda site: site.line).name.removeprefix(TEST) if around else ""
-        name = os.path.relpath(path, Path(self._launch.path).parent)
+        name = platforms.relative_name(path, Path(self._launch.path).parent)
         return Place(name, line, test, call[1] if call and column != UNKNOWN else "")
 
 

@@ -1,19 +1,17 @@
 """Runs the user's command once under a plan, and leaves none of its processes behind."""
 
-import os
-import signal
 import subprocess
 import time
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock, Timer
 from typing import NamedTuple
 
+from evtui import platforms
 from evtui.errors import cannot_run, exit_code_of
 from evtui.launch import Launch
 from evtui.live.holds.log import Log
-from evtui.live.node.process import NEEDED, TOO_OLD, Purpose, prepare, spawn
+from evtui.live.node.process import NEEDED, TOO_OLD, Purpose, check_system, prepare, spawn
 from evtui.live.plans import Hold, Plan
 
 
@@ -40,6 +38,7 @@ class Trials:
     """Several threads can run one each."""
 
     def __init__(self, launch: Launch) -> None:
+        check_system()
         self._launch, self._lock = launch, Lock()
         self._running: set[int] = set()
         self._is_stopped = False
@@ -60,7 +59,7 @@ class Trials:
                 (folder / stream).read_bytes().decode(errors="replace")
                 for stream in ("stdout", "stderr")
             )
-        was_killed = status == -signal.SIGKILL and seconds >= most_seconds
+        was_killed = status == -platforms.KILL and seconds >= most_seconds
         return Trial(
             plan, None if was_killed else exit_code_of(status), stdout, stderr, seconds, log
         )
@@ -91,5 +90,4 @@ class Trials:
 
 
 def _kill(group: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)
+    platforms.signal_group(group, platforms.KILL)

@@ -1,7 +1,7 @@
 """Gives each process and worker two named pipes. `js/connection.js` is the other half.
 
 Inherited descriptors would not get through a shell or `npm`. Named pipes are what Node can read and
-write synchronously, unseen by its loop, on Windows too.
+write synchronously, unseen by its loop.
 """
 
 import os
@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import BinaryIO, NamedTuple
+
+from evtui.platforms import make_named_pipe
 
 
 class Caller(NamedTuple):
@@ -34,7 +36,7 @@ class Lobby:
     """A caller writes its name into one pipe that all share."""
 
     def __init__(self, folder: Path, on_call: Callable[[Caller], None]) -> None:
-        os.mkfifo(folder / "lobby")
+        make_named_pipe(folder / "lobby")
         # As a writer too, so that it does not end between callers.
         self._pipe = os.open(folder / "lobby", os.O_RDWR)
         Thread(target=self._listen, args=[os.dup(self._pipe), folder, on_call], daemon=True).start()
@@ -42,8 +44,8 @@ class Lobby:
     def _listen(self, pipe: int, folder: Path, on_call: Callable[[Caller], None]) -> None:
         with open(pipe, encoding="ascii") as names, suppress(FileNotFoundError):
             while name := names.readline().strip():
-                os.mkfifo(folder / f"{name}.up")
-                os.mkfifo(folder / f"{name}.down")
+                make_named_pipe(folder / f"{name}.up")
+                make_named_pipe(folder / f"{name}.down")
                 on_call(Caller(folder / name))
 
     def close(self) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shlex
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from evtui import platforms
 from evtui.errors import cannot_run, misuse
 from evtui.launch import Launch, Live
 from evtui.live.inbox import STEPS_PER_CALLBACK
@@ -57,6 +57,14 @@ class Command(NamedTuple):
     environment: dict[str, str]
 
 
+def check_system() -> None:
+    """The recorder needs POSIX's named pipes, process groups and shell."""
+    if platforms.is_windows():
+        raise cannot_run(
+            "--live cannot record Node on Windows. Run evtui and Node inside WSL for that"
+        )
+
+
 def find_node(live: Live) -> str:
     found = shutil.which(live.node)
     if found is None:
@@ -80,8 +88,8 @@ def loading_of(version: str) -> dict[str, bool]:
 
 def _stack_kb() -> int:
     """Past the system's limit Node would crash, where it should throw a RangeError."""
-    limit = resource.getrlimit(resource.RLIMIT_STACK)[0]
-    return STACK_KB if limit == resource.RLIM_INFINITY else min(STACK_KB, limit // 1024 * 7 // 8)
+    limit = platforms.stack_limit_kb()
+    return STACK_KB if limit is None else min(STACK_KB, limit * 7 // 8)
 
 
 def prepare(

@@ -1,7 +1,6 @@
 """Listens to one process or worker, and answers its questions."""
 
 import json
-import os
 import signal
 import sys
 import time
@@ -10,6 +9,7 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any, BinaryIO
 
+from evtui import platforms
 from evtui.errors import Ending, Reason, exit_code_of, fault
 from evtui.launch import Launch
 from evtui.live.inbox import HEADER, Inbox, split
@@ -133,7 +133,7 @@ class LiveRecorder(Inbox):
             self.exit_report += plain_text(report)
         if report and self.launch.live.passes_through:
             with suppress(OSError):  # Node, too, would have gone without saying it.
-                os.set_blocking(sys.stderr.fileno(), True)  # Node restores only what it still has.
+                platforms.make_blocking(sys.stderr.fileno())  # Node restores only what it has.
                 print(report, end="", file=sys.stderr, flush=True)
 
     def _how_it_ended(self) -> Ending:

@@ -1,7 +1,6 @@
 """A file or a command on real Node, with a recorder for each of its processes and workers."""
 
 import atexit
-import os
 import signal
 import sys
 from collections.abc import Callable
@@ -10,11 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Condition, Thread
 
+from evtui import platforms
 from evtui.errors import Ending, Reason, cannot_run, exit_code_of
 from evtui.launch import Launch
 from evtui.live.inbox import PARTS
 from evtui.live.node.lobby import Caller, Lobby
-from evtui.live.node.process import NEEDED, TOO_OLD, start
+from evtui.live.node.process import NEEDED, TOO_OLD, check_system, start
 from evtui.live.node.recorder import LiveRecorder
 from evtui.live.probing import Probing
 from evtui.source.probes import DEEPEST_RECURSION
@@ -30,6 +30,7 @@ class LiveRun(Feed):
 
     def __init__(self, launch: Launch) -> None:
         assert launch.live
+        check_system()
         sys.setrecursionlimit(DEEPEST_RECURSION)
         self.launch, self._live = launch, launch.live
         self._changed = Condition()
@@ -94,7 +95,7 @@ class LiveRun(Feed):
 
     def _fail(self, recorder: LiveRecorder) -> None:
         self._show(recorder)
-        self.send_signal(signal.SIGKILL)
+        self.send_signal(platforms.KILL)
 
     def read(self) -> Chunk:
         with self._changed:
@@ -137,13 +138,12 @@ class LiveRun(Feed):
         self._signal = signal.Signals(number)
 
     def send_signal(self, number: int) -> None:
-        if number not in (signal.SIGSTOP, signal.SIGCONT):
+        if number not in (platforms.PAUSE, platforms.RESUME):
             self.note_signal(number)
         if self._live.is_headless:
             self._command.send_signal(number)
-            return
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._command.pid, number)
+        else:
+            platforms.signal_group(self._command.pid, number)
 
     def close(self) -> None:
         """What a program leaves running is its own affair, outside the debugger."""
@@ -151,7 +151,7 @@ class LiveRun(Feed):
         was_closed, self._is_closed = self._is_closed, True
         if was_closed:  # Its number may be another process's by now.
             return
-        self.send_signal(signal.SIGKILL)
+        self.send_signal(platforms.KILL)
         self._command.wait()
         self._lobby.close()
         self._temporary.cleanup()

@@ -4,7 +4,9 @@ import signal
 import subprocess
 from collections.abc import Callable
 
-PASSED_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR2)
+from evtui.platforms import existing_signals
+
+PASSED_ON = existing_signals("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2")
 
 
 class SignalRelay:

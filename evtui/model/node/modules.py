@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from evtui import platforms
 from evtui.errors import Ended, Reason, cannot_run
 from evtui.hosts import Host
 from evtui.model.node.system.disk import Disk
@@ -30,6 +31,7 @@ class Modules:
         self._machine, self._disk, self._host = machine, disk, host
         self._program: Program = machine.program
         machine.services["loadBuiltIn"] = lambda name: self._charge(LOADING.get(name, 0))
+        machine.services["platform"] = platforms.node_platform
         machine.services["resolve"] = self._resolve
         machine.services["compile"] = self._compile_file
 
@@ -64,7 +66,7 @@ class Modules:
         if path.suffix == ".json":
             return {"format": "json", "text": text}
         try:
-            source = Source(os.path.relpath(path, Path(self._machine.path).parent), text)
+            source = Source(platforms.relative_name(path, Path(self._machine.path).parent), text)
             return self._compile(source, path)
         except Ended as ended:
             if ended.ending.reason is not Reason.SYNTAX_ERROR:

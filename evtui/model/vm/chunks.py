@@ -1,9 +1,9 @@
 """Empties the shared rings into chunks, and stops a recording that has grown too large."""
 
-import sys
 import time
 from collections.abc import Callable
 
+from evtui import platforms
 from evtui.errors import Ending
 from evtui.launch import MILLION, Limits
 from evtui.runtime.memory import Ring
@@ -20,15 +20,6 @@ OWN_MEGABYTES = 150
 """What Python and V8 take before a program has any."""
 
 
-def _peak_megabytes() -> float:
-    """V8's own limit covers neither buffers nor files in memory."""
-    if sys.platform == "win32":
-        return 0
-    from resource import RUSAGE_SELF, getrusage
-
-    return getrusage(RUSAGE_SELF).ru_maxrss / (MILLION if sys.platform == "darwin" else 1000)
-
-
 class ChunkSender:
     def __init__(
         self,
@@ -42,7 +33,8 @@ class ChunkSender:
         self._limits = limits
         self._send = send
         self._sources_sent = self._sites_sent = 0
-        self._own_megabytes = max(OWN_MEGABYTES, _peak_megabytes())  # It starts at the parent's.
+        # The count starts at the parent's.
+        self._own_megabytes = max(OWN_MEGABYTES, platforms.megabytes_used())
         # Not in the ring, which a running callback may be writing to. No queue has two writers.
         self._loop_moves = bytearray()
         self._pack_move = TABLES["moves"].row.pack
@@ -85,7 +77,8 @@ class ChunkSender:
             raise limits.reached("callbacks")
         if counts["promises"] > limits.promises:
             raise limits.reached("promises")
-        if _peak_megabytes() > limits.memory + self._own_megabytes:
+        # V8's own limit covers neither buffers nor files in memory.
+        if platforms.megabytes_used() > limits.memory + self._own_megabytes:
             raise limits.reached("memory")
         if counts["writes"] > limits.writes:
             raise limits.reached("writes")

@@ -1,13 +1,13 @@
 """The edit loop: opening, editing and saving a program, and recording it again."""
 
 import os
-import shlex
 import subprocess
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
+from evtui import platforms
 from evtui.debugger.document import Document
 from evtui.debugger.drafts import Draft
 from evtui.errors import Ended, Reason
@@ -153,7 +153,7 @@ class Editing(Controller):
             path = self.session.document.file_to_edit(self._source_on_screen())
             with self.shell.suspend():
                 try:  # Textual would not take the terminal back after an error.
-                    self._editor = subprocess.Popen([*shlex.split(editor), str(path)])
+                    self._editor = platforms.start_editor(editor, path)
                     self._editor.wait()
                 except (OSError, ValueError) as error:
                     failure = error

@@ -1,8 +1,10 @@
 """The actions that open the drawer, evaluate, search and copy."""
 
+import asyncio
 from collections.abc import Iterator
 from itertools import islice
 
+from evtui import platforms
 from evtui.trace.console import lines_holding
 from evtui.ui.controllers.controller import Controller
 from evtui.ui.rows import Jump, Shown
@@ -61,4 +63,12 @@ class Inspecting(Controller):
     def copy(self) -> None:
         what, text = self.shell.board.focused_pane.as_text()
         self.shell.copy_to_clipboard(text)  # As OSC 52, which the user's own terminal carries out.
-        self.show(f"Copied {what}.")
+        self.show(f"Copying {what}…")
+
+        async def copy_on_this_machine() -> None:
+            if await asyncio.to_thread(platforms.copy_to_system_clipboard, text):
+                self.show(f"Copied {what}.")
+            else:  # A terminal never says whether it has done so.
+                self.show(f"Asked the terminal to copy {what}. Some terminals ignore that.")
+
+        self.shell.run_worker(copy_on_this_machine(), group="copy", exclusive=True)

@@ -4,6 +4,7 @@ import asyncio
 import signal
 from bisect import bisect_left
 
+from evtui import platforms
 from evtui.analysis.interactions import WAIT, interactions
 from evtui.errors import Ended, Reason
 from evtui.launch import Input
@@ -125,8 +126,12 @@ class Interacting(Controller):
 
     def suspend(self) -> None:
         """A live program has a session of its own, which the terminal's Ctrl+Z does not reach."""
-        self.session.signal_program(signal.SIGSTOP)
+        if platforms.PAUSE is None:
+            self.show("Windows cannot suspend a program. q leaves.")
+            return
+        self.session.signal_program(platforms.PAUSE)
         self.shell.action_suspend_process()
 
     def _resume_program(self, _: object) -> None:
-        self.session.signal_program(signal.SIGCONT)
+        if platforms.RESUME is not None:  # Coming back from the editor resumes too.
+            self.session.signal_program(platforms.RESUME)

@@ -5,6 +5,7 @@ const clock = require('../../js/clock.js');
 const { Job, describe, held, heldJob, request, role } = require('../../../runtime/js/jobs.js');
 const { JobKind, Request } = require('../../../runtime/js/settings.js');
 const { origin } = require('../../../runtime/js/stack.js');
+const { isWindows } = require('./platform.js');
 const { nextTick, process } = require('./process.js');
 
 /** @typedef {[code: string | null, result: any]} Outcome */
@@ -66,10 +67,8 @@ const changedFiles = new Set();
 function noteChange(path) {
   if (changedFiles.has(path)) return;
   changedFiles.add(path);
-  request(
-    Request.NOTE_FILE,
-    new Job(JobKind.FILE, path.slice(path.lastIndexOf('/') + 1), origin(), () => {}),
-  );
+  const name = path.slice(path.search(isWindows() ? /[^\\/]*$/ : /[^/]*$/));
+  request(Request.NOTE_FILE, new Job(JobKind.FILE, name, origin(), () => {}));
 }
 
 /**

@@ -22,6 +22,7 @@ const { JobKind, Stream, argv, env, path, host } = require('../../../runtime/js/
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction, wrongType } = require('./arguments.js');
 const { emit, methods, process } = require('./listeners.js');
+const { platform } = require('./platform.js');
 
 const PID = 4242;
 const state = {
@@ -115,7 +116,9 @@ install(
     get arch() {
       return ask('perform', 'machine', [])[1].arch;
     },
-    platform: 'linux',
+    get platform() {
+      return platform();
+    },
     release: { name: 'node' },
     pid: PID,
     argv: ['node', path, ...argv],

@@ -2,12 +2,12 @@
 
 import errno
 import os
-import platform
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from evtui import platforms
 from evtui.errors import cannot_run
 from evtui.model.node.system import crypto
 from evtui.model.node.system.disk import Disk
@@ -90,11 +90,10 @@ def milliseconds(name: str, arguments: list[Any]) -> float:
 
 
 def _machine() -> dict[str, object]:
-    arch = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
     return {
-        "arch": arch,
+        "arch": platforms.node_architecture(),
         "cores": os.cpu_count(),
         "cwd": str(Path.cwd()),
         "homedir": str(Path.home()),
-        "tmpdir": os.environ.get("TMPDIR", "/tmp").rstrip("/"),
+        "tmpdir": platforms.node_temporary_folder(),
     }

@@ -2,21 +2,32 @@
 
 const { codedError } = require('../../../js/errors.js');
 const { URL, URLSearchParams, percent } = require('../../../js/web/url.js');
+const { isWindows } = require('../platform.js');
 const { edge } = require('./members.js');
-const path = require('./path.js');
+const { posix, win32 } = require('./path.js');
 
 /** @type {Fn} */
-function fileURLToPath(given) {
+function fileURLToPath(given, options = undefined) {
   const url = /** @type {any} */ (new URL(given));
   if (url.protocol !== 'file:')
     throw codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
-  return decodeURIComponent(url.pathname);
+  const path = decodeURIComponent(url.pathname);
+  if (!(options?.windows ?? isWindows())) return path;
+  if (url.hostname) return `//${url.hostname}${path}`.replaceAll('/', '\\');
+  if (!/^\/[a-z]:/i.test(path))
+    throw codedError(TypeError, 'ERR_INVALID_FILE_URL_PATH', 'File URL path must be absolute');
+  return path.slice(1).replaceAll('/', '\\');
 }
 
 /** @type {Fn} */
-const pathToFileURL = (file) =>
-  new URL(
-    `file://${(path.resolve(file) + (/.\/$/.test(file) ? '/' : '')).replace(/[%#?\\\n\t]/g, percent)}`,
-  );
+function pathToFileURL(file, options = undefined) {
+  const hasDrives = options?.windows ?? isWindows();
+  // A share's server becomes the URL's host, and a drive becomes the first name in its path.
+  const path = hasDrives
+    ? `/${win32.resolve(file).replaceAll('\\', '/')}`.replace(/^\/{3}/, '')
+    : posix.resolve(file);
+  const isFolder = (hasDrives ? /[\\/]$/ : /\/$/).test(file) && !path.endsWith('/');
+  return new URL(`file://${path.replace(/[%#?\\\n\t]/g, percent)}${isFolder ? '/' : ''}`);
+}
 
 module.exports = edge({ URL, URLSearchParams, fileURLToPath, pathToFileURL }, 'url');

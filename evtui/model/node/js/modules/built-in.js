@@ -5,6 +5,7 @@ const { console } = require('../../../js/console/console.js');
 const { global } = require('../../../../runtime/js/intrinsics.js');
 const { performance } = require('../../../js/time.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { isWindows } = require('../platform.js');
 const { process } = require('../process.js');
 
 /** @type {(exports: object, name: string) => object} */
@@ -25,7 +26,8 @@ const LOADERS = {
   net: () => require('../lib/net.js'),
   os: () => require('../lib/os.js'),
   path: () => require('../lib/path.js'),
-  'path/posix': () => builtIn('path'),
+  'path/posix': () => builtIn('path').posix,
+  'path/win32': () => builtIn('path').win32,
   perf_hooks: () => edge({ performance }, 'perf_hooks'),
   process: () => process,
   stream: () => require('../lib/stream.js'),
@@ -60,4 +62,11 @@ function builtIn(specifier, how = 'require', place = undefined) {
 /** @param {string} specifier */
 const isPath = (specifier) => /^(?:\.\.?(?:\/|$)|\/|file:)/.test(specifier);
 
-module.exports = { LOADERS, builtIn, edge, isPath };
+/**
+ * `import` takes URLs, but `require` takes the system's own paths too.
+ * @param {string} id
+ */
+const isRequiredPath = (id) =>
+  isPath(id) || (/^(?:\.{0,2}\\|[a-z]:[\\/])/i.test(id) && isWindows());
+
+module.exports = { LOADERS, builtIn, edge, isPath, isRequiredPath };

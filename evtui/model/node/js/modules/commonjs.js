@@ -6,7 +6,7 @@ const probes = require('../../../../runtime/js/probes.js');
 const { enter } = require('../../../../runtime/js/stack.js');
 const { unmodelled } = require('../../../js/unmodelled.js');
 const { wrongType } = require('../arguments.js');
-const { LOADERS, builtIn, edge, isPath } = require('./built-in.js');
+const { LOADERS, builtIn, edge, isRequiredPath } = require('./built-in.js');
 
 /** @type {Record<string, any>} */
 const cache = Object.create(null);
@@ -15,8 +15,14 @@ let main;
 /** They can import CommonJS in turn, so `main.js` ties the two together. */
 const esModules = { require: /** @type {Fn} */ (() => {}) };
 
-/** @param {string} path */
-const folderOf = (path) => path.replace(/[/\\][^/\\]*$/, '') || '/';
+/**
+ * A root keeps its separator: `C:` alone means the current folder on that drive.
+ * @param {string} path
+ */
+function folderOf(path) {
+  const folder = path.replace(/[/\\][^/\\]*$/, '');
+  return /^(?:[a-z]:)?$/i.test(folder) ? path.slice(0, folder.length + 1) : folder;
+}
 
 /** @type {(location: any) => string} */
 const pathOf = (location) =>
@@ -62,7 +68,7 @@ function createRequire(location) {
   const from = pathOf(location);
   /** @param {string} id */
   const resolve = (id) => {
-    if (!isPath(id)) return builtIn(id) && id;
+    if (!isRequiredPath(id)) return builtIn(id) && id;
     const filename = ask('resolve', builtIn('path').resolve(folderOf(from), id), true);
     if (filename) return filename;
     const error = new Error(`Cannot find module '${id}'\nRequire stack:\n- ${from}`);
@@ -71,7 +77,7 @@ function createRequire(location) {
   /** @param {unknown} id */
   const requireModule = (id) => {
     if (typeof id !== 'string') throw wrongType('id', 'string', id);
-    return isPath(id) ? load(resolve(id)) : builtIn(id);
+    return isRequiredPath(id) ? load(resolve(id)) : builtIn(id);
   };
   Object.defineProperty(requireModule, 'name', { value: 'require' });
   unmodelled(requireModule, 'require.', 'extensions');

@@ -5,6 +5,7 @@ const { codedError } = require('../../../js/errors.js');
 const { Module, create, linked, modules } = require('../../../js/modules/linking.js');
 const settings = require('../../../../runtime/js/settings.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { isWindows } = require('../platform.js');
 const { builtIn, isPath } = require('./built-in.js');
 const commonjs = require('./commonjs.js');
 
@@ -26,8 +27,19 @@ function metaOf(path) {
   };
 }
 
+/** @param {string} path */
+const driveAsScheme = (path) =>
+  codedError(
+    Error,
+    'ERR_UNSUPPORTED_ESM_URL_SCHEME',
+    'Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. ' +
+      'On Windows, absolute paths must be valid file:// URLs. ' +
+      `Received protocol '${path.slice(0, 2).toLowerCase()}'`,
+  );
+
 /** @type {import('../../../js/modules/linking.js').Loader['find']} */
 function find(specifier, from, type, fresh, place) {
+  if (/^[a-z]:[\\/]/i.test(specifier) && isWindows()) throw driveAsScheme(specifier);
   if (!isPath(specifier)) {
     const key = specifier.replace(/^node:/, '');
     const module = modules.get(key) ?? new Module(key, { format: 'builtin' });
@@ -37,7 +49,10 @@ function find(specifier, from, type, fresh, place) {
   if (/[?#]/.test(specifier)) refuse('an import with a query or a fragment');
   const wanted = specifier.startsWith('file:')
     ? builtIn('url').fileURLToPath(specifier)
-    : builtIn('path').resolve(commonjs.folderOf(from), decodeURI(specifier));
+    : builtIn('path').resolve(
+        commonjs.folderOf(from),
+        decodeURI(isWindows() ? specifier.replace(/^\/(?=[a-z]:)/i, '') : specifier),
+      );
   const path = ask('resolve', wanted, false);
   if (!path)
     throw codedError(
@@ -49,7 +64,7 @@ function find(specifier, from, type, fresh, place) {
     throw codedError(
       TypeError,
       'ERR_IMPORT_ATTRIBUTE_MISSING',
-      `Module "file://${path}" needs an import attribute of "type: json"`,
+      `Module "${require('../lib/url.js').pathToFileURL(path).href}" needs an import attribute of "type: json"`,
     );
   }
   return modules.get(path) ?? create(loader, path, ask('compile', path), fresh);
