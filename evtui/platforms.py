@@ -81,9 +81,10 @@ def megabytes_used() -> float:
     """The most so far, or on Windows the amount now."""
     if sys.platform == "win32":
         return _this_process().memory_info().rss / 1e6
-    from resource import RUSAGE_SELF, getrusage
+    import resource
 
-    return getrusage(RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 @cache
@@ -137,10 +138,10 @@ def stack_limit_kb() -> int | None:
     """Of a child's main thread. None if the system sets none."""
     if sys.platform == "win32":
         return None
-    from resource import RLIM_INFINITY, RLIMIT_STACK, getrlimit
+    import resource
 
-    limit = getrlimit(RLIMIT_STACK)[0]
-    return None if limit == RLIM_INFINITY else limit // 1024
+    limit = resource.getrlimit(resource.RLIMIT_STACK)[0]
+    return None if limit == resource.RLIM_INFINITY else limit // 1024
 
 
 # The user's desktop.

@@ -4,7 +4,7 @@ const { codedError } = require('../../../js/errors.js');
 const { URL, URLSearchParams, percent } = require('../../../js/web/url.js');
 const { isWindows } = require('../platform.js');
 const { edge } = require('./members.js');
-const { posix, win32 } = require('./path.js');
+const paths = require('./path.js');
 
 /** @type {Fn} */
 function fileURLToPath(given, options = undefined) {
@@ -24,8 +24,8 @@ function pathToFileURL(file, options = undefined) {
   const hasDrives = options?.windows ?? isWindows();
   // A share's server becomes the URL's host, and a drive becomes the first name in its path.
   const path = hasDrives
-    ? `/${win32.resolve(file).replaceAll('\\', '/')}`.replace(/^\/{3}/, '')
-    : posix.resolve(file);
+    ? `/${paths.win32.resolve(file).replaceAll('\\', '/')}`.replace(/^\/{3}/, '')
+    : paths.posix.resolve(file);
   const isFolder = (hasDrives ? /[\\/]$/ : /\/$/).test(file) && !path.endsWith('/');
   return new URL(`file://${path.replace(/[%#?\\\n\t]/g, percent)}${isFolder ? '/' : ''}`);
 }
