@@ -94,6 +94,19 @@ def _this_process() -> "Process":
     return Process()
 
 
+def v8_stack_kb() -> int:
+    """Probes make frames larger, but a thread has only 512 KB on macOS, and 1 MB on Windows.
+
+    Past that an overflow would kill the engine, where it should throw a RangeError.
+    """
+    return {"linux": 1400, "darwin": 360}.get(sys.platform, 800)
+
+
+def shortest_measured_ms() -> int:
+    """On Windows a thread's time moves in steps of 16 ms, and only Linux has been calibrated."""
+    return 4 if sys.platform == "linux" else 40
+
+
 def is_root() -> bool:
     return sys.platform != "win32" and os.geteuid() == 0
 

@@ -295,3 +295,16 @@ def test_a_remote_machines_clipboard_is_left_alone(xclip, monkeypatch):
     monkeypatch.setenv("SSH_TTY", "/dev/pts/1")
     assert not platforms.copy_to_system_clipboard("text")
     assert not xclip.with_suffix(".held").exists()
+
+
+def test_the_built_in_editor_saves_on_windows(windows, tmp_path):
+    write(tmp_path, {"a.js": "console.log(1)\n"})
+    with Terminal([*EVTUI, tmp_path / "a.js"], VISUAL="", EDITOR="") as terminal:
+        terminal.wait_for("console.log")
+        terminal.send("e")
+        terminal.wait_for("Ctrl+S")
+        terminal.send(";")
+        terminal.wait_for(";console")
+        terminal.send("\x13")
+        terminal.wait_for("Saved")
+    assert (tmp_path / "a.js").read_text("utf-8") == ";console.log(1)\n"

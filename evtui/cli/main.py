@@ -27,7 +27,7 @@ EXIT_PIPE_CLOSED = 141
 def main() -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     args = arguments.parse(sys.argv[1:])
     on_termination(lambda number, _: sys.exit(EXIT_SIGNAL + number))
     try:

@@ -8,6 +8,7 @@ import tempfile
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from evtui import platforms
 from evtui.source.files import decode
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -54,7 +55,7 @@ def _replace(path: Path, old: bytes, new: bytes) -> None:
     """By renaming a whole copy, unless that would part it from its owner or its other names."""
     with path.open("r+b", buffering=0) as file:  # A rename would pass over a read-only file.
         status = os.fstat(file.fileno())
-        is_plain = status.st_nlink == 1 and (status.st_uid, status.st_gid) == _own_ids()
+        is_plain = status.st_nlink == 1 and platforms.can_rename_over(status)
         if is_plain and os.access(path.parent, os.W_OK):
             _rename_over(path, new)
             return
@@ -63,10 +64,6 @@ def _replace(path: Path, old: bytes, new: bytes) -> None:
     except OSError:
         _overwrite(path, old)
         raise
-
-
-def _own_ids() -> tuple[int, int]:
-    return os.geteuid(), os.getegid()
 
 
 def _overwrite(path: Path, data: bytes) -> None:

@@ -1,25 +1,20 @@
 """The embedded V8, with our runtime loaded into it."""
 
 import json
-import sys
 from collections.abc import Callable
 from threading import Thread
 from typing import Any
 
 from py_mini_racer import JSEvalException, JSParseException, MiniRacer, init_mini_racer
 
+from evtui import platforms
 from evtui.runtime.memory import TOTAL_BYTES
 
 SPARE_HEAP_MB = 1024
-_STACK_KB = {"linux": 1400, "darwin": 360}
-"""Probes make frames larger, but a thread has only 512 KB on macOS, and 1 MB on Windows.
-
-Past that an overflow would kill the engine, where it should throw a RangeError.
-"""
 FLAGS = [
     # mini-racer's default, --single-threaded, leaves long loops five times slower than in Node.
     "--random-seed=1",
-    f"--stack-size={_STACK_KB.get(sys.platform, 800)}",
+    f"--stack-size={platforms.v8_stack_kb()}",
 ]
 _OUR_CALLBACK = 2**62
 

@@ -4,16 +4,13 @@ That share is an allowance for each thing that the runtime does. The allowances 
 that a light program is charged nothing, and runs the same way every time even on a busy machine.
 """
 
-import sys
 from collections.abc import Callable
 
+from evtui import platforms
 from evtui.model.timing import Cost
 
-SHORTEST_MS = 4 if sys.platform == "linux" else 40
-"""A measurement is at least this long. The search's jitter covers what is shorter.
-
-On Windows a thread's time moves in steps of 16 ms, and the allowances were measured only on Linux.
-"""
+SHORTEST_MS = platforms.shortest_measured_ms()
+"""A measurement is at least this long. The search's jitter covers what is shorter."""
 DOUBT = 0.35
 """So much of the time that was put down to evtui may be wrong, and has to be exceeded too."""
 FADING = 0.9
