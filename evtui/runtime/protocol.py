@@ -26,6 +26,7 @@ class Slot(IntEnum):
 class Signal(IntEnum):
     # From Python.
     RUN_JOB = auto()
+    RUN_BATCH = auto()
     RUN_MORE = auto()
     RUN_TICKS = auto()
     RUN_MICROTASKS = auto()
@@ -75,6 +76,8 @@ class Request(IntEnum):
     """The same, for time that is only a guess."""
     MAY_BE_SLOWER = auto()
     """So much more may have passed unmeasured."""
+    BEGIN_IN_BATCH = auto()
+    """A notice that the next job of a batch is about to run."""
     CLEAR = auto()
     REF = auto()
     UNREF = auto()

@@ -9,8 +9,9 @@ const loops = require('../../runtime/js/loops.js');
 const { cells } = require('../../runtime/js/memory.js');
 const probes = require('../../runtime/js/probes.js');
 const { resumed } = require('./promises/coroutine.js');
-const { JobKind, Signal, Slot } = require('../../runtime/js/settings.js');
+const { JobKind, Request, Signal, Slot } = require('../../runtime/js/settings.js');
 const { NOWHERE, enter } = require('../../runtime/js/stack.js');
+const { addRequest, requestCount } = require('../../runtime/js/tables.js');
 const { unrecorded } = require('../../runtime/js/steps.js');
 
 const chargeForTask = clock.meter('task');
@@ -51,6 +52,28 @@ function call() {
   }
 }
 
+/** Returns whether it threw. @param {number} id */
+function runJob(id) {
+  chargeForTask();
+  loops.beginTask();
+  const job = /** @type {any} */ (jobs.held.get(id));
+  if (typeof job !== 'function') return !jobs.runNow(job);
+  job();
+  return false;
+}
+
+/** Stops at the first that leaves the loop anything to decide. @param {number[]} ids */
+function runBatch(ids) {
+  for (let i = 0; i < ids.length; i++) {
+    addRequest(0, 0, Request.BEGIN_IN_BATCH, ids[i]);
+    const requests = requestCount();
+    if (runJob(ids[i])) return true;
+    const queued = cells[Slot.TICKS] + cells[Slot.MICROTASKS] + cells[Slot.REJECTIONS];
+    if (queued > 0 || requestCount() !== requests) break;
+  }
+  return false;
+}
+
 /**
  * Serve until told to leave. V8's own microtasks run only at the `await` below, and do nothing
  * but switch into the async function that a job has just woken.
@@ -66,11 +89,9 @@ probes.serve = async (scriptHasThrown) => {
     if (signal === Signal.LEAVE) return;
     hasThrown = false;
     if (signal === Signal.RUN_JOB) {
-      chargeForTask();
-      loops.beginTask();
-      const job = /** @type {any} */ (jobs.held.get(cells[Slot.ARGUMENT]));
-      if (typeof job === 'function') job();
-      else hasThrown = !jobs.runNow(job);
+      hasThrown = runJob(cells[Slot.ARGUMENT]);
+    } else if (signal === Signal.RUN_BATCH) {
+      hasThrown = runBatch(channel.read());
     } else if (signal === Signal.RUN_MORE) {
       callable.runMore();
     } else if (signal === Signal.CALL) {

@@ -40,6 +40,9 @@ class Deadlines:
     fires_for_nothing = True
     """Whether a pass that finds no timer due has happened all the same, and so ends in a drain."""
 
+    can_look_ahead = True
+    """Whether asking if a timer is due decides nothing."""
+
     def __init__(self) -> None:
         self.lists: dict[int, TimerList] = {}
         self.armed_for: float = math.inf

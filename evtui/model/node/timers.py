@@ -1,7 +1,7 @@
 """Node's timers, which wait in a list for each duration."""
 
 from collections.abc import Callable
-from itertools import count
+from itertools import count, islice
 
 from evtui.hosts import Host
 from evtui.model.node.deadlines import Deadlines, Timer, TimerList
@@ -12,6 +12,8 @@ from evtui.trace.kinds import Move, Queue
 # Enum members are slow to look up, and these are used for every timer.
 _TIMERS, _JOIN, _RUN = Queue.TIMERS, Move.JOIN, Move.RUN
 
+BATCH_SIZE = 256
+
 
 class Timers:
     def __init__(self, machine: Machine, host: Host, deadlines: Deadlines) -> None:
@@ -21,7 +23,11 @@ class Timers:
         self._turns = count()
         self._loop_time = 0
         self._pass_began: int | None = None
+        self._runs_before_batch = 0
+        self._running: Timer | None = None
+        """In a batch."""
         self.referenced = 0
+        machine.handlers[Request.BEGIN_IN_BATCH] = self._begin_in_batch
         machine.handlers[Request.SET_TIMEOUT] = self._set_timeout
         machine.handlers[Request.SET_INTERVAL] = self._set_interval
 
@@ -79,7 +85,11 @@ class Timers:
                 drain()
             else:
                 # An error abandons the pass. Node starts it again, without the drain it owed.
-                owes_drain, served = self._run(timer, on_error), timer.duration
+                batch = self._batch(timer, now)
+                owes_drain = self._run_batch(batch) if len(batch) > 1 else self._run(timer)
+                served = timer.duration
+                if not owes_drain:
+                    on_error()
         self._deadlines.end_pass(self._loop_time)
         drain()
 
@@ -94,7 +104,40 @@ class Timers:
                 self._set_expiry(timer_list, timer)
         return None
 
-    def _run(self, timer: Timer, on_error: Callable[[], None]) -> bool:
+    def _batch(self, first: Timer, now: int) -> list[int]:
+        """The timeouts that run in a row from this one, unless a callback changes something."""
+        jobs: list[int] = []
+        if self._runs_before_batch > 0:
+            self._runs_before_batch -= 1
+        elif self._deadlines.can_look_ahead:
+            for timer in islice(self._lists[first.duration].timers.values(), BATCH_SIZE):
+                if timer.repeats or not self._deadlines.is_due(timer, now):
+                    break
+                jobs.append(timer.job)
+        return jobs
+
+    def _run_batch(self, jobs: list[int]) -> bool:
+        returned = self._machine.run_batch(jobs)
+        if self._running and self._running.job != jobs[-1]:
+            self._runs_before_batch = len(jobs)  # So that looking ahead never costs much.
+        self._end_in_batch()
+        return returned
+
+    def _begin_in_batch(self, job: int, _time: float, _delay: float, step: int) -> None:
+        self._end_in_batch()
+        self._running = self._timers[job]
+        self._remove(self._running, _RUN, step)
+
+    def _end_in_batch(self) -> None:
+        if self._running:
+            self._forget_unless_waiting(self._running)
+        self._running = None
+
+    def _forget_unless_waiting(self, timer: Timer) -> None:
+        if not timer.is_waiting:
+            self._timers.pop(timer.job, None)
+
+    def _run(self, timer: Timer) -> bool:
         machine = self._machine
         self._remove(timer, _RUN, machine.next_step)
         reading = None
@@ -104,10 +147,8 @@ class Timers:
         returned = machine.run(timer.job)
         if timer.repeats and timer.job in self._timers:
             self._insert(timer, start, reading, machine.next_step - 1)
-        elif not timer.is_waiting:
-            self._timers.pop(timer.job, None)
-        if not returned:
-            on_error()
+        else:
+            self._forget_unless_waiting(timer)
         return returned
 
     def _insert(self, timer: Timer, start: int, reading: object, step: int) -> None:

@@ -17,7 +17,7 @@ def option_for(event: Event, timer_list: TimerList) -> Option:
 class RacingDeadlines(Deadlines):
     """A timer's own times are those on the screen. The unknowns behind them are kept here."""
 
-    fires_for_nothing = False
+    fires_for_nothing = can_look_ahead = False
 
     def __init__(self, machine: Machine, race: Race) -> None:
         super().__init__()

@@ -123,8 +123,7 @@ class Machine:
 
     def run_script(self, code: str, site: int) -> bool:
         """Only a script of its own puts `let` and `class` in the global scope; eval would not."""
-        if self._channel.turns > TURNS_BETWEEN_CLEAN_UPS // 20:
-            self._clean_up()
+        self._clean_up_after(TURNS_BETWEEN_CLEAN_UPS // 20)
         self.call("beginScript", site)
         self._isolate.serve(code)
         return self._until_done(Signal.LEAVE)
@@ -132,16 +131,26 @@ class Machine:
     def run(self, job: int) -> bool:
         if self.on_run:
             self.on_run(job)
-        if self._channel.turns > TURNS_BETWEEN_CLEAN_UPS:
-            self._clean_up()
+        self._clean_up_after(TURNS_BETWEEN_CLEAN_UPS)
         return self._until_done(_RUN_JOB, job)
 
-    def _clean_up(self) -> None:
+    def run_batch(self, jobs: list[int]) -> bool:
+        """In one turn, up to the first that throws, makes a request or queues anything.
+
+        Each is announced to the handler of BEGIN_IN_BATCH, and not to `on_run`.
+        """
+        self._clean_up_after(TURNS_BETWEEN_CLEAN_UPS)
+        self._channel.write(jobs)
+        return self._until_done(Signal.RUN_BATCH)
+
+    def _clean_up_after(self, turns: int) -> None:
         """Each turn leaves a handle, which MiniRacer frees only between two evals."""
-        channel, spent = self._channel, self._channel.javascript_seconds
-        self._isolate.serve()
-        channel.exchange(Signal.LEAVE)
-        channel.turns, channel.javascript_seconds = 0, spent
+        channel = self._channel
+        if channel.turns > turns:
+            spent = channel.javascript_seconds
+            self._isolate.serve()
+            channel.exchange(Signal.LEAVE)
+            channel.turns, channel.javascript_seconds = 0, spent
 
     def run_at(self, job: int, time: float) -> bool:
         """For a callback that is told its frame's time, or its deadline."""

@@ -31,6 +31,7 @@ function backdate(table, step) {
 }
 
 const nextStep = () => cells[steps.cell];
+const requestCount = () => cells[requests.cell];
 
 /** @type {Map<string, number>} */
 const names = new Map();
@@ -56,4 +57,13 @@ function intern(name) {
 /** A number that grows whenever the program prints or schedules something. */
 const effectCount = () => cells[writes.cell] + cells[moves.cell] + cells[requests.cell];
 
-module.exports = { ...writers, addString, addWrite, backdate, effectCount, intern, nextStep };
+module.exports = {
+  ...writers,
+  addString,
+  addWrite,
+  backdate,
+  effectCount,
+  intern,
+  nextStep,
+  requestCount,
+};
