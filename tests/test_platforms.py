@@ -308,3 +308,25 @@ def test_the_built_in_editor_saves_on_windows(windows, tmp_path):
         terminal.send("\x13")
         terminal.wait_for("Saved")
     assert (tmp_path / "a.js").read_text("utf-8") == ";console.log(1)\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux gives a thread the stack of its limit")
+def test_an_overflow_is_a_range_error_on_the_small_stack_of_macos(tmp_path, monkeypatch):
+    import resource
+
+    code = f"""import sys, types
+sys.path.insert(0, {str(Path(platforms.__file__).parents[1])!r})
+from evtui import platforms
+platforms.sys = types.SimpleNamespace(platform="darwin")"""
+    write(tmp_path, {"sitecustomize.py": code})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    program = """function descend(n) { require('fs').existsSync('/x'); descend(n + 1) }
+try { descend(0) } catch (error) { console.log(error.name) }"""
+    stack = 512 * 1024
+    done = evtui(
+        "run",
+        "-",
+        code=program,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (stack, stack)),
+    )
+    assert (done.stdout, done.returncode) == ("RangeError\n", 0)
