@@ -7,18 +7,21 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import groupby, pairwise
-from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
+from evtui.trace.fair_lock import FairLock
 from evtui.trace.kinds import NONE, StepKind
 from evtui.trace.owners import Owner, Owners
 from evtui.trace.replay import CALLBACK_ENDS, Replay
 from evtui.trace.schema import HOOK, TEST, Site
 from evtui.trace.store import Trace
-from evtui.trace.window import Window
+from evtui.trace.window import Window, windows
 
 _UNSEEN = -2
+_START = int(StepKind.CALLBACK_START)
+STEPS_AT_ONCE = 2_048
+"""Between two such reads, the screen can have its turn."""
 _EDGES = (StepKind.CALLBACK_START, *CALLBACK_ENDS)
 _ASYNC = re.compile(
     r"((export|default|public|private|protected|static|override) )*"
@@ -71,7 +74,12 @@ class Flows:
         self._counts = Counter[str]()
         self._run_flow = NONE
         self._size_read, self._dropped = 0, replay.trace.dropped
-        self._lock = Lock()  # Findings are worked out on another thread.
+        self._lock = FairLock()  # Questions are worked out on other threads.
+        steps, frames = replay.trace.steps, replay.trace.frames
+        self._kinds, self._jobs = steps["kind"], steps["job"]
+        self._frames, self._depths = steps["frame"], steps["depth"]
+        self._schedulers = replay.trace.jobs["origin_job"]
+        self._parents, self._functions = frames["parent"], frames["function"]
 
     @property
     def is_stale(self) -> bool:
@@ -82,11 +90,22 @@ class Flows:
         """At least as far as the step, or else to the end."""
         trace, length = self.trace, len(self._replay)
         end = length if step is None else min(length, step + 2)
-        with self._lock:
-            size = len(trace) + len(trace.jobs) + len(trace.frames) + self.owners.row_count
-            if size != self._size_read or end > self.length:
-                self._size_read = size
-                self._read_to(max(end, self.length))
+        while True:
+            with self._lock:
+                size = len(trace) + len(trace.jobs) + len(trace.frames) + self.owners.row_count
+                has_any = self._beginners or self.all or size != self._size_read
+                part = self._end_of_slice(end) if has_any else end
+                if size != self._size_read or end > self.length:
+                    self._size_read = size
+                    self._read_to(max(part, self.length))
+            if part == end:
+                return
+
+    def _end_of_slice(self, end: int) -> int:
+        """Between two runs, since a flow's time is that of the stretch in which it is found."""
+        ahead = windows(self.length + STEPS_AT_ONCE, end, from_end=False)
+        starts = (window.nearest(self._kinds, [_START]) for window in ahead)
+        return next((start for start in starts if start is not None), end)
 
     def _read_to(self, end: int) -> None:
         trace, first = self.trace, self.length
@@ -99,17 +118,17 @@ class Flows:
         can_have_flows = bool(self._beginners or self.all)
         for known, table in (self._of_job, trace.jobs), (self._of_frame, trace.frames):
             known += array("i", [_UNSEEN if can_have_flows else NONE]) * (len(table) - len(known))
-        kinds = trace.steps["kind"]
+        kinds = self._kinds
         # A callback's first step goes by the function that it turns out to call.
-        if first < end and kinds[end - 1] == StepKind.CALLBACK_START:
+        if first < end and kinds[end - 1] == _START:
             end -= 1
-        self.length = end
         if can_have_flows and first < end:
             edges = Window(first, end).every(kinds, _EDGES)
-            cuts = (step + (kinds[step] != StepKind.CALLBACK_START) for step in edges)
-            for start, stop in pairwise((first, *cuts, end)):
-                if start < stop:
+            cuts = [step + (kinds[step] != _START) for step in edges]
+            for start, stop in pairwise(dict.fromkeys((first, *cuts, end))):
+                if not self._read_resumption(start, stop):
                     self._read_steps(start, stop)
+        self.length = end  # Last, since `of_step` takes no lock.
 
     def of_step(self, step: int) -> Flow | None:
         if step >= self.length:
@@ -117,10 +136,11 @@ class Flows:
         return self._flow(self.ids[bisect_right(self.starts, step) - 1])
 
     def of_job(self, job: int) -> Flow | None:
-        is_unseen = self._of_job[job] == _UNSEEN
-        flow = self._job_flow(job, self.trace.times[-1])
-        if is_unseen:  # Until it has run, a live run can still correct its owner.
-            self._of_job[job] = _UNSEEN
+        with self._lock:
+            is_unseen = self._of_job[job] == _UNSEEN
+            flow = self._job_flow(job, self.trace.times[-1])
+            if is_unseen:  # Until it has run, a live run can still correct its owner.
+                self._of_job[job] = _UNSEEN
         return self._flow(flow)
 
     def with_callers(self, flow: Flow | None) -> Iterator[Flow]:
@@ -152,27 +172,47 @@ class Flows:
         self.all.append(Flow(len(self.all), kind, name, self._counts[name], parent, site, time))
         return len(self.all) - 1
 
+    def _read_resumption(self, start: int, end: int) -> bool:
+        """A short cut for the commonest run: a call goes on after an await, and calls nothing."""
+        job, of_job, of_frame = self._jobs[start], self._of_job, self._of_frame
+        if job == NONE or end - start < 3 or self._kinds[start] != _START or self._runner_jobs:
+            return False
+        paused, scheduler = self.owners.paused_frame(job), self._schedulers[job]
+        if paused == NONE or not NONE < scheduler < job:
+            return False
+        frames, flow = self._frames[start:end], of_frame[paused]
+        frame = frames[1]
+        if (
+            frame == NONE
+            or flow == _UNSEEN
+            or of_job[scheduler] == _UNSEEN
+            or not of_job[job] == of_frame[frame] == _UNSEEN
+            or self._parents[frame] != NONE
+            or self._functions[frame] != self._functions[paused]
+            or frames.count(frame) + frames.count(NONE) != end - start
+        ):
+            return False
+        of_job[job] = of_frame[frame] = self._run_flow = flow
+        self._mark(start, flow)
+        return True
+
     def _read_steps(self, start: int, end: int) -> None:
         """They are all in one run, or all between runs."""
-        steps, of_frame = self.trace.steps, self._of_frame
-        job = steps["job"][start]
+        job, of_frame = self._jobs[start], self._of_frame
         if job == NONE:
             self._mark(start, NONE)
             return
-        frames, time = steps["frame"][start:end], self.trace.times[start]
-        job_flow = self._job_flow(job, time)
-        flows = {
-            frame: of_frame[frame]
-            if of_frame[frame] != _UNSEEN
-            else self._frame_flow(frame, job, time)
-            for frame in dict.fromkeys(frames)
-            if frame != NONE
-        }
-        if steps["kind"][start] == StepKind.CALLBACK_START:
-            is_called = len(frames) > 1 and steps["depth"][start + 1] == 1
+        frames, time = self._frames[start:end], self.trace.times[start]
+        job_flow, flows = self._job_flow(job, time), {}
+        for frame in dict.fromkeys(frames):
+            if frame != NONE:
+                flow = of_frame[frame]
+                flows[frame] = self._frame_flow(frame, job, time) if flow == _UNSEEN else flow
+        if self._kinds[start] == _START:
+            is_called = end - start > 1 and self._depths[start + 1] == 1
             self._run_flow = flows[frames[1]] if is_called else job_flow
         flows[NONE] = self._run_flow
-        if len(set(flows.values())) == 1:
+        if len({*flows.values()}) == 1:
             self._mark(start, self._run_flow)
             return
         for flow, same in groupby(map(flows.__getitem__, frames)):
@@ -181,8 +221,8 @@ class Flows:
 
     def _mark(self, step: int, flow: int) -> None:
         if self.ids[-1] != flow:
+            self.ids.append(flow)  # First, for a thread that is in `of_step`.
             self.starts.append(step)
-            self.ids.append(flow)
 
     def _job_flow(self, job: int, time: float) -> int:
         known, unseen = self._of_job, []
@@ -194,29 +234,29 @@ class Flows:
         for job, owner in reversed(unseen):
             if owner.arrival != NONE:
                 flow = self.requests[owner.arrival]
-            elif self._continues_a_runner(job, owner):
+            elif self._runner_jobs and self._continues_a_runner(job, owner):
                 self._runner_jobs.add(job)
                 flow = NONE
             elif owner.frame != NONE and owner.job < job:
-                flow = self._frame_flow(owner.frame, owner.job, time)
+                flow = self._of_frame[owner.frame]
+                if flow == _UNSEEN:
+                    flow = self._frame_flow(owner.frame, owner.job, time)
             known[job] = flow
         return flow
 
     def _continues_a_runner(self, job: int, owner: Owner) -> bool:
         """A runner's code would otherwise belong for ever to the last test that called `done`."""
-        if not self._runner_jobs:
-            return False
-        scheduler = self.trace.jobs["origin_job"][job]
+        scheduler = self._schedulers[job]
         return scheduler in self._runner_jobs and scheduler != owner.job
 
     def _frame_flow(self, frame: int, job: int, time: float) -> int:
-        known, parents, unseen = self._of_frame, self.trace.frames["parent"], []
+        known, parents, unseen = self._of_frame, self._parents, []
         while frame != NONE and known[frame] == _UNSEEN:
             unseen.append(frame)
             frame = parents[frame]
         flow = known[frame] if frame != NONE else NONE if job == NONE else self._of_job[job]
         for frame in reversed(unseen):
-            function = self.trace.frames["function"][frame]
+            function = self._functions[frame]
             if (kind := self._beginners.get(function)) and not (
                 parents[frame] == NONE and job != NONE and self.owners.resumes(job, frame)
             ):

@@ -1,7 +1,8 @@
 """Each run of a callback, with how it got there: its wait in the queues, and what began that."""
 
+from array import array
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -32,31 +33,51 @@ class Wait(NamedTuple):
     """False if a live run does not know when it was queued, but only that its turn came."""
 
 
+class _ByJob:
+    """Rows, grouped by their jobs. A list for every job would keep the garbage collector busy."""
+
+    def __init__(self, rows: Sequence[int], jobs: Iterable[int], job_count: int) -> None:
+        self._rows = rows
+        last = self._last = array("i", [NONE]) * (job_count + 1)  # The spare one is for NONE.
+        earlier = self._earlier = array("i", [NONE]) * len(rows)
+        for index, job in zip(range(len(rows)), jobs, strict=False):
+            earlier[index], last[job] = last[job], index
+        self._listed: dict[int, list[int]] = {}
+
+    def of(self, job: int) -> list[int]:
+        if job not in self._listed:
+            rows, index = [], self._last[job] if job < len(self._last) - 1 else NONE
+            while index != NONE:
+                rows.append(self._rows[index])
+                index = self._earlier[index]
+            self._listed[job] = rows[::-1]
+        return self._listed[job]
+
+
 class History:
-    """Of the trace as it is now."""
+    """Of the trace as it is now. It reads nothing until it is asked."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay, self.trace, self.length = replay, replay.trace, len(replay)
-        kinds = self.trace.steps["kind"]
-        self.starts = list(Window(0, self.length).every(kinds, [StepKind.CALLBACK_START]))
 
     @cached_property
-    def _moves_of(self) -> dict[int, list[int]]:
-        rows = defaultdict(list)
-        for row, job in enumerate(self.trace.moves["job"]):
-            rows[job].append(row)
-        return rows
+    def starts(self) -> list[int]:
+        kinds = self.trace.steps["kind"]
+        return list(Window(0, self.length).every(kinds, [StepKind.CALLBACK_START]))
+
+    @cached_property
+    def _moves(self) -> _ByJob:
+        jobs = self.trace.moves["job"]
+        return _ByJob(range(len(jobs)), jobs, len(self.trace.jobs))
 
     @cached_property
     def _queuings(self) -> Queuings:
         return Queuings(self.trace)
 
     @cached_property
-    def _starts_of(self) -> dict[int, list[int]]:
-        starts, jobs = defaultdict(list), self.trace.steps["job"]
-        for start in self.starts:
-            starts[jobs[start]].append(start)
-        return starts
+    def _starts(self) -> _ByJob:
+        jobs = map(self.trace.steps["job"].__getitem__, self.starts)
+        return _ByJob(self.starts, jobs, len(self.trace.jobs))
 
     def run_at(self, step: int) -> "Run | None":
         """The latest to have started."""
@@ -64,13 +85,13 @@ class History:
         return Run(self.starts[count - 1], self) if count else None
 
     def last_run_of(self, job: Job, step: int) -> "Run | None":
-        starts = self._starts_of.get(job.id, [])
+        starts = self._starts.of(job.id)
         count = bisect_right(starts, step)
         return Run(starts[count - 1], self) if count else None
 
     def wait_of(self, job: Job, step: int) -> Wait | None:
         """The one that is going on at the step, or else the last before it."""
-        moves, rows = self.trace.moves, self._moves_of.get(job.id, [])
+        moves, rows = self.trace.moves, self._moves.of(job.id)
         steps, kinds, dues = moves["step"], moves["move"], moves.times("due")
         first = last = bisect_right(rows, step, key=steps.__getitem__) - 1
         if last < 0:
@@ -161,7 +182,7 @@ class History:
 
     def _statement_behind(self, job: Job, run: "Run", step: int) -> Site | None:
         """The latest step can be in a function that has returned since."""
-        is_first_join = self.trace.moves["step"][self._moves_of[job.id][0]] == step + 1
+        is_first_join = self.trace.moves["step"][self._moves.of(job.id)[0]] == step + 1
         if job.scheduler == run.job and is_first_join:
             return _if_statement(job.origin)
         steps = self.trace.steps

@@ -1,18 +1,16 @@
 """How `explore` lists outcomes, whether the model's or real Node's."""
 
 import json
-import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from evtui.cli.reporting import highlighted
+from evtui.cli.status_line import StatusLine
 from evtui.text import one_row
 from evtui.wording.phrases import sentence
 
 EXIT_RACE = 1
-PROGRESS_EVERY_S = 0.2
 
 
 class Listed(NamedTuple):
@@ -30,19 +28,11 @@ class Listed(NamedTuple):
 @contextmanager
 def progress(text: Callable[[], str]) -> Iterator[Callable[[], None]]:
     """Gives a function that shows it, if someone is watching."""
-    shown = time.monotonic()
-
-    def show() -> None:
-        nonlocal shown
-        if sys.stderr.isatty() and time.monotonic() > shown + PROGRESS_EVERY_S:
-            shown = time.monotonic()
-            print(f"\r{text()}…\x1b[K", end="", file=sys.stderr, flush=True)
-
+    line = StatusLine(text)
     try:
-        yield show
+        yield line.draw
     finally:
-        if sys.stderr.isatty():
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        line.erase()
 
 
 def print_json(outcomes: list[Listed], gap: str, **more: object) -> None:

@@ -5,6 +5,7 @@ from typing import TextIO
 
 from evtui.analysis.liveness import holdup_at
 from evtui.cli.processes import OtherProcesses
+from evtui.cli.status_line import steps_line
 from evtui.errors import Ended, Ending, Reason
 from evtui.text import one_row, without_escapes
 from evtui.trace.feed import Feed
@@ -52,8 +53,9 @@ def report(ending: Ending) -> int:
 def read_whole(replay: Replay, feed: Feed) -> list[Replay]:
     """Returns it, and after it those of the run's other processes."""
     others = OtherProcesses(feed)
-    for chunk in feed:
-        replay.add(chunk)
+    with steps_line("Recording", replay):
+        for chunk in feed:
+            replay.add(chunk)
     ending = replay.trace.ending
     assert ending
     if not replay:

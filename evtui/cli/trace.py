@@ -3,7 +3,7 @@
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import lru_cache
 from itertools import compress, pairwise
 from json import dumps
 from operator import sub
@@ -13,6 +13,7 @@ from evtui.analysis.flows import flows_of
 from evtui.cli.flow_filter import FlowFilter
 from evtui.cli.processes import OtherProcesses
 from evtui.cli.reporting import finish, pass_on, report_omissions
+from evtui.cli.status_line import is_piped, steps_line
 from evtui.text import one_row
 from evtui.trace.feed import Feed
 from evtui.trace.jobs import Job
@@ -54,11 +55,16 @@ def _list(replay: Replay, batches: Iterable[list[Row]], as_json: bool, process: 
     heading = "" if as_json else table_heading()
     if heading and process > 1:
         heading = f"\nProcess {process}: {one_row(process_title(replay))}\n{heading}"
-    line = partial(json_line, process=process) if as_json else table_line
-    for rows in filter(None, batches):
-        sys.stdout.write(heading + "".join(map(line, rows)))
-        sys.stdout.flush()
-        heading = ""
+    with steps_line("Tracing", replay, not (sys.stdout.isatty() or is_piped(sys.stdout))):
+        for rows in filter(None, batches):
+            sys.stdout.write(
+                heading
+                + "".join(
+                    [json_line(row, process) for row in rows] if as_json else map(table_line, rows)
+                )
+            )
+            sys.stdout.flush()
+            heading = ""
     writes = replay.trace.writes
     for crash_report in compress(writes["string"], map(NONE.__eq__, writes["job"])):
         pass_on(replay.trace.string(crash_report), sys.stderr)
@@ -91,12 +97,14 @@ def callback_rows(
             starts.append(len(trace))
         rows, flows, selection = [], flows_of(replay), only.selection() if only else None
         ends = Window(starts[0] if starts else len(trace), len(trace)).every(kinds, CALLBACK_ENDS)
-        last = NONE
+        last, titled, title = NONE, None, ""
         for start, end in pairwise(starts):
             job, entered = jobs[start], replay.phase_entered(start)
             key = job_kinds[job], names[job], sites[job]
             callback = known.get(key) or known.setdefault(key, _callback(Job(trace, job)))
-            first, written = written, bisect_right(write_steps, end, written)
+            first = written
+            if written < len(write_steps):
+                written = bisect_right(write_steps, end, written)
             while last < start:
                 last = next(ends, len(trace))
             took = times[last if last < end else end - 1] - times[start]
@@ -107,7 +115,8 @@ def callback_rows(
                     continue
                 writes, flow = only.writes(writes), flows.of_step(own[0])
             output = _lines(trace, job, writes) if written > first else []
-            title = flow_title(flow) if flow else ""
+            if flow is not titled:
+                titled, title = flow, flow_title(flow) if flow else ""
             phase = _SLUGS[kinds[entered]]
             rows.append((iterations[entered], phase, times[start], callback, output, took, title))
         yield rows
@@ -126,9 +135,12 @@ def _callback(job: Job) -> Callback:
     return Callback(QUEUE_NAMES[queue] if queue else None, job.label, *place)
 
 
-@cache
+@lru_cache(4096)
 def _json_fields(callback: Callback) -> str:
     return dumps(callback._asdict())[1:-1]
+
+
+_json_text = lru_cache(4096)(dumps)
 
 
 def json_line(row: Row, process: int = 1) -> str:
@@ -137,7 +149,7 @@ def json_line(row: Row, process: int = 1) -> str:
     return (
         f'{{"iteration": {iteration}, "phase": "{phase}", "time": {time:.3f}, '
         f'{_json_fields(callback)}, "output": {dumps(output) if output else "[]"}, '
-        f'"duration": {took:.3f}, "flow": {dumps(flow) if flow else "null"}, '
+        f'"duration": {took:.3f}, "flow": {_json_text(flow) if flow else "null"}, '
         f'"process": {process}}}\n'
     )
 

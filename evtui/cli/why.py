@@ -8,6 +8,7 @@ from evtui.analysis.races import Races
 from evtui.cli.explore import search
 from evtui.cli.flow_filter import FlowFilter
 from evtui.cli.reporting import read_whole, report
+from evtui.cli.status_line import steps_line
 from evtui.errors import misuse
 from evtui.text import one_row
 from evtui.trace.feed import Feed
@@ -50,11 +51,14 @@ def say_why(replay: Replay, feed: Feed, texts: list[str], flow: str | None = Non
         if table := chain_table(ordering):  # It stands for both lists of causes.
             paragraphs.append([row for row, _ in table])
             subjects = []
-    for subject in subjects:
-        first, *links = (text for _, text in islice(cause_texts(history, subject), MOST_LINKS + 2))
-        if len(links) > MOST_LINKS:
-            links[-1] = "…"
-        paragraphs.append([sentence(first), *(f"  ← {link}" for link in links)])
-        paragraphs[-1] += flow_sentences(history, subject)
+    with steps_line("Working out why", replay):
+        paragraphs += (_causes(history, subject) for subject in subjects)
     print("\n\n".join("\n".join(map(one_row, lines)) for lines in paragraphs))
     return 0
+
+
+def _causes(history: History, subject: why.Subject) -> list[str]:
+    first, *links = (text for _, text in islice(cause_texts(history, subject), MOST_LINKS + 2))
+    if len(links) > MOST_LINKS:
+        links[-1] = "…"
+    return [sentence(first), *(f"  ← {link}" for link in links), *flow_sentences(history, subject)]

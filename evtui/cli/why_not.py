@@ -6,6 +6,7 @@ from pathlib import Path
 from evtui.analysis.history import History
 from evtui.analysis.why_not import why_not
 from evtui.cli.reporting import read_whole
+from evtui.cli.status_line import steps_line
 from evtui.errors import cannot_run, misuse
 from evtui.text import counted, one_row
 from evtui.trace.feed import Feed
@@ -23,7 +24,8 @@ def say_why_not(replay: Replay, feed: Feed, file: str, line: int) -> int:
     length = source.text.removesuffix("\n").count("\n") + 1
     if line > length:
         raise misuse(f"{source.name} has {counted(length, 'line')}, so it has no line {line}")
-    verdicts = why_not([History(each) for each in replays], source, line)
+    with steps_line("Working out why", replay):
+        verdicts = why_not([History(each) for each in replays], source, line)
     if not verdicts:
         raise misuse(f"{source.name}: {no_code_sentence(line, source.is_page)}")
     paragraphs = []

@@ -7,7 +7,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from evtui.analysis.flows import flows_of
 from evtui.debugger.after_trim import follow_trim, subject_after_trim
+from evtui.debugger.background import Background, is_long
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.errors import Ended
@@ -15,6 +17,7 @@ from evtui.launch import Input, Launch
 from evtui.recorders import start_recorder
 from evtui.source.files import scenario_name
 from evtui.trace.feed import Feed
+from evtui.trace.kinds import Queue
 from evtui.trace.past import Past
 from evtui.trace.replay import Replay
 from evtui.trace.schema import Chunk, Dropped
@@ -52,7 +55,9 @@ class Session:
         self.exploration: Exploration | None = None
         self.races: Races | None = None
         """Once a search for other orders has ended."""
+        self.background = Background()
         self._hunt: Hunt | None = None
+        self._past: Past | None = None
         self._inspector: Inspector | None = None
         self._history: History | None = None
         self._has_moved = asyncio.Event()
@@ -96,14 +101,22 @@ class Session:
 
     # Hiding the future.
 
-    def hide_after(self, step: int) -> None:
+    def hide_after(self, step: int, past: Past | None = None) -> None:
         """The cursor moves to a copy of the run that stops there, so nothing can show more."""
         self.hidden = Cursor(self.whole)
         self.hidden.jump(step)
-        self._show_only(Past(self.whole, step))
+        past = past or self._past
+        self._past = past if past and past.is_of(self.whole, step) else Past(self.whole, step)
+        self._show_only(self._past)
+
+    async def prepare_to_hide(self, step: int) -> None:
+        """In a long run, so that `hide_after` has nothing left to work out."""
+        whole = self.whole
+        if is_long(whole) and not (self._past and self._past.is_of(whole, step)):
+            self._past = await self.background.run(lambda: indexed_past(whole, step))
 
     def reveal(self) -> None:
-        whole, self.hidden = self.whole, None
+        whole, self.hidden, self._past = self.whole, None, None
         dropped = whole.trace.dropped.steps - self.trace.dropped.steps
         self.cursor.jump(self.cursor.step - dropped)
         self._show_only(whole)
@@ -145,6 +158,7 @@ class Session:
                     await self._has_moved.wait()
                 continue
             chunk = await asyncio.get_running_loop().run_in_executor(_READERS, feed.read)
+            await self.background.until_idle()
             dropped = replay.trace.dropped
             replay.add(chunk)
             if replay is cursor.replay:
@@ -286,9 +300,11 @@ class Session:
             self.exploration.stop()
         exploration = self.exploration = Exploration(self.launch, is_quick, self.cursor.replay)
 
+        history = self.history()
+
         def search() -> Races:
             exploration.run()
-            races = Races(self.history(), exploration)
+            races = Races(history, exploration)
             if self.exploration is exploration:
                 races.findings  # noqa: B018 (worked out here, and not while a key waits)
             return races
@@ -331,6 +347,17 @@ class Session:
             self._hunt.stop()
         if self.exploration and not self.exploration.is_quick:
             self.exploration.stop()
+
+
+def indexed_past(whole: Replay, step: int) -> Past:
+    """With all that the screen would otherwise work out as it drew it."""
+    past = Past(whole, step)
+    for queue in Queue:
+        past.queue(queue)
+    past.page()
+    past.promises()
+    flows_of(past)
+    return past
 
 
 def _add(replay: Replay, chunk: Chunk) -> None:

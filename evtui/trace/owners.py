@@ -6,6 +6,8 @@ from typing import NamedTuple
 from evtui.trace.kinds import NONE, JobKind
 from evtui.trace.store import Trace
 
+_AWAIT = int(JobKind.AWAIT)
+
 
 class Owner(NamedTuple):
     frame: int = NONE
@@ -27,6 +29,8 @@ class Owners:
         self._trace, self._columns = trace, trace.columns()
         self._recorded = [self._columns[f"owners.{n}"] for n in ("frame", "scheduler", "arrival")]
         self._origins = trace.jobs["origin_frame"], trace.jobs["origin_job"]
+        self._kinds, self._sites = trace.jobs["kind"], trace.jobs["site"]
+        self._functions = trace.frames["function"]
         self._rows: dict[int, int] = {}
         self._rows_read = 0
 
@@ -47,11 +51,15 @@ class Owners:
 
     def resumes(self, job: int, frame: int) -> bool:
         """Whether the job goes on after an await in the frame's function."""
-        trace = self._trace
-        if frame == NONE or trace.jobs["kind"][job] != JobKind.AWAIT:
+        if frame == NONE or self._kinds[job] != _AWAIT:
             return False
-        site = trace.jobs["site"][job]
-        return site != NONE and trace.sites[site].function == trace.frames["function"][frame]
+        site = self._sites[job]
+        return site != NONE and self._trace.sites[site].function == self._functions[frame]
+
+    def paused_frame(self, job: int) -> int:
+        """The frame whose await the job goes on after, if that is also its owner. Else NONE."""
+        frame = self._origins[0][job]
+        return frame if job not in self._rows and self.resumes(job, frame) else NONE
 
     def jobs_naming(self, frame: int = NONE, scheduler: int = NONE) -> Iterator[int]:
         """Those whose owner may be the frame, or else a frame in the scheduler's run."""

@@ -9,6 +9,9 @@ from evtui.trace.replay import Replay
 from evtui.trace.schema import TABLES, Chunk
 from evtui.trace.store import Trace
 
+ROWS_AT_ONCE = 16_384
+"""One call into C holds up every other thread until it returns."""
+
 
 class Past(Replay):
     """It looks like a run that is still being recorded, and so never has the final step."""
@@ -16,6 +19,7 @@ class Past(Replay):
     def __init__(self, whole: Replay, last: int) -> None:
         trace = whole.trace
         super().__init__(trace.host)
+        self._made_from = whole, last
         last = min(last, len(whole) - 1 - (trace.ending is not None))
         columns = {
             f"{table}.{name}": column
@@ -36,6 +40,12 @@ class Past(Replay):
             )
         )
 
+    def is_of(self, whole: Replay, last: int) -> bool:
+        """Whether making it again would give the same steps."""
+        is_complete = len(self) > last
+        is_same = self._made_from == (whole, last) and self.trace.dropped == whole.trace.dropped
+        return is_same and is_complete
+
     def __len__(self) -> int:
         """Each of its steps is final."""
         return len(self.trace)
@@ -53,5 +63,10 @@ def _columns_until(trace: Trace, table: str, last: int) -> "dict[str, array[Any]
     if when.is_sorted:
         count = bisect_right(columns[when.name], last)
         return {name: column[:count] for name, column in columns.items()}
-    is_kept = bytes(map(last.__ge__, columns[when.name])).rstrip(b"\0")
-    return {name: array(each.typecode, compress(each, is_kept)) for name, each in columns.items()}
+    kept = {name: array(each.typecode) for name, each in columns.items()}
+    for first in range(0, len(columns[when.name]), ROWS_AT_ONCE):
+        rows = slice(first, first + ROWS_AT_ONCE)
+        is_kept = bytes(map(last.__ge__, columns[when.name][rows]))
+        for name, column in columns.items() if 1 in is_kept else ():
+            kept[name].extend(compress(column[rows], is_kept) if 0 in is_kept else column[rows])
+    return kept

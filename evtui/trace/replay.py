@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
+from threading import Lock
 from typing import NamedTuple
 
 from evtui.hosts import Host
@@ -32,6 +33,9 @@ class Replay:
     def __init__(self, host: Host) -> None:
         self.trace = Trace(host)
         self.trimmer = Trimmer(self.trace)
+        # A thread that answers a question can be the first to need one of these indexes.
+        self._queue_locks = {queue: Lock() for queue in Queue}
+        self._page_lock, self._promises_lock = Lock(), Lock()
         self._forget_what_was_read()
 
     def _forget_what_was_read(self) -> None:
@@ -57,15 +61,18 @@ class Replay:
 
     def queue(self, queue: Queue) -> QueueHistory:
         history = self._queues[queue]
-        history.catch_up()
+        with self._queue_locks[queue]:
+            history.catch_up()
         return history
 
     def page(self) -> PageHistory:
-        self._page.catch_up()
+        with self._page_lock:
+            self._page.catch_up()
         return self._page
 
     def promises(self) -> PromiseHistory:
-        self._promises.catch_up()
+        with self._promises_lock:
+            self._promises.catch_up()
         return self._promises
 
     def phase_entered(self, step: int) -> int:

@@ -35,7 +35,8 @@ class Window:
 
     def every(self, column: "array[int]", values: Collection[int]) -> Iterator[int]:
         pattern = f"[{re.escape(''.join(map(chr, values)))}]"
-        return (self.start + found.start() for found in re.finditer(pattern, self._text(column)))
+        first = self.start
+        return (first + found.start() for found in re.finditer(pattern, self._text(column)))
 
     def _text(self, column: "array[int]") -> str:
         return str(memoryview(column)[self.start : self.end], _UTF32, "surrogatepass")

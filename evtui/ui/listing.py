@@ -4,12 +4,7 @@ import time
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
 from itertools import accumulate
-
-from pygments.lexer import Lexer
-from pygments.lexers.javascript import JavascriptLexer, TypeScriptLexer
-from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
 from evtui.text import one_row
 from evtui.trace.schema import Source
@@ -18,65 +13,27 @@ from evtui.ui.rows import Span, breaks
 LEXING_SLICE_S = 0.003
 HANGING_INDENT = 2
 
-_LEXER = JavascriptLexer()
-_ROLES = {
-    Keyword.Constant: "number",
-    Keyword: "keyword",
-    String: "string",
-    Number: "number",
-    Name.Builtin: "builtin",
-    Name.Exception: "builtin",
-    Name.Tag: "builtin",
-    Name.Attribute: "number",
-    Comment: "comment",
-}
-_SCHEDULERS = {
-    "setTimeout": "timers",
-    "setInterval": "timers",
-    "setImmediate": "immediates",
-    "nextTick": "ticks",
-    "queueMicrotask": "microtasks",
-    "requestAnimationFrame": "render",
-    "requestIdleCallback": "io",
-    "then": "microtasks",
-    "await": "microtasks",
-}
-
-
-@cache
-def _role(token: _TokenType) -> str:
-    return next((_ROLES[kind] for kind in reversed(token.split()) if kind in _ROLES), "")
-
-
-def _lexer_for(source: Source) -> Lexer:
-    if source.is_page:
-        from pygments.lexers.html import HtmlLexer
-
-        return HtmlLexer()
-    return TypeScriptLexer() if source.name.endswith("ts") else _LEXER
-
 
 class Listing:
     def __init__(self, source: Source) -> None:
-        text, lexer = source.text, _lexer_for(source)
-        self.lines = text.removesuffix("\n").split("\n")
+        self._source, self.lines = source, source.text.removesuffix("\n").split("\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
-        self._tokens = lexer.get_tokens_unprocessed(f"{text}\n")
+        self._tokens: Iterator[tuple[int, int, str]] | None = None
         self._run_starts, self._run_roles = array("i", [0]), [""]
         self._lexed = 0
         self._breaks: dict[tuple[int, int], list[int]] = {}
 
     def lex_some(self) -> bool:
         """Returns whether there is more to do."""
+        from evtui.ui.colouring import tokens
+
+        self._tokens = self._tokens or tokens(self._source)
         deadline = time.monotonic() + LEXING_SLICE_S
-        for offset, token, text in self._tokens:
-            role = _role(token)
-            if role in ("", "keyword"):
-                role = _SCHEDULERS.get(text, role)
+        for offset, end, role in self._tokens:
             if role != self._run_roles[-1]:
                 self._run_starts.append(offset)
                 self._run_roles.append(role)
-            self._lexed = offset + len(text)
+            self._lexed = end
             if time.monotonic() > deadline:
                 return True
         return False

@@ -1,14 +1,20 @@
 """The screen. It draws a session, and keeps up as the session's run grows or is replaced."""
 
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 
 from textual.app import App, ComposeResult
 
+from evtui.analysis.flows import flows_of
+from evtui.debugger.background import is_long
 from evtui.debugger.session import Session
 from evtui.errors import Reason
+from evtui.trace.replay import Replay
 from evtui.trace.schema import Dropped
+from evtui.ui.errands import Errands
 from evtui.ui.palette import DARK, LIGHT, PLAIN, textual_theme
 from evtui.ui.panes.pane import Pane
 from evtui.ui.rows import Jump, Shown
@@ -23,29 +29,52 @@ from evtui.wording.phrases import missed_holds_clause, needs_the_model, sentence
 
 PROGRESS_EVERY_S = 0.1
 WARM_UP_EVERY_S, PAUSE_BEFORE_WARM_UP_S = 0.3, 0.03
+THREAD_TURN_S = 0.0003
+"""A key passes through several threads. Each would wait Python's usual 5 ms for a busy one."""
+_LOADED_AHEAD = "evtui.ui.panes.findings", "evtui.ui.screens.dialogs"
+
+
+def _get_ready(replay: Replay) -> None:
+    """Work that a key in a long run would otherwise wait for. A jump needs the flows it passes."""
+    for module in _LOADED_AHEAD:
+        import_module(module)
+    flows_of(replay)
 
 
 class Shell(App[None]):
     def __init__(self, session: Session, is_light: bool = False) -> None:
         super().__init__()
-        self.session, self.view = session, View(session, session.cursor.moment)
+        self.session, self.view = session, View(session, session.cursor.moment, is_starting=True)
         session.on_answer = partial(self.call_later, self._take_answer)
         self.board = Board(self.view)
-        self._bars = [Header(self.view), Sentence(self.view), ControlBar(self.view)]
+        sentence_bar = Sentence(self.view)
+        self._bars = [Header(self.view), sentence_bar, ControlBar(self.view)]
+        self.errands = Errands(self, self.view, sentence_bar.redraw)
+        self._indexed: tuple[Replay, int] | None = None
         self.before_redraw: list[Callable[[], None]] = []
         """For controllers that act on wherever the cursor has got to, however it got there."""
         self._next_progress, self._omissions_told = 0.0, 0
         self._dropped = Dropped()
         for name in DARK, LIGHT:
             self.register_theme(textual_theme(name))
-        self.theme = PLAIN if self.no_color else LIGHT if is_light else DARK
+        self._start_with_theme(PLAIN if self.no_color else LIGHT if is_light else DARK)
         self._warn_of_what_is_missing()
+
+    def _start_with_theme(self, name: str) -> None:
+        """Setting it has every style sheet parsed twice, which one of the same kind can avoid."""
+        usual, wanted = self.current_theme, self.available_themes[name]
+        if (usual.dark, usual.ansi) == (wanted.dark, wanted.ansi):
+            self.set_reactive(Shell.theme, name)
+            self.stylesheet.set_variables(self.get_css_variables())
+        else:
+            self.theme = name
 
     def compose(self) -> ComposeResult:
         header, *below = self._bars
         yield from (header, self.board, *below)
 
     def on_mount(self) -> None:
+        sys.setswitchinterval(THREAD_TURN_S)
         self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
 
@@ -53,10 +82,20 @@ class Shell(App[None]):
         self.session.close()
 
     def on_pane_followed(self, event: Pane.Followed) -> None:
-        if isinstance(event.target, str):
-            self.show(event.target)
+        self._go_to(event.target)
+
+    def on_pane_sought(self, event: Pane.Sought) -> None:
+        if (event.replay, event.dropped) == (
+            self.session.cursor.replay,
+            self.session.trace.dropped,
+        ):
+            self.errands.run("Finding that step", event.find, self._go_to)
+
+    def _go_to(self, target: Jump | Shown | str) -> None:
+        if isinstance(target, str):
+            self.show(target)
         else:
-            self.follow(event.target)
+            self.follow(target)
 
     def show(self, notice: str = "") -> None:
         self.view.notice = notice
@@ -98,6 +137,7 @@ class Shell(App[None]):
         self.show()
 
     def _begin_run(self) -> None:
+        self.view.is_starting = False
         self.run_worker(self.session.record_ahead(self._on_progress), group="run", exclusive=True)
         self.run_worker(self.session.record_others(self._on_progress), group="run")
         self.session.test_conditions()
@@ -118,6 +158,11 @@ class Shell(App[None]):
         session = self.session
         if session.launch.can_rerun and (self.board.drawer_name == "values" or session.is_short):
             session.inspector().warm_up()
+        replay = session.cursor.replay
+        may_wait = replay.trace.ending or not session.launch.live
+        if may_wait and is_long(replay) and (replay, len(replay)) != self._indexed:
+            self._indexed = replay, len(replay)
+            self.run_worker(session.background.run(partial(_get_ready, replay)), group="index")
 
     def _warn_of_what_is_missing(self) -> None:
         session, trace = self.session, self.session.trace
@@ -153,6 +198,7 @@ class Shell(App[None]):
     def _redraw(self) -> None:
         for watch in self.before_redraw:
             watch()
+        self.errands.drop_stale()
         view, cursor = self.view, self.session.cursor
         if cursor.is_at_end and not view.notice:
             self._warn_of_what_is_missing()

@@ -46,6 +46,7 @@ class Moving(Controller):
     def halt(self) -> None:
         self._stop_playing()
         self.session.stop()
+        self.shell.errands.cancel()
         self.show()
 
     def play(self, backwards: bool) -> None:

@@ -3,9 +3,10 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from evtui.debugger.session import SHORT_RUN
+from evtui.debugger.session import SHORT_RUN, indexed_past
 from evtui.errors import Ended
 from evtui.source.course import Achievement
+from evtui.trace.past import Past
 from evtui.ui.controllers.controller import Controller
 from evtui.ui.controllers.learning import Learning
 from evtui.ui.shell import Shell
@@ -53,26 +54,33 @@ class Predicting(Controller):
         self._begin_asking(asks_for_all=True)
 
     def _begin_asking(self, asks_for_all: bool) -> None:
-        self._asks_for_all = asks_for_all
-        if self._prediction is None:
-            self._begin()
-        self._ask()
-        self.show()
+        def ask(opening: "tuple[Prediction, Past] | None") -> None:
+            if opening:
+                self._begin(opening)
+            self._asks_for_all = asks_for_all
+            self._ask()
+            self.show()
 
-    def _begin(self) -> None:
+        if self._prediction:
+            ask(None)
+        else:
+            self.shell.errands.run("Hiding the future", self._opening, ask)
+
+    def _opening(self) -> "tuple[Prediction, Past]":
         """From this step, or from the start if nothing is left."""
         from evtui.analysis.prediction import Prediction
 
-        step = 0 if self.cursor.is_at_end else self.cursor.step
-        self._prediction, self._last_lesson = (
-            Prediction(self.session.whole, step),
-            self.session.lesson,
-        )
-        self._hide()
+        whole, step = self.session.whole, 0 if self.cursor.is_at_end else self.cursor.step
+        return Prediction(whole, step), indexed_past(whole, step)
 
-    def _hide(self) -> None:
+    def _begin(self, opening: "tuple[Prediction, Past] | None" = None) -> None:
+        self._prediction, past = opening or self._opening()
+        self._last_lesson = self.session.lesson
+        self._hide(past)
+
+    def _hide(self, past: Past | None = None) -> None:
         assert self._prediction
-        self.session.hide_after(self._prediction.last_step)
+        self.session.hide_after(self._prediction.last_step, past)
         self._fit_board(self.cursor.last)
 
     def _reveal(self) -> None:
@@ -148,6 +156,7 @@ class Predicting(Controller):
         praise = right_sentence(judgement.right, judgement.order)
         match judgement.result:
             case Result.RIGHT:
+                await self.session.prepare_to_hide(prediction.last_step)
                 question.say(praise, "bold $success")
             case Result.RIGHT_TO_THE_END:
                 self._finish(prediction, praise if judgement.order else "")
@@ -156,7 +165,9 @@ class Predicting(Controller):
             case Result.CUT_SHORT:
                 self._finish(prediction, cut_short_sentence(prediction.replay.trace))
             case Result.WRONG:
-                self._explain(prediction, prediction.miss(guesses[judgement.right]), judgement)
+                miss = prediction.miss(guesses[judgement.right])
+                await self.session.prepare_to_hide(prediction.last_step)
+                self._explain(prediction, miss, judgement)
 
     async def _judge(
         self, prediction: "Prediction", question: "QuestionScreen", guesses: "list[Guess]"

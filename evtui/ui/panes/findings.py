@@ -1,11 +1,13 @@
 """What is probably wrong with the run."""
 
-import asyncio
+import math
 import time
 from collections.abc import Iterator
 
 from evtui.analysis.finding_kinds import Finding
 from evtui.analysis.findings import findings
+from evtui.analysis.history import History
+from evtui.debugger.background import is_long
 from evtui.text import one_row
 from evtui.trace.replay import Replay
 from evtui.ui.panes.drawer import Tab
@@ -26,25 +28,37 @@ class FindingsPane(Tab):
     """The trace's length, and when it was first seen to have that."""
     _next_check = 0.0
 
-    async def _check(self) -> None:
-        self.view.session.cursor.replay.promises()  # Here, since the other thread may only read.
-        self._found = await asyncio.to_thread(lambda: findings(self.view.session.history()))
-        self.redraw()
+    async def _check(self, history: History) -> None:
+        found = await self.view.session.background.run(lambda: findings(history))
+        if history.replay is self._checked:
+            self._found = found
+            self.redraw()
 
     def _check_so_far(self) -> None:
-        """A live run may never end. It grows on this thread, so it is checked here, and seldom."""
-        length, began = len(self.view.session.cursor.replay), time.monotonic()
-        if length != self._last_growth[0]:
-            self._last_growth = length, began
+        """A live run may never end, and must wait while it is checked, so that is done seldom."""
+        replay, began = self.view.session.cursor.replay, time.monotonic()
+        if len(replay) != self._last_growth[0]:
+            self._last_growth = len(replay), began
         if began >= self._next_check:
             silence_ms = 1000 * (began - self._last_growth[1])
-            self._so_far = findings(self.view.session.history(), silence_ms)
-            self._next_check = began + max(
-                LEAST_REST_S, RESTS_PER_CHECK * (time.monotonic() - began)
-            )
-            # A program that hangs sends nothing, and yet its awaits grow older.
-            self.set_timer(self._next_check - began + 0.01, self.redraw)
+            if is_long(replay):
+                self._next_check = math.inf
+                self.run_worker(self._check_long_run(silence_ms, began), group="so far")
+            else:
+                self._take_so_far(findings(self.view.session.history(), silence_ms), began)
         self._found = self._so_far
+
+    async def _check_long_run(self, silence_ms: float, began: float) -> None:
+        session, history = self.view.session, self.view.session.history()
+        found = await session.background.run(lambda: findings(history, silence_ms))
+        self._take_so_far(found if history.replay is session.cursor.replay else None, began)
+        self.redraw()
+
+    def _take_so_far(self, found: list[Finding] | None, began: float) -> None:
+        rest = max(LEAST_REST_S, RESTS_PER_CHECK * (time.monotonic() - began))
+        self._so_far, self._next_check = found, began + rest
+        # A program that hangs sends nothing, and yet its awaits grow older.
+        self.set_timer(rest + 0.01, self.redraw)
 
     def follow_trim(self, steps: int) -> None:
         """Those that were found refer to rows that have moved."""
@@ -60,10 +74,10 @@ class FindingsPane(Tab):
         cursor = self.view.session.cursor
         trace, cursor.wants_all = cursor.replay.trace, True
         if self._checked is not cursor.replay:
-            self._found = None
+            self._found = self._checked = None
             if trace.ending:
                 self._checked = cursor.replay
-                self.run_worker(self._check(), exclusive=True)
+                self.run_worker(self._check(self.view.session.history()), exclusive=True)
         if self.view.session.launch.live and not trace.ending:
             self._check_so_far()
         races = self.view.session.races

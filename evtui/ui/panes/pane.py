@@ -1,7 +1,7 @@
 """A framed, titled list that scrolls, and in which a row can be selected."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import ClassVar, NamedTuple
@@ -10,6 +10,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from evtui.trace.replay import Replay
+from evtui.trace.schema import Dropped
 from evtui.ui.rows import Jump, Linked, Row, Shown, Span, fit
 from evtui.ui.widgets.canvas import Canvas, View
 
@@ -38,6 +40,13 @@ class Pane(Canvas, can_focus=True):
     class Followed(Message):
         target: Jump | Shown | str
         """A string says why there is nowhere to go."""
+
+    @dataclass
+    class Sought(Message):
+        find: Callable[[], Jump | str]
+        """For a target that takes work to find. It may be called on another thread."""
+        replay: Replay
+        dropped: Dropped
 
     def __init__(self, view: View, id: str) -> None:
         super().__init__(view, id)

@@ -44,7 +44,7 @@ class SourcePane(Pane):
         source = self.view.moment.trace.sources[self._source]
         if source not in self._listings:
             listing = self._listings[source] = Listing(source)
-            if listing.lex_some():
+            if self.view.is_starting or listing.lex_some():
                 self.call_after_refresh(self._lex_more, listing)
         return self._listings[source]
 

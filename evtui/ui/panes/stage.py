@@ -188,15 +188,18 @@ class StagePane(Pane):
         if not isinstance(self.target, Queued):
             return
         history, moment, job = self.view.session.history(), self.view.moment, self.target.job
-        wait = history.wait_of(job, moment.step - (job == moment.running))
-        if end == "scheduled":
-            cause = history.cause_of(job, wait, moment.step)
-            step = cause.step if cause else wait.scheduled if wait else None
-        else:
-            run = history.run_after(wait) if wait else history.run_at(moment.step)
-            step = run.start if run else wait.left if wait else None
-        never = "It has not run by the end of what is recorded."
-        self.post_message(self.Followed(never if step is None else Jump(step)))
+
+        def find() -> Jump | str:
+            wait = history.wait_of(job, moment.step - (job == moment.running))
+            if end == "scheduled":
+                cause = history.cause_of(job, wait, moment.step)
+                step = cause.step if cause else wait.scheduled if wait else None
+            else:
+                run = history.run_after(wait) if wait else history.run_at(moment.step)
+                step = run.start if run else wait.left if wait else None
+            return "It has not run by the end of what is recorded." if step is None else Jump(step)
+
+        self.post_message(self.Sought(find, moment.replay, moment.trace.dropped))
 
     async def click_elsewhere(self) -> None:
         if self.stage:

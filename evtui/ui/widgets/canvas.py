@@ -22,6 +22,10 @@ class View:
     moment: Moment
     notice: str = ""
     """Shown in place of the step's sentence, until the next move."""
+    progress: str = ""
+    """Shown in place of both, while the answer to a key is being worked out."""
+    is_starting: bool = False
+    """Until the first screen is up, which does not wait for the source's colours."""
     is_playing: bool = False
     frame: int = 0
     """The selected one, counted from the top of the stack."""

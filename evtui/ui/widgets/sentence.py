@@ -8,7 +8,10 @@ from evtui.wording.steps import narrate
 class Sentence(Canvas):
     def draw(self, width: int, height: int) -> list[Row]:
         view = self.view
-        if view.session.cursor.is_seeking and not (view.session.launch.live and view.notice):
+        is_plain = not (view.notice or view.progress)
+        if view.progress:
+            text, roles = view.progress, "key"
+        elif view.session.cursor.is_seeking and not (view.session.launch.live and view.notice):
             is_testing = view.session.cursor.breakpoints.conditions
             text = f"{'Testing conditions' if is_testing else 'Recording ahead'}… Esc stops here."
             if view.session.launch.live:
@@ -16,12 +19,10 @@ class Sentence(Canvas):
             roles = "key"
         else:
             text, roles = (view.notice, "key") if view.notice else (narrate(view.moment), "")
-        is_stop = not view.notice and view.session.cursor.breakpoints.stops_at(view.moment.step)
+        is_stop = is_plain and view.session.cursor.breakpoints.stops_at(view.moment.step)
         if is_stop and (reason := view.session.cursor.breakpoints.reason_at(view.moment.step)):
             text = f"{reason} {text}"
-        is_fork = (
-            not view.notice and view.session.races and view.moment.step in view.session.races.steps
-        )
+        is_fork = is_plain and view.session.races and view.moment.step in view.session.races.steps
         text = f"Timing decides this: x shows the other orders. {text}" if is_fork else text
         lead = (" ● " if is_stop else " ⇅ " if is_fork else " ", "alarm")
         texts = wrap(text, width - len(lead[0]) - 1)
