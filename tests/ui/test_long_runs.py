@@ -44,8 +44,8 @@ async def settle(pilot):
         ([*"jjjjw"], "Working out why…"),
         (["end", "m"], "Marking…"),
         (["end", "tab", "tab", "up", "m", "up", "up", "w"], "Marking…"),
-        ([*"sss", *["tab"] * 4, "down", "enter"], "Finding that step…"),
-        ([*"sss", *["tab"] * 4, "down", "backspace"], "Finding that step…"),
+        ([*"sss", *["tab"] * 5, "down", "enter"], "Finding that step…"),
+        ([*"sss", *["tab"] * 5, "down", "backspace"], "Finding that step…"),
         ([*"sssu"], "Hiding the future…"),
     ],
 )
