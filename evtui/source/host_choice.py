@@ -16,6 +16,10 @@ _NODE = "require module exports process global Buffer setImmediate __dirname __f
 _COMMENT_LINE = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _MENTION = re.compile(r"(?:(?<![\w.$])|(?<=\.\.\.))[\w$]++(?! (?!in\b|instanceof\b)[a-zA-Z])")
 """A name that is no property, and is not followed by another word as it would be in prose."""
+_WORDS_ONLY = bytes(
+    code if code < 128 and (chr(code).isalnum() or chr(code) in "_$") else ord(" ")
+    for code in range(256)
+)
 _BINDERS = {
     **dict.fromkeys(["assignment_expression", "assignment_pattern", "for_in_statement"], "left"),
     **dict.fromkeys(["arrow_function", "catch_clause"], "parameter"),
@@ -26,6 +30,9 @@ _ONLY_BINDINGS = {"formal_parameters", "array_pattern", "rest_pattern", "import_
 
 def browser_global(text: str) -> str:
     """The first that only a browser has. Empty if there is none, or Node's own are used too."""
+    words = text.encode(errors="replace").translate(_WORDS_ONLY).decode().split()
+    if _browser_names().isdisjoint(words):  # In a long file this is far quicker than the pattern.
+        return ""
     # Loading the parser would slow the start of every program.
     if _browser_names().isdisjoint(_MENTION.findall(_COMMENT_LINE.sub("", text))):
         return ""
