@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from threading import Timer
 from typing import NamedTuple
 
+from evtui.analysis.gathering import Gatherings
 from evtui.analysis.outcomes import Outcome, PrintedTimes
 from evtui.errors import Ended, Ending, Reason
 from evtui.launch import Launch
@@ -191,7 +192,10 @@ class Exploration:
         skew = Skew() if is_same_path else schedule.skew
         has_parent = schedule.deviations and not trial.unskewed
         first = schedule.deviations[-1][0] + 1 if has_parent else 0
+        gatherings = Gatherings(outcome.replay)
         for number, choice in enumerate(choices[first:], first):
+            if gatherings.cannot_matter(choice):
+                continue
             if (skew, choice.state) in self._states:
                 if trial.unskewed:
                     continue

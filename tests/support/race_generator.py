@@ -89,3 +89,54 @@ def heavy_program(seed):
     statements = [work(), *(scheduling(0) for _ in range(rng.randint(2, 3)))]
     rng.shuffle(statements)
     return "\n".join(["const fs = require('fs'), began = Date.now();", *statements, ""])
+
+
+READS = [
+    *["fsp.readFile(__filename, 'utf8')"] * 3,
+    *["fsp.stat(__filename)", "fsp.access('.')", "fsp.readdir(__dirname)"],
+    "promisify(fs.stat)('.')",
+    "promisify(fs.readFile)(__filename)",
+]
+SPOILERS = [
+    "fsp.stat('absent@')",
+    "fsp.readFile('absent@')",
+    "fsp.stat('.').then(() => console.log('@'))",
+    "fsp.access('.').then(console.log.bind(null, '@'))",
+    "noted(fsp.stat('.'), '@')",
+    "new Promise((done) => fs.stat('.', () => done(++count)))",
+    "promisify(fs.open)(__filename)",
+    "fsp.mkdir('made')",
+    "fsp.stat('made')",
+    "new Promise((done) => setTimeout(() => done(console.log('@')), 2))",
+    "Promise.all([fsp.stat('.'), shared])",
+    "shared",
+]
+RIVALS = [
+    *["@;"] * 6,
+    "@; setImmediate(() => setImmediate(() => console.log('check')));",
+    "@; setTimeout(() => console.log('timer'), 2).unref();",
+    "@; fs.stat('.', () => console.log('stat'));",
+    "@.then(() => { setTimeout(console.log, 0, 'timer'); setImmediate(console.log, 'check'); });",
+    "setTimeout(() => @); setImmediate(() => console.log('check'));",
+    "{ const t = Date.now(); @.then(() => console.log(Date.now() - t > 2)); }",
+]
+GATHERING_PRELUDE = """const fs = require('fs'), fsp = fs.promises, { promisify } = require('util');
+const noted = (promise, label) => (promise.then(() => console.log(label)), promise);
+const brief = (x) => (Array.isArray(x) ? x.map(brief) : x?.status ? [x.status, brief(x.value)]
+  : typeof x === 'number' ? x : x?.path ?? x?.constructor.name);
+const show = (x) => console.log(JSON.stringify(brief(x)));
+let count = 0;
+"""
+
+
+def gathering_program(seed):
+    """File operations that a combinator gathers. In about half, their order can matter."""
+    rng = random.Random(seed)
+    items = [
+        rng.choice(SPOILERS if rng.random() < 0.25 else READS).replace("@", label)
+        for label in "ABC"[: rng.randint(2, 3)]
+    ]
+    combinator = rng.choice(["all"] * 4 + ["allSettled"] * 2 + ["race", "any"])
+    gathering = f"Promise.{combinator}([{', '.join(items)}]).then(show, show)"
+    shared = "const shared = fsp.stat('.');\n" * ("shared" in gathering)
+    return f"{GATHERING_PRELUDE}{shared}{rng.choice(RIVALS).replace('@', gathering)}\n"

@@ -7,6 +7,7 @@ from evtui.model.node.deadlines import TimerList
 from evtui.model.node.loop import NodeLoop
 from evtui.model.racing.bounds import Time
 from evtui.model.racing.choices import Event
+from evtui.model.racing.errands import Errand
 from evtui.model.racing.node_deadlines import RacingDeadlines, option_for
 from evtui.model.racing.node_pool import RacingPool, Work
 from evtui.model.racing.race import Option, Race
@@ -27,11 +28,16 @@ class RacingNode:
             self._has_other_work() or self._pool.is_busy or self.loop.timers.has_unreferenced
         )
         self._pool.has_rivals = lambda: self._has_other_work() or self._may_have_timer_due()
-        race.describe = self._describe
+        race.describe, race.only_waiting = self._describe, self._only_waiting
 
     def _describe(self) -> tuple[object, list[Time]]:
         timers, times = self._deadlines.describe()
         return (timers, self._pool.describe()), times
+
+    def _only_waiting(self) -> tuple[tuple[int, Errand], ...]:
+        if self._deadlines.lists or self._has_other_work():
+            return ()
+        return tuple((work.job, work.errand) for work in self._pool.in_flight)
 
     def _has_other_work(self) -> bool:
         loop = self.loop

@@ -9,6 +9,7 @@ from evtui.model.node.pool import ThreadPool
 from evtui.model.node.system.calls import changes_disk, milliseconds, uses_disk
 from evtui.model.racing.bounds import Time
 from evtui.model.racing.choices import Event, Gap
+from evtui.model.racing.errands import Errand, new_errand
 from evtui.model.racing.race import Option, Race
 from evtui.model.schedules import WORK_FACTOR
 from evtui.model.timing import Timing
@@ -24,6 +25,8 @@ UNEVEN_THREADS = 2.5
 @dataclass(slots=True)
 class Work:
     job: int
+    name: str
+    errand: Errand
     submitted: float
     finish: Time
     shown: float
@@ -39,6 +42,7 @@ class RacingPool(ThreadPool):
         self._race, self._bounds = race, race.bounds
         self.in_flight: list[Work] = []
         self._first: Work | None = None
+        self._delivering: Work | None = None
         self._signal = 0.0
         self._polled = race.reading()
         self.has_rivals: Callable[[], bool] = bool
@@ -66,13 +70,23 @@ class RacingPool(ThreadPool):
             elif usual * UNEVEN_THREADS + race.jitter < other.shown - clock:
                 highs.append(other.finish.plus(-1))
         time = race.window(lows, highs)
-        work = Work(job, clock, time, finish, uses_disk(name), changes_disk(name, arguments))
+        errand, changes = self._errand_for(job, name, arguments), changes_disk(name, arguments)
+        work = Work(job, name, errand, clock, time, finish, uses_disk(name), changes)
         work.reading = now if is_heavy else None
         self.in_flight.append(work)
         race.name(job)
         if not work.changes_disk:
             race.quiet_jobs.add(job)
         return start, finish
+
+    def _errand_for(self, job: int, name: str, arguments: list[Any]) -> Errand:
+        last = self._delivering
+        if last and last.errand.jobs[-1] == last.job and last.errand.goes_on_with(name, arguments):
+            errand = last.errand
+        else:
+            errand = new_errand(name, arguments)
+        errand.jobs.append(job)
+        return errand
 
     def perform(self, name: str, arguments: list[Any]) -> object:
         changes = changes_disk(name, arguments)
@@ -143,7 +157,10 @@ class RacingPool(ThreadPool):
             self._race.stall_until(work.shown)
             self.in_flight.remove(work)
             self.take(work.job)
+            work.errand.note_result(work.name, self._results[work.job])
+            self._delivering = work
             yield work.job
+            self._delivering = None
             self._choose_next([each for each in old if each in self.in_flight], began)
 
     def _choose_next(self, old: list[Work], began: float) -> None:
