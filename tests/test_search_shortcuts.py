@@ -25,7 +25,9 @@ def outcomes(found):
 
 
 @pytest.mark.parametrize("combinator", ["all", "allSettled"])
-@pytest.mark.parametrize("read", ["fsp.readFile", "promisify(fs.readFile)", "fsp.stat"])
+@pytest.mark.parametrize(
+    "read", ["fsp.readFile", "promisify(fs.readFile)", "(async (path) => fsp.stat(path))"]
+)
 def test_gathered_reads_need_one_schedule(search, combinator, read):
     reads = f"Promise.{combinator}(Array(8).fill(__filename).map((each) => {read}(each)))"
     found = search(f"{GATHERING_PRELUDE}fsp.mkdir('made').then(() => {reads}).then(show)")
@@ -41,13 +43,14 @@ def test_gathered_reads_need_one_schedule(search, combinator, read):
         "Promise.allSettled([fsp.mkdir('made'), fsp.stat('made')]).then(show)",
         "Promise.all([0, 1].map(() => promisify(fs.open)(__filename))).then(show)",
         "Promise.all([noted(fsp.stat('.'), 'A'), noted(fsp.stat('.'), 'B')])",
+        "Promise.all(['A', 'B'].map((label) => noted(fsp.stat('.').catch(show), label)))",
         "Promise.all([0, 1].map(() => new Promise((done) => fs.stat('.', () => done(++count)))))"
         ".then(show)",
         "for (const n of [0, 1]) Promise.all([fsp.stat('.')]).then(() => show(n))",
         "Promise.all([fsp.stat('.'), fsp.stat('.')]).then(show); setImmediate(show, 1)",
         "Promise.all([fsp.stat('.'), fsp.stat('.')]).then(show); setTimeout(show, 5, 1).unref()",
         "Promise.all([fsp.stat('.'), fsp.stat('.')])"
-        ".then(() => { setTimeout(show, 0, 1); for (const n of [2, 3]) fs.stat('.', () => show(n)) })",
+        ".then(() => [1, 2].forEach((n) => fs.stat('.', () => show(n))))",
         "fsp.open(__filename).then((file) => Promise.all([1, 2].map((n) =>"
         " file.read(Buffer.alloc(n), 0, n, null)))).then(([one]) => show(one.buffer[0]))",
     ],

@@ -19,6 +19,8 @@ from evtui.trace.kinds import Combinator, JobKind, Move, StepKind
 from evtui.trace.replay import Replay
 
 _WITHOUT_CODE = (StepKind.CALLBACK_START, StepKind.HAPPENING, StepKind.CALLBACK_END)
+_PASSING_ON = (JobKind.ADOPTED, JobKind.PASS_VALUE, JobKind.PASS_ERROR)
+"""These only hand a result to the next promise, as for an async function that returns the read."""
 
 
 class Gatherings:
@@ -47,6 +49,8 @@ class Gatherings:
             if queued != each:
                 return None
             queued = self._only_job_queued_by(each)
+        while queued is not None and Job(self._trace, queued).kind in _PASSING_ON:
+            queued = self._only_job_queued_by(queued)
         run = None if queued is None else self._run_without_code(queued)
         if run is None or run.job.kind is not JobKind.COMBINE:
             return None

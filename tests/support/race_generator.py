@@ -95,6 +95,8 @@ READS = [
     *["fsp.readFile(__filename, 'utf8')"] * 3,
     *["fsp.stat(__filename)", "fsp.access('.')", "fsp.readdir(__dirname)"],
     "promisify(fs.stat)('.')",
+    "(async () => fsp.stat('.'))()",
+    "fsp.access('.').catch(show)",
     "promisify(fs.readFile)(__filename)",
 ]
 SPOILERS = [
@@ -102,6 +104,8 @@ SPOILERS = [
     "fsp.readFile('absent@')",
     "fsp.stat('.').then(() => console.log('@'))",
     "fsp.access('.').then(console.log.bind(null, '@'))",
+    "fsp.stat('absent@').then(show)",
+    "noted((async () => fsp.stat('.'))(), '@')",
     "noted(fsp.stat('.'), '@')",
     "new Promise((done) => fs.stat('.', () => done(++count)))",
     "promisify(fs.open)(__filename)",
