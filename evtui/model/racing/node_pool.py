@@ -22,7 +22,7 @@ UNEVEN_THREADS = 2.5
 """By this factor one thread can outrun another, as when there are more of them than cores."""
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Work:
     job: int
     name: str
