@@ -4,6 +4,7 @@ import pytest
 
 from evtui.analysis.gathering import Gatherings
 from evtui.analysis.idling import idles_from
+from tests.conftest import thorough
 from tests.support.model import evtui, explored, record
 from tests.support.race_generator import GATHERING_PRELUDE, gathering_program
 
@@ -59,13 +60,14 @@ def test_gathered_work_whose_order_matters_still_races(search, code):
     assert len(search(GATHERING_PRELUDE + code).outcomes) > 1
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.thorough) for n in range(4, 40))]
-)
+# These are seeds whose programs the reduction applies to.
+@pytest.mark.parametrize("seed", [5, 21, 33, 49, *thorough(7, 13, 26, 29, 35, 43, 50, 52, 63)])
 def test_the_reduced_search_finds_what_the_whole_one_does(search, monkeypatch, seed):
     reduced = search(gathering_program(seed))
     monkeypatch.setattr(Gatherings, "cannot_matter", lambda *_: False)
-    assert outcomes(reduced) == outcomes(search(gathering_program(seed)))
+    whole = search(gathering_program(seed))
+    assert outcomes(reduced) == outcomes(whole)
+    assert reduced.runs < whole.runs
 
 
 IDLE = [
