@@ -49,7 +49,7 @@ def test_gathered_reads_need_one_schedule(search, combinator, read):
         ".then(show)",
         "for (const n of [0, 1]) Promise.all([fsp.stat('.')]).then(() => show(n))",
         "Promise.all([fsp.stat('.'), fsp.stat('.')]).then(show); setImmediate(show, 1)",
-        "Promise.all([fsp.stat('.'), fsp.stat('.')]).then(show); setTimeout(show, 5, 1).unref()",
+        "Promise.all([fsp.readFile(__filename)]).then(show); setTimeout(show, 6, 1)",
         "Promise.all([fsp.stat('.'), fsp.stat('.')])"
         ".then(() => [1, 2].forEach((n) => fs.stat('.', () => show(n))))",
         "fsp.open(__filename).then((file) => Promise.all([1, 2].map((n) =>"
