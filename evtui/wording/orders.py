@@ -1,7 +1,6 @@
 """What a search for other orders has found, and what it has not covered."""
 
-import os
-
+from evtui import platforms
 from evtui.analysis.differences import Deviation, deviations_of, marked_lines
 from evtui.analysis.exploration import Exploration
 from evtui.analysis.outcomes import File, Outcome, Piece
@@ -136,7 +135,7 @@ def search_summary(exploration: Exploration) -> str:
 def line_text(line: Piece) -> str:
     """A line of an outcome, after its place if that is not standard output."""
     if isinstance(line.place, File):
-        name = os.path.relpath(line.place.path)
+        name = platforms.relative_name(line.place.path)
         return f"[{name} is removed]" if line.text is None else f"[{name}] {line.text}".rstrip()
     if line.place is Stream.STDOUT:
         return line.text or ""

@@ -43,6 +43,9 @@ setTimeout(() => { console.log(4); setImmediate(() => console.log(5)) }, 1)
 Promise.resolve().then(() => setTimeout(() => console.log(6), 2))""",
     "six `fs.stat` calls": "for (let i = 0; i < 6; i++)\n"
     "  require('fs').stat('.', () => console.log(i))",
+    "`Promise.all` of eight `readFile` calls": "const { readFile } = require('fs/promises')\n"
+    "Promise.all(Array.from({ length: 8 }, () => readFile(__filename)))\n"
+    "  .then((all) => console.log(all.length))",
 }
 SCALED = {
     "timers": "for (let i = 0; i < SIZE; i++) setTimeout(() => {}, i % 50)",
