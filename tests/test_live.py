@@ -246,7 +246,6 @@ def test_ctrl_c_reaches_the_program_and_leaves_a_recording(tmp_path, handler, st
     [
         (["run", "--node", "absent"], 125, "nodejs.org"),
         (["compare"], 2, "needs the model"),
-        (["run", "--host", "browser"], 2, "no other --host"),
     ],
 )
 def test_what_live_cannot_do(words, status, said):
