@@ -97,6 +97,9 @@ def test_an_interval_that_does_nothing_is_proved_endless(code):
         "setInterval(() => {}, 10); setTimeout(process.exit, 1e5).unref()",
         "setInterval(() => {}, 10); setInterval(() => process.exit(), 1e5).unref()",
         "setInterval(() => {}, 10).unref(); setTimeout(() => {}, 1e5)",
+        "const { stdout } = process, { write } = stdout;"
+        "stdout.write = (a) => (write.call(stdout, a), ++n > 1e3 && process.exit());"
+        "setInterval(() => console.log('beat'), 10)",
         "const { log } = console; console.log = (a) => (log(a), ++n > 1e3 && process.exit());"
         "setInterval(() => console.log('beat'), 10)",
     ],

@@ -19,7 +19,7 @@ from evtui.trace.schema import Chunk
 from evtui.trace.store import Trace
 from evtui.wording.findings import finding_words
 from evtui.wording.omissions import omissions
-from evtui.wording.orders import gap_text
+from evtui.wording.orders import incomplete_search_sentence
 
 EXIT_FINDINGS = 1
 
@@ -73,8 +73,7 @@ def check(replay: Replay, feed: Feed) -> int:
     failure = f" The command itself failed, with exit code {status}." if status else ""
     print(f"No findings.{failure}", file=sys.stderr)
     if exploration.gap:
-        gap = gap_text(exploration)
-        print(one_row(f"The search for races is not complete: {gap}."), file=sys.stderr)
+        print(one_row(incomplete_search_sentence(exploration)), file=sys.stderr)
     return 0
 
 

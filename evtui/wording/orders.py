@@ -107,6 +107,10 @@ def gap_text(exploration: Exploration) -> str:
     )
 
 
+def incomplete_search_sentence(exploration: Exploration) -> str:
+    return f"The search for races is not complete: {gap_text(exploration)}."
+
+
 def _bounds(exploration: Exploration) -> str:
     work = f", and heavy work by a factor of {WORK_FACTOR}" if exploration.has_heavy_work else ""
     clock = ", on each of the clocks that were tried" if exploration.reads_the_clock else ""

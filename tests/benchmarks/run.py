@@ -41,6 +41,7 @@ HOME, END = "\x1b[H", "\x1b[F"
 MIDDLE = "\x1b[<0;45;39M\x1b[<0;45;39m"
 """A click on the timeline."""
 KEYS = "sSnNfFaApP"
+QUESTIONS, ESCAPE = "w!", "\x1b"
 
 
 def table(*headings):
@@ -71,9 +72,22 @@ def press(terminal, key):
     return pieces[-1][0]
 
 
+def ask(terminal, key):
+    """Until the first byte of a repaint, which may only say that the answer is on its way."""
+    press(terminal, END)
+    terminal.send(key)
+    first = terminal.burst(quiet=1, timeout=30)[0][0]
+    terminal.send(ESCAPE)
+    time.sleep(0.3)
+    press(terminal, HOME)
+    return first
+
+
 def keys(files):
     """A breakpoint that is never met makes c and C search the whole trace."""
-    row = table("Keys", "Median", "95th percentile", "Slowest jump or search", "Memory")
+    row = table(
+        "Keys", "Median", "95th percentile", "Slowest jump or search", "Slowest question", "Memory"
+    )
     jumps = [HOME, MIDDLE, *"6cC6", END, MIDDLE, *"9cCcC9", HOME, END, HOME]
     for name in STEPPED:
         with Terminal([*EVTUI, files[name]], SIZE) as terminal:
@@ -86,7 +100,8 @@ def keys(files):
             times = sorted(filter(None, (press(terminal, key) for key in sequence)))
             slowest = max(filter(None, (press(terminal, key) for key in jumps)))
             memory = resident(terminal.child.pid)
-        figures = median(times), times[len(times) * 95 // 100], slowest
+            asking = max(ask(terminal, key) for key in QUESTIONS)
+        figures = median(times), times[len(times) * 95 // 100], slowest, asking
         row(name, *(f"{seconds * 1e3:.1f} ms" for seconds in figures), f"{memory / 1e6:.0f} MB")
 
 
@@ -137,6 +152,21 @@ def recording(files):
             row(name, f"{node * 1e3:.0f} ms", *(f"{seconds / node:.1f}" for seconds in times))
 
 
+def cores(files):
+    row = table("`evtui run`", "Two idle cores", "One core", "Beside two busy processes")
+    for name in "100,000 timers", "20,000 chained immediates", "10,000 socket round trips":
+        command = [*EVTUI, "run", files[name]]
+        idle, one = medians(elapsed, [command, ["taskset", "--cpu-list", "0", *command]])
+        others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+        try:
+            (busy,) = medians(elapsed, [command])
+        finally:
+            for other in others:
+                other.kill()
+                other.wait()
+        row(name, f"{idle * 1e3:.0f} ms", f"{one / idle:.2f} times", f"{busy / idle:.2f} times")
+
+
 def questions(files):
     row = table("Times `evtui run`", "`run`", "`why`", "`check`", "First screen of its recording")
     for name, texts in (
@@ -150,6 +180,8 @@ def questions(files):
         run, *times = medians(elapsed, [[*EVTUI, *words] for words in commands])
         times += medians(first_screen, [[*EVTUI, saved]])
         row(name, f"{run * 1e3:.0f} ms", *(f"{seconds / run:.1f}" for seconds in times))
+    (seconds,) = medians(elapsed, [[*EVTUI, "check", files["an endless interval"]]])
+    print(f"\n`check` of an endless interval: {seconds:.1f} s")
     row = table("`evtui explore`", "Orders", "Time")
     for name in RACES:
         command = [*EVTUI, "explore", "--json", files[name]]
@@ -194,7 +226,8 @@ def medians(measure, commands):
 def main():
     compileall.compile_dir(Path(evtui.__file__).parent, quiet=1)
     parts = {
-        part.__name__: part for part in (start, keys, values, recording, browser, questions, scale)
+        part.__name__: part
+        for part in (start, keys, values, recording, cores, browser, questions, scale)
     }
     programs = PROGRAMS | IN_A_BROWSER | RACES
     with tempfile.TemporaryDirectory() as folder:

@@ -100,6 +100,12 @@ async def test_a_finding_is_a_jump(debugger):
         assert "main script :9" in shown(pilot, "#stack")
 
 
+async def test_no_findings_comes_with_what_the_search_left_out(debugger):
+    async with debugger("console.log(Math.random() < 2)", works_ahead=True) as pilot:
+        await pilot.press("!")
+        await sees(pilot, "#findings", "no findings The search for races is not complete")
+
+
 async def test_findings_record_an_endless_program_to_its_limit(debugger):
     async with debugger("setInterval(() => {}, 1)", whole=False, iterations=15_000) as pilot:
         await pilot.press("!")

@@ -14,6 +14,7 @@ from evtui.ui.panes.drawer import Tab
 from evtui.ui.rows import Jump, Row, fit, linked, wrap
 from evtui.wording.findings import finding_words
 from evtui.wording.omissions import omissions
+from evtui.wording.orders import incomplete_search_sentence
 from evtui.wording.phrases import sentence
 
 RESTS_PER_CHECK = 20
@@ -93,6 +94,9 @@ class FindingsPane(Tab):
             state = verdict if is_done else "checking the whole run…"
             state += " so far" if is_done and not trace.ending else ""
             yield fit([(f" {state}", "dim aside")], width)
+            if is_done and races and races.exploration.gap:
+                for text in wrap(incomplete_search_sentence(races.exploration), width - 2):
+                    yield fit([(f" {text}", "dim aside")], width)
         for finding in found:
             (kind, evidence), site, step = finding_words(trace, finding), finding.site, finding.step
             place = f" {one_row(trace.place(site, width // 3))} " if site else ""

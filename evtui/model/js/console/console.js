@@ -39,10 +39,10 @@ function write(stream, text) {
 
 /** @type {(stream: number, text: string) => void} */
 function print(stream, text) {
-  write(stream, `${indent ? indent + string.replaceAll(text, '\n', `\n${indent}`) : text}\n`);
+  hooks.write(stream, `${indent ? indent + string.replaceAll(text, '\n', `\n${indent}`) : text}\n`);
 }
 
-const hooks = { warn: (/** @type {string} */ message) => print(STDERR, message) };
+const hooks = { write, warn: (/** @type {string} */ message) => print(STDERR, message) };
 
 /** @param {number} ms */
 function duration(ms) {

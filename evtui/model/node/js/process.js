@@ -10,6 +10,7 @@ const {
   Error,
   Math,
   Number,
+  Object,
   RangeError,
   Symbol,
   define,
@@ -58,7 +59,7 @@ function emitWarning(warning, name = 'Warning', code = undefined) {
       : `(Use \`node --trace-${flag} ...\` to show where the warning was created)\n`;
     state.hasWarned = true;
     const label = error.code ? `[${error.code}] ${error.name}` : error.name;
-    write(Stream.STDERR, `(node:${PID}) ${label}: ${error.message}\n${hint}`);
+    hooks.write(Stream.STDERR, `(node:${PID}) ${label}: ${error.message}\n${hint}`);
     emit('warning', [error]);
   };
   nextTick(describe(report, role(undefined, 'print warning')));
@@ -73,10 +74,25 @@ function hrtime(earlier) {
 }
 hrtime.bigint = () => BigInt(Math.round(elapsed() * 1e6));
 
+/** @type {Record<number, { output: any, original: Function }>} */
+const outputs = {};
+const ignoreError = (/** @type {unknown} */ _error) => {};
+
+/** The console calls `write` on the stream, which a program may replace to capture its output. */
+hooks.write = (stream, text) => {
+  const { output, original } = outputs[stream];
+  if (output.write === original) return write(stream, text);
+  try {
+    output.write(text, ignoreError);
+  } catch (error) {
+    if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded')
+      throw error;
+  }
+};
+
 /** @type {(name: string, stream: number) => object} */
 function outputStream(name, stream) {
-  const output = {
-    fd: stream,
+  const inherited = {
     /** @type {(text: unknown, ...rest: unknown[]) => boolean} */
     write(text, ...rest) {
       const callback = typeof rest.at(-1) === 'function' ? rest.pop() : undefined;
@@ -89,10 +105,12 @@ function outputStream(name, stream) {
               require('./lib/buffer.js').charactersOf(text, rest[0], 'chunk'),
             ),
       );
-      if (callback) nextTick(callback, null);
+      if (callback && callback !== ignoreError) nextTick(callback, null);
       return true;
     },
   };
+  const output = Object.assign(Object.create(inherited), { fd: stream });
+  outputs[stream] = { output, original: inherited.write };
   unmodelled(
     output,
     `process.${name}.`,
