@@ -51,7 +51,7 @@ _SKEWS: dict[int, str] = {
 }
 _GAPS = {
     Gap.TOO_MANY_UNKNOWNS: (
-        f"about {MOST_UNKNOWNS} timers and jobs wait at once, too many to search"
+        f"about {MOST_UNKNOWNS} or more timers and jobs wait at once, too many to search"
     ),
     Gap.SYNCHRONOUS_FILE_CALL: "a synchronous file call overlaps work on the pool, and one writes",
     Gap.RANDOM_NUMBERS: "the program uses random numbers, which the search does not vary",
