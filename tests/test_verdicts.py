@@ -10,6 +10,8 @@ from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.model.racing.choices import Gap
 from evtui.model.schedules import Skew
+from evtui.model.simulation import Simulation
+from evtui.model.vm.stopwatch import Stopwatch
 from evtui.wording.findings import finding_words
 from tests.conftest import node_command, thorough
 from tests.support.guarantees import of_model, of_real_node
@@ -61,12 +63,31 @@ def test_heavy_work_is_timed_and_its_schedule_replays_the_same_reading():
     assert printed(replay_of(again)) == outcome.stdout
 
 
-def test_a_light_program_is_not_measured_twice_running():
-    """A loaded machine can, rarely, add a few milliseconds to a thread's processor time."""
+def test_a_light_program_is_never_measured():
     for seed in range(20):
         for host in "node", "browser":
-            runs = (record(racing_program(seed, host), host) for _ in range(2))
-            assert any(run.trace.measured().known == () for run in runs)
+            assert record(racing_program(seed, host), host).trace.measured().known == ()
+
+
+def test_a_hiccup_in_the_processor_time_is_not_charged(monkeypatch):
+    look, questions = Stopwatch.look, []
+
+    def look_after_a_hiccup(stopwatch, *arguments):
+        questions.append(arguments)
+        stopwatch._excess += 15 if len(questions) == 2 else 0
+        return look(stopwatch, *arguments)
+
+    monkeypatch.setattr(Stopwatch, "look", look_after_a_hiccup)
+    chunks = []
+    simulation = Simulation(launch(TIMER_AND_IMMEDIATE + "require('fs').stat"), chunks.append)
+    simulation.run()
+    simulation.machine.close(simulation.is_idle)
+    assert len(questions) >= 2 and not any(chunk.rows["measurements"] for chunk in chunks)
+
+
+def test_work_that_a_process_does_only_once_takes_time():
+    code = TIMER_AND_IMMEDIATE + "new Date().toLocaleString()"
+    assert evtui("run", "-", code=code).stdout == "timeout\nimmediate\n"
 
 
 def test_the_search_lets_work_vary_by_a_factor():

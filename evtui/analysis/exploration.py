@@ -26,7 +26,6 @@ class Trial(NamedTuple):
     measurements: Measurements = Measurements()
     unskewed: Outcome | None = None
     """The run whose readings of the clock this one varies."""
-    is_repeat: bool = False
 
 
 class Exploration:
@@ -46,7 +45,7 @@ class Exploration:
         self._untried += usual[1:] if known and launch.schedule is None else usual
         self._asked: deque[tuple[Trial, ModelRecorder]] = deque()
         self.times = PrintedTimes()
-        self.has_heavy_work = self.reads_the_clock = self._was_measured = False
+        self.has_heavy_work = self.reads_the_clock = False
         self._workers: list[ModelRecorder] = []
         self._is_stopped = False
         self.runs = 0
@@ -132,7 +131,7 @@ class Exploration:
         is_same_path = trial.unskewed is not None and trial.unskewed.path == outcome.path
         if trial.unskewed and is_same_path:
             self._learn_times(trial.unskewed, outcome)
-        if (schedule and schedule.skew.kind == SkewKind.DRIFT) or self._is_doubted(trial, outcome):
+        if schedule and schedule.skew.kind == SkewKind.DRIFT:
             return
         self.gap = attempt.gap or self.gap
         self.has_heavy_work |= attempt.has_worked
@@ -156,15 +155,6 @@ class Exploration:
         schedule = trial.schedule and trial.schedule._replace(deviations=taken)
         launch = self.launch._replace(schedule=schedule, measurements=replay.trace.measured())
         return Outcome(launch, replay, attempt.files, [c for c in attempt.choices if c.taken])
-
-    def _is_doubted(self, trial: Trial, outcome: Outcome) -> bool:
-        """In a program that has been light so far, heavy work counts only if it is seen twice."""
-        if not outcome.launch.measurements.known or self._was_measured:
-            return False
-        self._was_measured = trial.is_repeat or trial.schedule is None or self.runs == 1
-        if not self._was_measured:
-            self._untried.appendleft(trial._replace(is_repeat=True))
-        return not self._was_measured
 
     def _learn_times(self, usual: Outcome, skewed: Outcome) -> None:
         self.times.learn(usual, skewed)

@@ -7,6 +7,7 @@ from typing import Any
 
 from evtui.errors import Ending, fault
 from evtui.launch import MILLION, Launch
+from evtui.model.second_opinion import SecondOpinion
 from evtui.model.vm.channel import Channel
 from evtui.model.vm.chunks import ChunkSender
 from evtui.model.vm.isolate import Isolate
@@ -40,6 +41,7 @@ class Machine:
     def __init__(
         self, launch: Launch, timing: dict[str, object], send: Callable[[Chunk], None]
     ) -> None:
+        second_opinion = SecondOpinion(launch)
         self.limits = launch.limits
         self.handlers: dict[int, RequestHandler] = {}
         self.source, self.path, self.is_scenario = launch.source, launch.path, launch.is_scenario
@@ -69,6 +71,7 @@ class Machine:
         stopwatch = Stopwatch(
             lambda: channel.javascript_seconds,
             lambda: self._chunks.counts() | {"sites": len(self.program.sites)},
+            second_opinion.confirms,
         )
         self.services["measure"] = stopwatch.look
         self.move = self._chunks.add_move

@@ -46,8 +46,14 @@ LOOK_MS = 0.15
 
 
 class Stopwatch:
-    def __init__(self, seconds: Callable[[], float], counts: Callable[[], dict[str, int]]) -> None:
-        self._seconds, self._counts = seconds, counts
+    def __init__(
+        self,
+        seconds: Callable[[], float],
+        counts: Callable[[], dict[str, int]],
+        is_real: Callable[[int, int], bool],
+    ) -> None:
+        """`is_real` is asked about each measurement, with its milliseconds and its step."""
+        self._seconds, self._counts, self._is_real = seconds, counts, is_real
         self._last: tuple[float, float] | None = None
         self._excess = self._recent_doubt = 0.0
         self._warm_up_left: float = WARM_UP_MS
@@ -72,5 +78,6 @@ class Stopwatch:
         is_sudden = unexplained >= SHORTEST_MS + doubt
         charged = 0
         if is_sudden or self._excess >= SHORTEST_MS + self._recent_doubt:
-            charged, self._excess = round(self._excess), 0
+            measured, self._excess = round(self._excess), 0
+            charged = measured if self._is_real(measured, counts["steps"]) else 0
         return charged, min(max(1, self._recent_doubt), SHORTEST_MS - 1)
