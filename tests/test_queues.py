@@ -116,6 +116,17 @@ def test_a_long_queue_keeps_its_order():
         assert [stay.job for stay in waiting] == [m.job for m in starts[done:]]
 
 
+@pytest.mark.parametrize("end", ["clearTimeout(b)", "process.exit()"])
+def test_a_timer_that_is_overtaken_and_never_runs_is_not_shown_first(end):
+    code = f"""const wait = (ms) => {{ for (const end = Date.now() + ms; Date.now() < end; ); }};
+    setTimeout(function a() {{}}, 10);
+    const b = setTimeout(function b() {{}}, 15);
+    wait(10);
+    setTimeout(function c() {{ {end} }}, 10);
+    wait(20);"""
+    assert history(code, Queue.TIMERS)[3:5] == [["a", "c", "b"], ["c", "b"]]
+
+
 @pytest.fixture(
     scope="module",
     params=[*product(HOSTS, range(5)), *thorough(*product(HOSTS, range(5, 20)))],

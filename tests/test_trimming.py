@@ -18,7 +18,7 @@ from evtui.live.node.recorder import LiveRecorder
 from evtui.recorders import start_recorder
 from evtui.trace.console import newest_first, printed
 from evtui.trace.feed import Feed
-from evtui.trace.kinds import Mark, Queue, Stream
+from evtui.trace.kinds import TIMED_QUEUES, Mark, Move, Queue, Stream
 from evtui.trace.recording import read_recording
 from evtui.trace.replay import Replay
 from evtui.trace.saving import save
@@ -104,11 +104,23 @@ def server(tmp_path, monkeypatch):
     return Recorded(SERVER, tmp_path, monkeypatch)
 
 
+def entries(moment, queue):
+    """Where hindsight orders a queue, nothing fixes how far back an entry that never ran stands."""
+    waiting = list(moment.waiting(queue))
+    if queue not in TIMED_QUEUES:
+        return waiting
+    left_at = moment.replay.queue(queue).left_at
+    run = [each for each in waiting if each.job in (e.job for e in left_at(each.left, Move.RUN))]
+    for place, each in enumerate(waiting):
+        assert all(ahead.left <= each.left for ahead in waiting[:place]) or each not in run
+    return [*run, *sorted((each for each in waiting if each not in run), key=lambda e: e.job.id)]
+
+
 def shown(moment, lines):
     promises = moment.replay.promises()
     return (
         (moment.time, moment.phase[:2], list(moment.stack())),
-        [[(each.due, each.is_referenced) for each in moment.waiting(queue)] for queue in Queue],
+        [[(each.due, each.is_referenced) for each in entries(moment, queue)] for queue in Queue],
         [line.text for line in islice(newest_first(moment.trace, moment.step), lines)],
         promises.count_at(moment.step),
         [
@@ -119,7 +131,7 @@ def shown(moment, lines):
 
 
 def names(moment):
-    jobs = [moment.running, *(each.job for queue in Queue for each in moment.waiting(queue))]
+    jobs = [moment.running, *(each.job for queue in Queue for each in entries(moment, queue))]
     return [job and job.label.replace("earlier callback", "debounced") for job in jobs]
 
 

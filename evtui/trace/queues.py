@@ -2,7 +2,7 @@
 
 Each time that a job joins a queue makes an entry. Entries are sorted by a rank, and then by age.
 The rank is the due time, where a queue has one. Only for timers and poll is it raised with
-hindsight, for an entry that ran after one due later, as happens in Node once the loop is late.
+hindsight, for an entry that one due later has overtaken, as happens in Node once the loop is late.
 A real browser does not show its tasks, so there they too are ordered by what ran.
 """
 
@@ -124,10 +124,11 @@ class QueueHistory:
         self._leavers.append(entry)
         self._left_at.append(step)
         self._left_how.append(move)
-        if move == _RUN and self._uses_hindsight:
+        if self._uses_hindsight:
             if (self._rank[entry], entry) < self._highest_run:
                 self._rank[entry] = math.nextafter(self._highest_run[0], math.inf)
-            self._highest_run = (self._rank[entry], entry)
+            if move == _RUN:
+                self._highest_run = (self._rank[entry], entry)
 
     @property
     def _uses_hindsight(self) -> bool:
@@ -166,6 +167,18 @@ class QueueHistory:
 
     def waiting_at(self, step: int) -> Iterator[QueueEntry]:
         """Lazy, so the first few of a million cost little."""
+        overtaken: list[int] = []  # They have not left, so their ranks have not been raised yet.
+        for entry in self._by_rank(step):
+            if (self._rank[entry], entry) > self._highest_run:
+                yield from (self._entry(each, step) for each in overtaken)
+                overtaken = []
+            elif self._left[entry] == STILL_THERE:
+                overtaken.append(entry)
+                continue
+            yield self._entry(entry, step)
+        yield from (self._entry(each, step) for each in overtaken)
+
+    def _by_rank(self, step: int) -> Iterator[int]:
         begun = math.ceil(bisect_right(self._joined, step) / BLOCK)
         # A block is opened only when its lowest rank comes up.
         heap: list[tuple[float, int, Iterator[int] | None]] = [
@@ -179,7 +192,7 @@ class QueueHistory:
             if rest is None:
                 rest = self._waiting_in(entry // BLOCK, step)
             else:
-                yield self._entry(entry, step)
+                yield entry
             if (following := next(rest, None)) is not None:
                 heapq.heappush(heap, (self._rank[following], following, rest))
 
