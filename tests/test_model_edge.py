@@ -21,6 +21,17 @@ REFUSED = {
     "Symbol.asyncDispose": f"{STREAM} new Duplex()[Symbol.asyncDispose]()",
     "highWaterMark": f"{STREAM} new Readable({{ highWaterMark: -1 }})",
     "option error": f"{STREAM} finished(new Readable(), {{ error: false }}, Date)",
+    "replaced process.nextTick": f"{STREAM} process.nextTick = setImmediate; new Writable().end()",
+    "replaced EventEmitter.prototype.emit": f"{STREAM} require('events').prototype.emit = Date;"
+    " new Readable()",
+    "replaced Buffer.prototype.toString": "Buffer.prototype.toString = Date; fs = require('fs');"
+    " fs.writeFileSync('/tmp/a', 'a'); fs.promises.readFile('/tmp/a', 'latin1')",
+    "replaced fs.open": "fs = require('fs'); fs.open = Date; fs.writeFile('a', 'a', Date)",
+    "replaced fs.readSync": "fs = require('fs'); fs.readSync = Date; fs.readFileSync('a')",
+    "replaced fs.readFileSync": "require('fs').readFileSync = Date; require('./a')",
+    "replaced path.dirname": "require('path').dirname = Date; require('./a')",
+    "replaced Promise.prototype.then": "Promise.prototype.then = Date; import('fs')",
+    "a getter": "require('fs').readFile('a', { get encoding() {} }, Date)",
     "_repeat": "setTimeout(function () { this._repeat = 1 })",
     "not an AbortSignal": "require('events').once(process, 'exit', { signal: 1 })",
     "no boolean": "require('timers/promises').setTimeout(1, 1, { ref: 0 })",

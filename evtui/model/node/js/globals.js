@@ -9,11 +9,15 @@ const { refuseNewestBuiltIns } = require('../../js/newest-built-ins.js');
 const { lazily, refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction } = require('./arguments.js');
 const { process } = require('./process.js');
+const { reliesOn } = require('./replacements.js');
+const { Promise } = require('../../js/promises/promise.js');
 require('./lifecycle.js');
 require('./modules/main.js');
 
 const timers = require('./timers.js');
 let shownPerformance = performance;
+
+reliesOn('promises', Promise.prototype, 'Promise.prototype', 'then');
 
 for (const name of ['setImmediate', 'setTimeout']) {
   install(

@@ -13,11 +13,13 @@ const {
   Object,
   RangeError,
   Symbol,
+  apply,
   define,
   install,
   isError,
 } = require('../../../runtime/js/intrinsics.js');
 const { callbackJob, describe, role, ticks } = require('../../../runtime/js/jobs.js');
+const { refuseIfReplaced, reliesOn } = require('./replacements.js');
 const { elapsed } = require('../../js/readings.js');
 const { JobKind, Stream, argv, env, path, host } = require('../../../runtime/js/settings.js');
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
@@ -43,6 +45,12 @@ function nextTick(callback, ...given) {
   if (!state.isExiting) ticks.push(callbackJob(JobKind.TICK, checked, undefined, given));
 }
 
+/** The library's own. @type {typeof nextTick} */
+function libraryTick(...given) {
+  refuseIfReplaced('ticks');
+  apply(nextTick, undefined, given);
+}
+
 /** @type {(warning: any, name?: unknown, code?: unknown) => void} */
 function emitWarning(warning, name = 'Warning', code = undefined) {
   if (typeof name !== 'string' || typeof (code ?? '') !== 'string')
@@ -62,7 +70,7 @@ function emitWarning(warning, name = 'Warning', code = undefined) {
     hooks.write(Stream.STDERR, `(node:${PID}) ${label}: ${error.message}\n${hint}`);
     emit('warning', [error]);
   };
-  nextTick(describe(report, role(undefined, 'print warning')));
+  libraryTick(describe(report, role(undefined, 'print warning')));
 }
 hooks.warn = emitWarning;
 
@@ -81,6 +89,7 @@ const ignoreError = (/** @type {unknown} */ _error) => {};
 /** The console calls `write` on the stream, which a program may replace to capture its output. */
 hooks.write = (stream, text) => {
   const { output, original } = outputs[stream];
+  refuseIfReplaced('ticks');
   if (output.write === original) return write(stream, text);
   try {
     output.write(text, ignoreError);
@@ -105,7 +114,7 @@ function outputStream(name, stream) {
               require('./lib/buffer.js').charactersOf(text, rest[0], 'chunk'),
             ),
       );
-      if (callback && callback !== ignoreError) nextTick(callback, null);
+      if (callback && callback !== ignoreError) libraryTick(callback, null);
       return true;
     },
   };
@@ -198,4 +207,6 @@ unmodelled(
 unmodelled(process.release, 'process.release.', 'headersUrl lts sourceUrl');
 unmodelled(process.versions, 'process.versions.', 'icu modules napi openssl unicode uv v8 zlib');
 
-module.exports = { emitWarning, nextTick, process, state };
+reliesOn('ticks', process, 'process', 'nextTick');
+
+module.exports = { emitWarning, nextTick: libraryTick, process, state };

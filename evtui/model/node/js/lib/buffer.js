@@ -3,6 +3,7 @@
 const { codedError } = require('../../../js/errors.js');
 const { install } = require('../../../../runtime/js/intrinsics.js');
 const { wrongType } = require('../arguments.js');
+const { refuseIfReplaced, reliesOn } = require('../replacements.js');
 const { decode, encode, knownEncoding, toCharacters } = require('../../../js/web/bytes.js');
 const { edge } = require('./members.js');
 
@@ -177,6 +178,8 @@ for (const [name, type] of Object.entries({
 
 Object.assign(Buffer, statics);
 install(Buffer.prototype, methods);
+reliesOn('bytes', Buffer, 'Buffer', 'alloc allocUnsafe byteLength concat from isBuffer');
+reliesOn('bytes', Buffer.prototype, 'Buffer.prototype', 'copy slice subarray toString');
 edge(Buffer, 'Buffer');
 edge(Buffer.prototype, 'Buffer.prototype');
 
@@ -184,7 +187,9 @@ edge(Buffer.prototype, 'Buffer.prototype');
  * Bytes as a Buffer, or as text if there is an encoding.
  * @type {(data: string, encoding: unknown) => any}
  */
-const presented = (data, encoding) =>
-  encoding && encoding !== 'buffer' ? decode(data, encoding) : fromCharacters(data);
+function presented(data, encoding) {
+  refuseIfReplaced('bytes');
+  return encoding && encoding !== 'buffer' ? decode(data, encoding) : fromCharacters(data);
+}
 
 module.exports = { Buffer, charactersOf, fromCharacters, presented };

@@ -5,6 +5,7 @@ const { codedError } = require('../../../js/errors.js');
 const { describe, role } = require('../../../../runtime/js/jobs.js');
 const notes = require('../../../../runtime/js/listeners.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { reliesOn } = require('../replacements.js');
 const { requireFunction, wrongType } = require('../arguments.js');
 const { tick } = require('../io.js');
 const { emitWarning } = require('../process.js');
@@ -264,5 +265,12 @@ Object.defineProperties(EventEmitter, {
     },
   },
 });
+
+reliesOn(
+  'streams',
+  EventEmitter.prototype,
+  'EventEmitter.prototype',
+  'emit on once removeListener',
+);
 
 module.exports = { EventEmitter, REJECTION };

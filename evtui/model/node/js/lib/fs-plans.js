@@ -4,6 +4,7 @@
 
 const { codedError } = require('../../../js/errors.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { unwrap } = require('../../../../runtime/js/proxies.js');
 const { host } = require('../../../../runtime/js/settings.js');
 const { wrongType } = require('../arguments.js');
 const { charactersOf, fromCharacters, presented } = require('./buffer.js');
@@ -26,8 +27,16 @@ function pathOf(path) {
 }
 
 /** @param {any} options */
-const optionsOf = (options) =>
-  typeof options === 'string' ? { encoding: options } : (options ?? {});
+function optionsOf(options) {
+  if (typeof options === 'string') return { encoding: options };
+  // Node reads an option again at each stage of its work, so a getter would see their order.
+  for (let each = options; each && each !== Object.prototype; each = Object.getPrototypeOf(each)) {
+    const properties = Object.values(Object.getOwnPropertyDescriptors(each));
+    if (unwrap(each) !== each || properties.some(({ get }) => get))
+      refuse('options for a file that have a getter');
+  }
+  return options ?? {};
+}
 
 /** @param {any} flags */
 const flagsOf = (flags) =>

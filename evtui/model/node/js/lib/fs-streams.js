@@ -1,6 +1,7 @@
 // Streams from and to files.
 
 const { refuse } = require('../../../js/unmodelled.js');
+const { refuseIfReplaced } = require('../replacements.js');
 const { Buffer } = require('./buffer.js');
 const { optionsOf } = require('./fs-plans.js');
 const { runOnPool } = require('./fs-runner.js');
@@ -13,6 +14,7 @@ const busy = new WeakMap();
 
 /** @type {(stream: any, name: string, given: unknown[], done: Fn) => void} */
 function transfer(stream, name, given, done) {
+  refuseIfReplaced('descriptors');
   busy.set(stream, done);
   runOnPool(name, [stream.fd, ...given], `file stream: ${name}`, (error, value) => {
     const next = busy.get(stream);
@@ -24,6 +26,7 @@ function transfer(stream, name, given, done) {
 /** @type {Methods} */
 const fileMethods = {
   _construct(done) {
+    refuseIfReplaced('descriptors');
     if (this.fd !== null) return done();
     return runOnPool('open', [this.path, this.flags], 'file stream: open', (error, fd) => {
       if (!error) this.fd = fd;

@@ -3,6 +3,7 @@
 const { describe, role } = require('../../../../runtime/js/jobs.js');
 const { Promise } = require('../../../js/promises/promise.js');
 const { requireFunction } = require('../arguments.js');
+const { refuseIfReplaced, reliesOn } = require('../replacements.js');
 const { AbortError } = require('./failures.js');
 const { plans } = require('./fs-plans.js');
 const { runNow, runOnPool, runPromised } = require('./fs-runner.js');
@@ -10,6 +11,7 @@ const { Dirent, Stats } = require('./fs-stats.js');
 const { edge } = require('./members.js');
 
 const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
+const WHOLE_FILES = ['readFile', 'writeFile', 'appendFile'];
 const constants = edge({ F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1, COPYFILE_EXCL: 1 }, 'fs.constants');
 /** @type {Record<string, any>} */
 const fs = { Dirent, Stats, constants };
@@ -22,6 +24,7 @@ for (const name in plans) {
   /** @type {Methods} */
   const forms = {
     [name](...given) {
+      if (name === 'writeFile' || name === 'appendFile') refuseIfReplaced('descriptors');
       const callback =
         name === 'close' && given.length < 2
           ? describe(() => {}, role(undefined, 'close'))
@@ -36,6 +39,7 @@ for (const name in plans) {
       }
     },
     [`${name}Sync`](...given) {
+      if (WHOLE_FILES.includes(name)) refuseIfReplaced('syncDescriptors');
       try {
         return results(name, runNow(name, given))[0];
       } catch (/** @type {any} */ error) {
@@ -120,8 +124,14 @@ const promises = {
 for (const name of 'access appendFile copyFile lstat mkdir mkdtemp readFile readdir rename rm rmdir stat truncate unlink writeFile'.split(
   ' ',
 )) {
-  promises[name] = (/** @type {unknown[]} */ ...given) => runPromised(name, given);
+  promises[name] = (/** @type {unknown[]} */ ...given) => {
+    if (WHOLE_FILES.includes(name)) refuseIfReplaced('promises');
+    return runPromised(name, given);
+  };
 }
 fs.promises = edge(promises, 'fs.promises');
+reliesOn('descriptors', fs, 'fs', 'open read write close');
+reliesOn('syncDescriptors', fs, 'fs', 'openSync readSync writeSync closeSync');
+reliesOn('modules', fs, 'fs', 'readFileSync');
 
 module.exports = edge(fs, 'fs');

@@ -3,6 +3,7 @@
 const { wrongType } = require('../arguments.js');
 const { isWindows } = require('../platform.js');
 const { process } = require('../process.js');
+const { reliesOn } = require('../replacements.js');
 const { edge } = require('./members.js');
 const { POSIX, WINDOWS } = require('./path-styles.js');
 
@@ -124,3 +125,4 @@ const win32 = pathModule(WINDOWS, () => process.cwd());
 for (const each of [posix, win32]) edge(Object.assign(each, { win32, posix }), 'path');
 
 module.exports = isWindows() ? win32 : posix;
+reliesOn('modules', module.exports, 'path', 'basename dirname extname join resolve');

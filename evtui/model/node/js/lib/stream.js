@@ -2,6 +2,7 @@
 
 const { Promise } = require('../../../js/promises/promise.js');
 const { refuse, refuseOnHost } = require('../../../js/unmodelled.js');
+const { refuseIfReplaced } = require('../replacements.js');
 const { host } = require('../../../../runtime/js/settings.js');
 const { tick } = require('../io.js');
 const EventEmitter = require('./events.js');
@@ -38,6 +39,8 @@ function streamClass(name, Parent, setUp, ...methods) {
  * @type {(stream: any, options: any, events: string) => InstanceType<typeof Life>}
  */
 function startLife(stream, options, events) {
+  refuseIfReplaced('streams');
+  refuseIfReplaced('bytes');
   if (!host.hasEarlyStreams)
     stream._events ??= Object.fromEntries(events.split(' ').map((event) => [event, undefined]));
   EventEmitter.call(stream, options);

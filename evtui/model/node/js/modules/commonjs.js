@@ -6,6 +6,7 @@ const probes = require('../../../../runtime/js/probes.js');
 const { enter } = require('../../../../runtime/js/stack.js');
 const { unmodelled } = require('../../../js/unmodelled.js');
 const { wrongType } = require('../arguments.js');
+const { refuseIfReplaced } = require('../replacements.js');
 const { LOADERS, builtIn, edge, isRequiredPath } = require('./built-in.js');
 
 /** @type {Record<string, any>} */
@@ -69,6 +70,7 @@ function createRequire(location) {
   /** @param {string} id */
   const resolve = (id) => {
     if (!isRequiredPath(id)) return builtIn(id) && id;
+    refuseIfReplaced('modules');
     const filename = ask('resolve', builtIn('path').resolve(folderOf(from), id), true);
     if (filename) return filename;
     const error = new Error(`Cannot find module '${id}'\nRequire stack:\n- ${from}`);

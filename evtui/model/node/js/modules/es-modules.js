@@ -8,6 +8,7 @@ const { pending } = require('../../../js/promises/promise.js');
 const { JobKind, host } = require('../../../../runtime/js/settings.js');
 const { origin } = require('../../../../runtime/js/stack.js');
 const { state } = require('../process.js');
+const { refuseIfReplaced } = require('../replacements.js');
 const { pathOf } = require('./commonjs.js');
 const { linkFile, linkImport } = require('./es-loader.js');
 
@@ -50,6 +51,7 @@ function runMain(path, compiled, outcome) {
 
 /** @type {(source: number, specifier: unknown, options: any) => unknown} */
 function importModule(source, specifier, options) {
+  refuseIfReplaced('promises');
   const result = pending();
   const name = `import('${specifier}')`;
   /** @type {(module: Module, turns: number) => void} */
