@@ -23,7 +23,7 @@ ONLY_IN = {
     "textual": "ui",
     "rich": "ui",
     "pygments": "ui",
-    "py_mini_racer": "model",
+    "greenlet": "model",
     "psutil": "platforms",
     "resource": "platforms",
     "tree_sitter": "source",

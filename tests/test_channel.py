@@ -33,7 +33,7 @@ def tables(code, host="node"):
     start = launch(code, host)._replace(measurements=Measurements(goes_on_from=None))
     simulation = Simulation(start, chunks.append)
     simulation.run()
-    simulation.machine.close(simulation.is_idle)
+    simulation.machine.close()
     rows = {name: b"".join(chunk.rows[name] for chunk in chunks) for name in TABLES}
     # A chunk holds the runtime's moves first, and then the loop's.
     return rows | {"moves": sorted(TABLES["moves"].row.iter_unpack(rows["moves"]))}

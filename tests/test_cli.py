@@ -172,7 +172,7 @@ def test_spaces_from_a_web_page(space):
 
 
 def test_a_python_file_beside_the_program_is_not_imported(tmp_path):
-    (tmp_path / "py_mini_racer.py").write_text("raise SystemExit")
+    (tmp_path / "greenlet.py").write_text("raise SystemExit")
     assert evtui("run", "-", code="console.log(1)", cwd=tmp_path).stdout == "1\n"
 
 
@@ -190,7 +190,7 @@ def test_headless_commands_load_neither_textual_nor_v8(command):
     words = [sys.executable, "-X", "importtime", "-m", "evtui", command, "classic"]
     imports = subprocess.run(words, capture_output=True, text=True).stderr
     assert f"evtui.cli.{command}" in imports
-    assert "textual" not in imports and "py_mini_racer" not in imports
+    assert "textual" not in imports and "greenlet" not in imports
 
 
 @pytest.mark.parametrize("code", ["Temporal.Now", "Iterator.concat", "new Map().getOrInsert"])

@@ -81,7 +81,7 @@ def test_a_hiccup_in_the_processor_time_is_not_charged(monkeypatch):
     chunks = []
     simulation = Simulation(launch(TIMER_AND_IMMEDIATE + "require('fs').stat"), chunks.append)
     simulation.run()
-    simulation.machine.close(simulation.is_idle)
+    simulation.machine.close()
     assert len(questions) >= 2 and not any(chunk.rows["measurements"] for chunk in chunks)
 
 

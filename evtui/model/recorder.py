@@ -4,15 +4,13 @@ import os
 import pickle
 import re
 import signal
-import subprocess
-import sys
-import tempfile
 from contextlib import suppress
 from threading import Thread
 from typing import Any
 
 from evtui.errors import EXIT_SIGNAL, Ended, Reason, cannot_run, fault
 from evtui.launch import Launch
+from evtui.model import worker_process
 from evtui.trace.feed import Feed
 from evtui.trace.schema import Chunk
 
@@ -27,17 +25,18 @@ class ModelRecorder(Feed):
         self.launch = launch
         self._signal: signal.Signals | None = None
         self._was_killed = False
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed by close)
-        self._worker = subprocess.Popen(
-            # -P keeps Python files beside the program from being imported.
-            [sys.executable, "-P", "-m", "evtui.model.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._complaints,
-        )
+        self._worker = worker_process.claim()
+        self._complaints = b""
+        self._listening = Thread(target=self._hear_complaints, daemon=True)
+        self._listening.start()
         # A long source fills the pipe, and the worker reads it only once it has started.
         self._launching = Thread(target=self._send, args=[launch], daemon=True)
         self._launching.start()
+
+    def _hear_complaints(self) -> None:
+        assert self._worker.stderr
+        while said := os.read(self._worker.stderr.fileno(), 2**16):
+            self._complaints += said
 
     def tell(self, message: object) -> None:
         self._launching.join()
@@ -66,8 +65,8 @@ class ModelRecorder(Feed):
         status = self._worker.wait()
         if self._signal:
             return Ended(Reason.SIGNAL, EXIT_SIGNAL + self._signal, self._signal.name)
-        self._complaints.seek(0)
-        said = self._complaints.read().decode(errors="replace")
+        self._listening.join()
+        said = self._complaints.decode(errors="replace")
         name, abort = self.launch.source.name, _V8_ABORT.search(said)
         if abort and "out of memory" in abort[0]:
             return cannot_run(f"{name}: the program's objects outgrew the 4 GB that V8 can hold")

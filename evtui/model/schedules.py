@@ -2,7 +2,6 @@
 
 import re
 from enum import IntEnum, auto
-from hashlib import blake2b
 from typing import NamedTuple
 
 DEFAULT_JITTER_MS = 3
@@ -62,6 +61,8 @@ class Measurements(NamedTuple):
 
 
 def digest(*values: object) -> int:
+    from hashlib import blake2b  # It loads OpenSSL, which a plain run does not need.
+
     return int.from_bytes(blake2b(repr(values).encode(), digest_size=8).digest())
 
 

@@ -1,6 +1,7 @@
 """Runs one program on the model of its host."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from evtui.errors import Ended, Ending
@@ -23,10 +24,13 @@ class Simulation:
         self._launch, self._timing = launch, Timing(launch.host)
         settings = {**self._timing.for_runtime(), "skew": skews.for_runtime(launch.schedule)}
         self.machine = Machine(launch, settings, send)
+        # V8 is now loading the runtime on its own thread, so this import costs no time.
+        import_module(
+            "evtui.model.browser.loop" if launch.host.has_page else "evtui.model.node.loop"
+        )
         self._readings = skews.Readings(timers_fire_early=not launch.host.has_page)
         self.machine.services["noteReading"] = self._readings.note
         self.race: Race | None = None
-        self.is_idle = False
 
     def run(self, before_start: Callable[[Machine], None] | None = None) -> None:
         """Send the whole trace."""
@@ -38,7 +42,7 @@ class Simulation:
             return loop()
 
         try:
-            ending, self.is_idle = self.machine.drive(run_loop), True
+            ending = self.machine.drive(run_loop)
             if self.race:
                 self.race.check_schedule_was_used()
         except Ended as ended:

@@ -12,7 +12,6 @@ import sys
 from typing import Any
 
 from evtui.signals import on_termination
-from evtui.source.probes import DEEPEST_RECURSION
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """Nearly all that the worker makes lives until it exits."""
@@ -29,14 +28,16 @@ def receive() -> Any:
 
 def serve() -> object:
     from evtui.model.simulation import Simulation
+    from evtui.source.probes import DEEPEST_RECURSION
 
+    sys.setrecursionlimit(DEEPEST_RECURSION)
     launch = receive()
     while launch.is_explored:
         chunks: list[Any] = []
         simulation = Simulation(receive(), chunks.append)
         simulation.run()
         send(simulation.attempt(chunks))
-        simulation.machine.close(simulation.is_idle)
+        simulation.machine.close()
     if launch.is_inspected:
         from evtui.model.vm.inspection import Inspection
 
@@ -52,7 +53,6 @@ def serve() -> object:
 def main() -> None:
     on_termination(signal.SIG_IGN, "SIGINT")  # The parent decides what they mean.
     faulthandler.enable()
-    sys.setrecursionlimit(DEEPEST_RECURSION)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         _still_open = serve()

@@ -13,15 +13,15 @@ import sys
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from queue import Empty
 
 import yaml
-from py_mini_racer import JSEvalException, init_mini_racer
 
 from evtui.errors import Reason
 from evtui.hosts import BROWSER
 from evtui.launch import Launch, Limits
 from evtui.model.simulation import Simulation
-from evtui.model.vm.isolate import FLAGS, BareRacer
+from evtui.model.vm.v8 import Context
 from evtui.source.probes import DEEPEST_RECURSION
 from evtui.trace.schema import Source
 from evtui.trace.store import Trace
@@ -70,14 +70,14 @@ def fault(meta, output, error):
 
 
 def on_bare_v8(code):
-    with BareRacer() as v8:
-        v8.eval("{ const lines = []; console.log = (line) => { lines[lines.length] = line }; "
-                "console.output = () => `${lines[0]}` }")  # fmt: skip
+    with Context() as v8:
+        v8.run("{ const lines = []; console.log = (line) => { lines[lines.length] = line }; "
+               "console.output = () => `${lines[0]}` }")  # fmt: skip
         try:
-            v8.eval(f"{code}\n;void 0", timeout_sec=TIMEOUT_S)
-            return v8.eval("console.output()", timeout_sec=TIMEOUT_S), ""
-        except JSEvalException as error:
-            return "", str(error)
+            result = v8.run(f"{code}\n;void 0", TIMEOUT_S)
+        except Empty:
+            return "", "It timed out."
+        return ("", result.text) if result.has_thrown else (v8.run("console.output()").text, "")
 
 
 def on_evtui(code):
@@ -104,7 +104,6 @@ def judge(root, path):
 
 
 def prepare():
-    init_mini_racer(flags=FLAGS)
     sys.setrecursionlimit(DEEPEST_RECURSION)
 
 

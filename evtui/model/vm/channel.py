@@ -10,7 +10,7 @@ import ctypes
 import json
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from queue import Empty, SimpleQueue
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -44,33 +44,39 @@ class Channel:
         self, loop: Callable[[], T], start_runtime: Callable[[], None], look_in: Callable[[], None]
     ) -> T:
         """Runs the loop to its end. `look_in` is called during long callbacks, and may raise."""
-        outcome = Future[T]()
+        outcomes = SimpleQueue[T | BaseException]()
 
         def start() -> None:
             try:
                 result = loop()
                 self._give(Signal.LEAVE)
-                outcome.set_result(result)
+                outcomes.put(result)
             except BaseException as error:
-                outcome.set_exception(error)
+                outcomes.put(error)
 
         self._start = start
         start_runtime()
-        while not wait([outcome], LOOK_EVERY_S).done:
-            if self._pythons_turn.acquire(blocking=False):
-                try:
-                    self._look_in(look_in)
-                finally:
-                    self._pythons_turn.release()
-        return outcome.result()
+        while True:
+            try:
+                outcome = outcomes.get(timeout=LOOK_EVERY_S)
+            except Empty:
+                self._look_in(look_in)
+                continue
+            if isinstance(outcome, BaseException):
+                raise outcome
+            return outcome
 
     def _look_in(self, look_in: Callable[[], None]) -> None:
         """If it raises, the loop never goes on, and JavaScript is left running."""
-        if self._is_over:
+        if not self._pythons_turn.acquire(blocking=False):
             return
-        self._is_over = self.is_javascript_running = True
-        look_in()
-        self._is_over = self.is_javascript_running = False
+        try:
+            if not self._is_over:
+                self._is_over = self.is_javascript_running = True
+                look_in()
+                self._is_over = self.is_javascript_running = False
+        finally:
+            self._pythons_turn.release()
 
     def take_turn(self) -> None:
         """What JavaScript calls. If it is not given its turn back, it waits to be closed."""

@@ -190,9 +190,9 @@ class Machine:
     def finish(self, ending: Ending) -> None:
         self._flush(ending)
 
-    def close(self, is_idle: bool) -> None:
-        """Only for a process that will run another. A runtime that is not idle is cut off."""
-        self._isolate.close(is_idle)
+    def close(self) -> None:
+        """Only for a process that will run another."""
+        self._isolate.close()
 
     # Waiting for JavaScript.
 

@@ -3,11 +3,11 @@
 import json
 import re
 import unicodedata
-from functools import cache
-
-from py_mini_racer import JSEvalException, JSParseException, MiniRacer
+from contextlib import suppress
+from queue import Empty
 
 from evtui.errors import Ended, Reason
+from evtui.model.vm.v8 import Context
 from evtui.source.es_module import read_module
 from evtui.source.probes import COMMONJS_PARAMETERS
 from evtui.source.rewrite import Goal
@@ -81,27 +81,18 @@ def is_valid(code: str) -> bool:
     )
 
 
-@cache
-def _compiler() -> MiniRacer:
-    return MiniRacer()
-
-
 def _is_function_body(
     body: str, maker: str = "Function", parameters: str = COMMONJS_PARAMETERS
 ) -> bool:
-    try:
-        _compiler().eval(f"void {maker}({json.dumps(parameters)}, {json.dumps(body)})")
-    except JSEvalException:
-        return False
-    return True
+    with Context() as scratch:
+        compiled = scratch.run(f"void {maker}({json.dumps(parameters)}, {json.dumps(body)})")
+        return not compiled.has_thrown
 
 
 def _first_error(code: str, shift: int = 0) -> tuple[int, str, str] | None:
     """mini-racer cannot compile without running, so a valid script gets a moment in a bare V8."""
-    with MiniRacer() as scratch:
-        try:
-            scratch.eval(code, timeout_sec=COMPILE_TIMEOUT_S)
-        except JSEvalException as error:
-            if isinstance(error, JSParseException) and (found := _REPORT.match(str(error))):
-                return int(found[1]) - shift, found[3], found[2]
+    with Context() as scratch, suppress(Empty):
+        result = scratch.run(code, COMPILE_TIMEOUT_S)
+        if result.is_unparsed and (found := _REPORT.match(result.text)):
+            return int(found[1]) - shift, found[3], found[2]
     return None
