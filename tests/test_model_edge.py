@@ -31,6 +31,7 @@ REFUSED = {
     "replaced fs.readFileSync": "require('fs').readFileSync = Date; require('./a')",
     "replaced path.dirname": "require('path').dirname = Date; require('./a')",
     "replaced Promise.prototype.then": "Promise.prototype.then = Date; import('fs')",
+    "cannot read this syntax": "if (0) let\n{}",
     "a getter": "require('fs').readFile('a', { get encoding() {} }, Date)",
     "_repeat": "setTimeout(function () { this._repeat = 1 })",
     "not an AbortSignal": "require('events').once(process, 'exit', { signal: 1 })",

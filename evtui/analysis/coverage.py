@@ -8,7 +8,9 @@ from functools import cached_property
 from evtui.analysis.history import History
 from evtui.analysis.obstacles import Doubt
 from evtui.errors import Reason
-from evtui.source.outline import Code, Form, Outline, Point
+from evtui.source.forms import Form
+from evtui.source.outline import Code, Outline, Point
+from evtui.source.uses import handover_of
 from evtui.trace.kinds import NO_SITE, Omission, StepKind
 from evtui.trace.schema import Site
 from evtui.trace.store import Trace
@@ -221,7 +223,7 @@ class Coverage:
 
     def _is_only_in_a_queue(self, function: Code) -> bool:
         """Such a function runs only as a callback, and the start of one always has a step."""
-        handover, sites = function.handover, set(self.sites_of(function))
+        handover, sites = handover_of(function.outline, function.node), set(self.sites_of(function))
         if not (handover and _QUEUES_ITS_CALLBACK.fullmatch(handover.callee)):
             return False
         # A program or a test can have timers of its own, which call it like any other function.

@@ -8,7 +8,8 @@ from evtui.analysis.coverage import FOLDS, STATEMENTS, Coverage
 from evtui.analysis.cut_short import CutShort
 from evtui.analysis.obstacles import Obstacle, Stop
 from evtui.analysis.unsettled import Promises
-from evtui.source.outline import Code, Form
+from evtui.source.forms import Form
+from evtui.source.outline import Code
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import JobKind, Mark, StepKind
 from evtui.trace.replay import CALLBACK_ENDS

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from evtui.analysis.history import History, Run
 from evtui.model.racing.choices import Choice
-from evtui.model.racing.errands import Errand
+from evtui.model.racing.file_operations import FileOperation
 from evtui.trace.happenings import Tally, tally
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import Combinator, JobKind, Move, StepKind
@@ -32,20 +32,20 @@ class Gatherings:
 
     def cannot_matter(self, choice: Choice) -> bool:
         gatherers = set()
-        for job, errand in choice.only_waiting:
+        for job, operation in choice.only_waiting:
             if job not in self._gatherers:
-                self._gatherers[job] = self._gatherer(job, errand)
+                self._gatherers[job] = self._gatherer(job, operation)
             gatherers.add(self._gatherers[job])
             if None in gatherers:
                 return False
         return len(gatherers) == 1
 
-    def _gatherer(self, job: int, errand: Errand) -> int | None:
+    def _gatherer(self, job: int, operation: FileOperation) -> int | None:
         """The promise in whose results it fills a place, if that is all it does from the job on."""
-        if not errand.leaves_no_mark:
+        if not operation.leaves_no_mark:
             return None
         queued: int | None = job
-        for each in errand.jobs[errand.jobs.index(job) :]:
+        for each in operation.jobs[operation.jobs.index(job) :]:
             if queued != each:
                 return None
             queued = self._only_job_queued_by(each)

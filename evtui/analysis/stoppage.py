@@ -9,7 +9,9 @@ from evtui.analysis.flow_stops import FlowStops
 from evtui.analysis.obstacles import Obstacle, Stop
 from evtui.analysis.unheard import Listening, listenings, why_unheard
 from evtui.analysis.unsettled import Promises
-from evtui.source.outline import Code, Form, Handover, Use
+from evtui.source.forms import Form
+from evtui.source.outline import Code
+from evtui.source.uses import Handover, Use, handover_of, name_of, parameter_uses, uses_of
 from evtui.trace.kinds import EventFact, JobKind, Maker, Mark
 
 DEEPEST = 40
@@ -56,7 +58,7 @@ class Stoppage:
             yield Obstacle(Stop.NEVER_MADE, site=coverage.site_of(maker))
             yield from self.of_statement(maker)
             return
-        own, sites = function.handover, coverage.sites_of(function)
+        own, sites = handover_of(function.outline, function.node), coverage.sites_of(function)
         steps = self._trace.steps
         if calls := [at for at in coverage.history.starts if steps["site"][at] in sites]:
             yield Obstacle(Stop.CALLED_IN_VAIN, calls[-1], coverage.site_of(function))
@@ -84,16 +86,16 @@ class Stoppage:
 
     def _uses_of(self, function: Code) -> list[Use]:
         """By name alone, in every recorded file. One inside it cannot come first."""
-        name, sources = function.name, self._trace.sources
+        name, sources = name_of(function), self._trace.sources
         holding = (index for index, source in enumerate(sources) if name and name in source.text)
-        uses = (use for index in holding for use in self._coverage.outline(index).uses(name))
+        uses = (use for index in holding for use in uses_of(self._coverage.outline(index), name))
         return [use for use in uses if function not in use.statement.ancestors()]
 
     def _of_unscheduled(
         self, function: Code, handovers: list[Handover], uses: list[Use]
     ) -> Iterator[Obstacle]:
         """No queue, promise or emitter is known to have held it."""
-        coverage, name = self._coverage, function.name
+        coverage, name = self._coverage, name_of(function)
         for handover in handovers[-1:]:
             statement = handover.statement
             sites = coverage.sites_of(statement)
@@ -184,7 +186,7 @@ class Stoppage:
         if statement is None or (trace.runtime and coverage.statement_at(began) != statement):
             return
         executor = statement.executor()
-        uses = executor.parameter_uses() if executor else None
+        uses = parameter_uses(executor) if executor else None
         if executor and uses == []:
             yield Obstacle(Stop.RESOLVE_UNUSED, site=coverage.site_of(executor))
             return

@@ -9,7 +9,9 @@ from functools import cached_property
 from evtui.analysis.causes import Act, chain
 from evtui.analysis.coverage import Coverage
 from evtui.analysis.obstacles import Obstacle, Stop
-from evtui.source.outline import Code, Form, Handover
+from evtui.source.forms import Form
+from evtui.source.outline import Code
+from evtui.source.uses import Handover
 from evtui.trace.jobs import Job
 from evtui.trace.kinds import NONE, JobKind, Maker, Mark, StepKind
 from evtui.trace.schema import Site

@@ -9,7 +9,8 @@ from evtui.analysis.flow_stops import MOST_COUNTED
 from evtui.analysis.history import History
 from evtui.analysis.obstacles import Doubt, Obstacle, Stop
 from evtui.analysis.stoppage import Stoppage
-from evtui.source.outline import Code, Form
+from evtui.source.forms import Form
+from evtui.source.outline import Code
 from evtui.trace.schema import Site, Source
 
 MOST_PARTS = 6

@@ -27,6 +27,8 @@ _OPEN_ENDS = (
     rb"(?=%b[-+/(\[`])|(?:\+\+|--)(?=%b[(\[`])" % (_LINE_GAP, _LINE_GAP)
 )
 
+_MAY_BE_A_NAME = rb"(let(?=%b)|using(?=%b|\s*\[))" % (_LINE_GAP, _LINE_GAP)
+
 # It does not know these, and code copied from a web page is full of no-break spaces.
 _ODD_SPACES = re.compile(
     "|".join(map(chr, [0, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000])).encode()
@@ -43,6 +45,22 @@ def parse(source: bytes) -> tuple[bytes, Node]:
     cuts = [0, *(end for end in ends if _ends_statement(root, end)), len(source)]
     repaired = b";".join(source[start:end] for start, end in pairwise(cuts))
     return repaired, root if repaired == source else parse_masked(repaired)
+
+
+def misread_name(source: bytes, root: Node) -> Node | None:
+    """A variable that is called `let` or `using`, where it has been taken for the keyword."""
+    for found in re.finditer(_MAY_BE_A_NAME, source, re.DOTALL):
+        word = root.descendant_for_byte_range(*found.span(1))
+        statement = word and word.parent
+        if not (statement and statement.parent and statement.type.endswith("_declaration")):
+            continue
+        is_body = statement in map(statement.parent.child_by_field_name, ("body", "consequence"))
+        is_alone = statement.parent.type == "else_clause" or (
+            is_body and not statement.parent.type.startswith("switch")
+        )
+        if found[1] == b"using" or is_alone:
+            return word
+    return None
 
 
 def _plainly_spaced(source: bytes) -> bytes:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from evtui.source import awaits, functions, native, statements
 from evtui.source.es_module import META, EsModule
-from evtui.source.parser import parse
+from evtui.source.parser import misread_name, parse
 from evtui.source.rewrite import Goal, Rewrite, Rule, Unprobeable
 from evtui.source.scopes import Viewpoints
 from evtui.source.splice import Splice
@@ -198,8 +198,8 @@ class Program:
         rules = _RULES | native.RULES if goal is Goal.NATIVE else _RULES
         repaired, root = parse(code.encode())
         rewrite = Rewrite(repaired, goal, index, self.sites, self.runtime, rules, self.viewpoints)
-        if root.has_error:
-            line = first_error(root).start_point.row + 1
+        if unread := first_error(root) if root.has_error else misread_name(repaired, root):
+            line = unread.start_point.row + 1
             message = f"{source.name}:{line}: evtui's parser cannot read this syntax"
             raise Unprobeable(Omission.UNREADABLE, message)
         rewrite.originals, rewrite.is_in_a_page = originals, self.is_in_a_page

@@ -194,3 +194,12 @@ async def test_every_action_has_its_method(debugger):
                 assert callable(getattr(pilot.app.controllers[controller], method))
             else:
                 assert callable(getattr(pilot.app, f"action_{method}"))
+
+
+@pytest.mark.parametrize("key", ["B", "question_mark", "h", "slash"])
+async def test_ctrl_c_closes_a_dialog(debugger, key):
+    async with debugger(PHASES) as pilot:
+        await pilot.press(key)
+        assert len(pilot.app.screen_stack) == 2
+        await pilot.press("ctrl+c")
+        assert len(pilot.app.screen_stack) == 1 and pilot.app.is_running

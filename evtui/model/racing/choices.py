@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from evtui.model.racing.errands import Errand
+from evtui.model.racing.file_operations import FileOperation
 from evtui.model.schedules import Skew
 from evtui.trace.schema import Chunk
 
@@ -41,8 +41,8 @@ class Choice(NamedTuple):
     event: Event
     job: int
     step: int
-    only_waiting: tuple[tuple[int, Errand], ...]
-    """The pool's jobs, each with its errand, if no other work of any kind is waiting."""
+    only_waiting: tuple[tuple[int, FileOperation], ...]
+    """The pool's jobs, each with its operation, if no other work of any kind is waiting."""
 
 
 class Gap(Enum):

@@ -7,7 +7,7 @@ from evtui.model.node.deadlines import TimerList
 from evtui.model.node.loop import NodeLoop
 from evtui.model.racing.bounds import Time
 from evtui.model.racing.choices import Event
-from evtui.model.racing.errands import Errand
+from evtui.model.racing.file_operations import FileOperation
 from evtui.model.racing.node_deadlines import RacingDeadlines, option_for
 from evtui.model.racing.node_pool import RacingPool, Work
 from evtui.model.racing.race import Option, Race
@@ -34,10 +34,10 @@ class RacingNode:
         timers, times = self._deadlines.describe()
         return (timers, self._pool.describe()), times
 
-    def _only_waiting(self) -> tuple[tuple[int, Errand], ...]:
+    def _only_waiting(self) -> tuple[tuple[int, FileOperation], ...]:
         if self._deadlines.lists or self._has_other_work():
             return ()
-        return tuple((work.job, work.errand) for work in self._pool.in_flight)
+        return tuple((work.job, work.operation) for work in self._pool.in_flight)
 
     def _has_other_work(self) -> bool:
         loop = self.loop

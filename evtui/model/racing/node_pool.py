@@ -9,7 +9,7 @@ from evtui.model.node.pool import ThreadPool
 from evtui.model.node.system.calls import changes_disk, milliseconds, uses_disk
 from evtui.model.racing.bounds import Time
 from evtui.model.racing.choices import Event, Gap
-from evtui.model.racing.errands import Errand, new_errand
+from evtui.model.racing.file_operations import FileOperation, new_operation
 from evtui.model.racing.race import Option, Race
 from evtui.model.schedules import WORK_FACTOR
 from evtui.model.timing import Timing
@@ -26,7 +26,7 @@ UNEVEN_THREADS = 2.5
 class Work:
     job: int
     name: str
-    errand: Errand
+    operation: FileOperation
     submitted: float
     finish: Time
     shown: float
@@ -70,8 +70,11 @@ class RacingPool(ThreadPool):
             elif usual * UNEVEN_THREADS + race.jitter < other.shown - clock:
                 highs.append(other.finish.plus(-1))
         time = race.window(lows, highs)
-        errand, changes = self._errand_for(job, name, arguments), changes_disk(name, arguments)
-        work = Work(job, name, errand, clock, time, finish, uses_disk(name), changes)
+        operation, changes = (
+            self._operation_for(job, name, arguments),
+            changes_disk(name, arguments),
+        )
+        work = Work(job, name, operation, clock, time, finish, uses_disk(name), changes)
         work.reading = now if is_heavy else None
         self.in_flight.append(work)
         race.name(job)
@@ -79,14 +82,18 @@ class RacingPool(ThreadPool):
             race.quiet_jobs.add(job)
         return start, finish
 
-    def _errand_for(self, job: int, name: str, arguments: list[Any]) -> Errand:
+    def _operation_for(self, job: int, name: str, arguments: list[Any]) -> FileOperation:
         last = self._delivering
-        if last and last.errand.jobs[-1] == last.job and last.errand.goes_on_with(name, arguments):
-            errand = last.errand
+        if (
+            last
+            and last.operation.jobs[-1] == last.job
+            and last.operation.goes_on_with(name, arguments)
+        ):
+            operation = last.operation
         else:
-            errand = new_errand(name, arguments)
-        errand.jobs.append(job)
-        return errand
+            operation = new_operation(name, arguments)
+        operation.jobs.append(job)
+        return operation
 
     def perform(self, name: str, arguments: list[Any]) -> object:
         changes = changes_disk(name, arguments)
@@ -157,7 +164,7 @@ class RacingPool(ThreadPool):
             self._race.stall_until(work.shown)
             self.in_flight.remove(work)
             self.take(work.job)
-            work.errand.note_result(work.name, self._results[work.job])
+            work.operation.note_result(work.name, self._results[work.job])
             self._delivering = work
             yield work.job
             self._delivering = None

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from evtui.errors import Ended, cannot_run, misuse
 from evtui.model.racing.bounds import Bounds, Point, Time
 from evtui.model.racing.choices import MOST_UNKNOWNS, Choice, Event, Gap
-from evtui.model.racing.errands import Errand
+from evtui.model.racing.file_operations import FileOperation
 from evtui.model.schedules import WORK_FACTOR, Schedule, digest
 from evtui.model.vm.machine import Machine
 from evtui.runtime.protocol import Request
@@ -47,7 +47,7 @@ class Race:
         self.pool_has_worked = False
         self.describe: Callable[[], tuple[object, list[Time]]] = lambda: ((), [])
         """For the state's hash: the waiting work, and the unknowns that it depends on."""
-        self.only_waiting: Callable[[], tuple[tuple[int, Errand], ...]] = tuple
+        self.only_waiting: Callable[[], tuple[tuple[int, FileOperation], ...]] = tuple
         self._stalled = 0.0
         self._stretch: WeakKeyDictionary[Point, Pace] = WeakKeyDictionary()
         """The readings since the last real wait."""

@@ -18,7 +18,7 @@ from evtui.wording.stages import stage_title
 
 class BreakpointScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,B,q", "dismiss"),
+        Binding("escape,ctrl+c,B,q", "dismiss"),
         Binding("space", "change"),
         *(Binding(key, f"change('{key}')") for key in set(STAGE_KEYS.values())),
     ]

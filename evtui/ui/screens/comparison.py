@@ -19,7 +19,7 @@ FRAME_WIDTH = 5
 
 
 class ComparisonScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,X,q", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,X,q", "dismiss")]
 
     def __init__(self, comparison: Comparison) -> None:
         super().__init__()

@@ -24,7 +24,7 @@ class Chooser(ModalScreen[T], Generic[T]):
     """Given a function in place of the choices, it has a field for what to search for."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,q", "dismiss"),
+        Binding("escape,ctrl+c,q", "dismiss"),
         *(Binding(key, f"step('{action}')") for key, action in (("up", "up"), ("down", "down"))),
     ]
 
@@ -75,7 +75,7 @@ class Chooser(ModalScreen[T], Generic[T]):
 
 
 class Prompt(ModalScreen[str]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "dismiss")]
 
     def __init__(self, title: str, example: str, text: str, accept: Callable[[str], str]) -> None:
         """`accept` returns an objection, which keeps the dialog open, or else nothing."""

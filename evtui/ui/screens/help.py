@@ -43,7 +43,7 @@ def _table(heading: str, rows: list[tuple[str, str]], key_width: int) -> Static:
 
 
 class HelpScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,question_mark,q", "dismiss")]
 
     def compose(self) -> ComposeResult:
         travels = [

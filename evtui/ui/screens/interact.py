@@ -59,7 +59,7 @@ class FormScreen(ModalScreen[tuple[str, int]]):
     """It returns the input's text and its gap."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss"),
+        Binding("escape,ctrl+c", "dismiss"),
         Binding("tab,shift+tab,down,up", "other_field", priority=True),
     ]
 
@@ -101,7 +101,7 @@ def _prompt(choice: Interaction) -> Content:
 
 
 class InteractScreen(ModalScreen[Input]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,i,q", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,i,q", "dismiss")]
 
     def __init__(self, choices: list[Interaction], moment: Moment) -> None:
         super().__init__()

@@ -33,7 +33,7 @@ class VerdictScreen(Chooser[bool]):
 
 class QuestionScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss"),
+        Binding("escape,ctrl+c", "dismiss"),
         Binding("up", "pick(-1)"),
         Binding("down", "pick(1)"),
         Binding("tab", "hint"),

@@ -10,7 +10,7 @@ _ON_A_DESCRIPTOR = frozenset({"close", "fstat", "read"})
 
 
 @dataclass(eq=False, slots=True)
-class Errand:
+class FileOperation:
     """One job of the pool, or those that open a file, read it and close it, one after another."""
 
     only_reads: bool
@@ -39,6 +39,6 @@ class Errand:
             self.descriptor = None
 
 
-def new_errand(name: str, arguments: list[Any]) -> Errand:
+def new_operation(name: str, arguments: list[Any]) -> FileOperation:
     """One that begins with a descriptor may share it, and its position, with another."""
-    return Errand(only_reads=name in _ON_A_PATH and not changes_disk(name, arguments))
+    return FileOperation(only_reads=name in _ON_A_PATH and not changes_disk(name, arguments))
