@@ -75,6 +75,9 @@ IDLE = [
     "setInterval(() => console.log('beat', 1), 1000)",
     "setInterval(() => { /* soon */ }, 1); setInterval(() => { console.error(`a`); }, 7).unref()",
     "const timer = setInterval(async () => {}, 10); setTimeout(() => timer.refresh(), 50)",
+    "let count = 0; setInterval(() => { count++; console.log('tick', count) }, 1000)",
+    "let n = 0; setInterval(() => { n += 2 }, 5); setInterval(() => console.log(`a ${++n}!`), 9)",
+    "setInterval(() => console.log('at ' + new Date().toISOString(), Date.now()), 1000)",
 ]
 
 
@@ -89,6 +92,15 @@ def test_an_interval_that_does_nothing_is_proved_endless(code):
         "const timer = setInterval(() => ++n > 1e3 && clearInterval(timer), 10)",
         "setInterval(() => console.log('beat', ++n > 1e3 && process.exit()), 10)",
         "setInterval(() => console.log(`${++n > 1e3 && process.exit()}`), 10)",
+        "const o = { toString: () => ++n > 1e3 && process.exit() };"
+        "setInterval(() => console.log(`${o}`), 10)",
+        "const o = { toString: (a = ++n > 1e3 && process.exit()) => {} };"
+        "setInterval(() => console.log(`'${o}'`), 10)",
+        "Date.now = () => ++n > 1e3 && process.exit(); setInterval(() => console.log(Date.now()))",
+        "Date.now = (a = ++n > 1e3 && process.exit()) => {};"
+        "setInterval(() => console.log(Date.now()), 10)",
+        "const get = (a = ++n > 1e3 && process.exit()) => {};"
+        "Object.defineProperty(globalThis, 'm', { get }); setInterval(() => { m++ }, 10)",
         "setInterval((a = ++n > 1e3 && process.exit()) => {}, 10)",
         "setInterval(() => { class A { static a = ++n > 1e3 && process.exit() } }, 10)",
         "setInterval(new Function('if (++globalThis.n > 1e3) process.exit()'), 10)",

@@ -32,7 +32,8 @@ def check_installed(live: Live) -> None:
     if find_spec("playwright") is None:
         raise cannot_run(
             "--live for a page needs the `browser` extra. Add it with `pip install playwright` in"
-            " evtui's environment, or with `pipx inject evtui playwright`"
+            " evtui's environment, with `pipx inject evtui playwright`, or by giving"
+            " `--with playwright` to `uv tool install`"
         )
     if live.browser and not shutil.which(live.browser):
         raise cannot_run(_NO_BROWSER.format(repr(live.browser)))
