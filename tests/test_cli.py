@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -196,3 +197,11 @@ def test_headless_commands_load_neither_textual_nor_v8(command):
 @pytest.mark.parametrize("code", ["Temporal.Now", "Iterator.concat", "new Map().getOrInsert"])
 def test_what_node_26_has_and_the_model_lacks_is_refused(code):
     assert evtui("run", "--host", "node26", "-", code=code).returncode == 125
+
+
+@pytest.mark.parametrize(
+    ("page", "command"), [("orders", "explore race"), ("explaining", "why next-tick tick promise")]
+)
+def test_the_manual_shows_what_a_lesson_really_gives(page, command):
+    text = (Path(__file__).parents[1] / "docs" / f"{page}.md").read_text("utf-8")
+    assert f"$ evtui {command}\n{evtui(*command.split()).stdout}```" in text

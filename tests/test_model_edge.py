@@ -32,6 +32,12 @@ REFUSED = {
     "replaced path.dirname": "require('path').dirname = Date; require('./a')",
     "replaced Promise.prototype.then": "Promise.prototype.then = Date; import('fs')",
     "cannot read this syntax": "if (0) let\n{}",
+    "replaced fs.writeFileSync": "fs = require('fs'); fs.writeFileSync = Date; fs.appendFileSync()",
+    "replaced fs.access": "fs = require('fs'); fs.access = Date; fs.exists('a', Date)",
+    "replaced process.emitWarning": "process.emitWarning = Date; setTimeout(Date, 2 ** 32)",
+    "replaced process.emit is": "process.emit = Date; process.exit()",
+    "replaced EventTarget.prototype.dispatchEvent": "EventTarget.prototype.dispatchEvent = Date;"
+    " new AbortController().abort()",
     "a getter": "require('fs').readFile('a', { get encoding() {} }, Date)",
     "_repeat": "setTimeout(function () { this._repeat = 1 })",
     "not an AbortSignal": "require('events').once(process, 'exit', { signal: 1 })",
@@ -97,3 +103,19 @@ def test_a_live_run_has_probes_inside_with_and_a_proxy_does_not_see_them(real_no
     path = Path(__file__).with_name("programs") / "with-statement.js"
     done = evtui("run", "--live", path)
     assert (done.stdout, done.stderr) == (real_node(path)["stdout"], "")
+
+
+def test_the_console_prints_through_its_replaced_methods_as_nodes_does(real_node):
+    code = """const { log } = console;
+    for (const name of ['log', 'warn', 'error'])
+      console[name] = (...given) => log(name, given.length, `${given[0]}`.slice(0, 6));
+    console.count(); console.group('a', 1); console.groupEnd(); console.table([1]);
+    console.table(2); console.time(); console.timeLog(undefined, 1); console.timeEnd();
+    console.assert(false, 'b'); console.trace('c');
+    console.info('d'); console.dir('e'); process.emitWarning('f')"""
+    assert printed(record(code)) == real_node(code)["stdout"]
+
+
+def test_a_replaced_emit_of_the_process_is_refused_when_node_would_call_it():
+    ending = record("process.emit = Date").trace.ending
+    assert ending.exit_code == EXIT_CANNOT_RUN and "process.emit" in ending.message

@@ -76,7 +76,7 @@ IDLE = [
     "setInterval(() => { /* soon */ }, 1); setInterval(() => { console.error(`a`); }, 7).unref()",
     "const timer = setInterval(async () => {}, 10); setTimeout(() => timer.refresh(), 50)",
     "let count = 0; setInterval(() => { count++; console.log('tick', count) }, 1000)",
-    "let n = 0; setInterval(() => { n += 2 }, 5); setInterval(() => console.log(`a ${++n}!`), 9)",
+    "let n = 0; setInterval(() => { n += 2 }, 5); setInterval(() => console.log(`a ${++n}!`), 5)",
     "setInterval(() => console.log('at ' + new Date().toISOString(), Date.now()), 1000)",
 ]
 

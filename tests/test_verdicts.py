@@ -287,3 +287,17 @@ def test_work_after_a_wait_for_the_clock_is_measured():
     const t = Date.now(); JSON.parse(JSON.stringify(Array(1e5).fill({ a: 1, b: 'text' })))
     console.log(Date.now() - t > 0)"""
     assert {printed(record(code)) for _ in range(3)} == {"true\n"}
+
+
+@pytest.mark.parametrize(
+    ("delay", "work"),
+    [
+        (20, "for (let i = 0; i < 200; i++) require('fs').writeFileSync('/tmp/a', 'a')"),
+        (10, "for (let i = 0; i < 200; i++) require('fs').statSync('/')"),
+        (8, "try { require('assert').deepStrictEqual({ a: 1 }, { a: 2 }) } catch {}"),
+    ],
+    ids=["writes", "stats", "assertion"],
+)
+def test_library_work_can_make_a_later_timer_lose(delay, work):
+    found = explored(f"setTimeout(console.log, {delay}, 1); {work}; setTimeout(console.log, 1, 2)")
+    assert {each.stdout for each in found.outcomes} == {"1\n2\n", "2\n1\n"}

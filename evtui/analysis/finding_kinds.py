@@ -111,6 +111,8 @@ class NeverReturns(Finding):
 @dataclass(frozen=True)
 class NeverExits(Finding):
     holdup: Holdup
+    is_proved: bool
+    """Otherwise the run only met a limit, and might have ended later."""
 
 
 @dataclass(frozen=True)

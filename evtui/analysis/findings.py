@@ -25,6 +25,7 @@ from evtui.analysis.finding_kinds import (
 )
 from evtui.analysis.flow_findings import blocked_requests, outlived_tests
 from evtui.analysis.history import History, Run
+from evtui.analysis.idling import idles_from
 from evtui.analysis.import_cycles import import_cycle
 from evtui.analysis.interactions import interactions
 from evtui.analysis.liveness import holdup_at
@@ -32,7 +33,7 @@ from evtui.analysis.lost_updates import lost_updates
 from evtui.analysis.unfinished import unfinished
 from evtui.errors import Reason
 from evtui.trace.jobs import Job
-from evtui.trace.kinds import NONE, JobKind, Mark, Queue
+from evtui.trace.kinds import NONE, JobKind, Mark, Queue, Stage
 from evtui.trace.queues import QueueEntry
 from evtui.trace.replay import DRAINS
 from evtui.trace.schema import Site
@@ -250,7 +251,9 @@ def _kept_alive(history: History) -> Iterator[Finding]:
         queues = (Queue.TIMERS, Queue.HANDLES, Queue.IMMEDIATES, Queue.POLL)
         keeper = next((s for q in queues for s in end.waiting(q) if s.is_referenced), None)
         site, step = (keeper.job.site, keeper.joined) if keeper else (before.site, before.step)
-        yield NeverExits(site, step, holdup)
+        waits_for_ever = end.phase.stage is Stage.POLL and before.step == end.phase.entered
+        is_proved = waits_for_ever or idles_from(history.replay) is not None
+        yield NeverExits(site, step, holdup, is_proved)
 
 
 def _lingering(history: History) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 DEFAULT_JITTER_MS = 3
 WORK_FACTOR = 3
 """So many times slower or faster may heavy work be, on another machine."""
-NUMBERING = 3
+NUMBERING = 4
 """Raise it when choices or options are numbered anew, so that an older id is refused."""
 
 _NUMBER = r"\d{1,9}"

@@ -37,6 +37,7 @@ _NODE_COSTS = {
     "timer": Cost(0.02, 0.008, 0.001),
     "immediate": Cost(0.02, 0.008, 0.001),
     "task": Cost(0.02, 0.01, 0.002),
+    "failed_assertion": Cost(3.0, 0.2, 0.05),  # The first one loads the code for diffs.
     "socket_call": Cost(0.3, 0.03, 0.004),
 }
 _BROWSER_COSTS = {
@@ -55,6 +56,7 @@ _HIDDEN = {
 """The real time that each can take without the stopwatch noticing. The search allows for it."""
 
 LOADING = {"crypto": 3.8, "net": 2.1, "worker_threads": 2.0, "stream": 1.4, "fs/promises": 1.4}
+LOADING |= {"assert": 1.4, "assert/strict": 1.4}
 """The built-in modules that take long enough to load to make a timer late."""
 FILE_LOADING = 0.4
 

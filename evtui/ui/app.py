@@ -88,6 +88,12 @@ class Debugger(Shell):
 
         self.push_screen(HelpScreen())
 
+    def action_command_palette(self) -> None:
+        from evtui.ui.screens.commands import Commands
+
+        if not isinstance(self.screen, Commands):
+            self.push_screen(Commands(id="--command-palette"))
+
     def action_zoom(self) -> None:
         self.board.toggle_zoom()
 

@@ -90,7 +90,12 @@ def finding_words(trace: Trace, finding: Finding) -> tuple[str, str]:
                 f" to wait: {title_of(job)} for {duration(waited)}"
             )
         case NeverReturns(_, _, holdup):
-            return "never returns", f"{holdup_text(holdup)} when the limit came"
+            return "still running", f"{holdup_text(holdup)} when the limit came"
+        case NeverExits(_, _, holdup, False):
+            return "still running", (
+                f"the process had not ended when the limit came, after {duration(trace.times[-1])}"
+                f" on its clock: {holdup_text(holdup)}"
+            )
         case NeverExits(_, _, holdup):
             return "never exits", f"the process did not end: {holdup_text(holdup)}"
         case LateExit(_, _, job, stayed):

@@ -196,7 +196,7 @@ async def test_every_action_has_its_method(debugger):
                 assert callable(getattr(pilot.app, f"action_{method}"))
 
 
-@pytest.mark.parametrize("key", ["B", "question_mark", "h", "slash"])
+@pytest.mark.parametrize("key", ["B", "question_mark", "h", "slash", "ctrl+p"])
 async def test_ctrl_c_closes_a_dialog(debugger, key):
     async with debugger(PHASES) as pilot:
         await pilot.press(key)

@@ -1,6 +1,7 @@
 // The edge of the model. Touching what lies past it ends the run, where no `catch` can help.
 
 const { ask } = require('./channel.js');
+const clock = require('./clock.js');
 const { currentFrames } = require('./errors.js');
 const { Object, Reflect, define, global, string } = require('../../runtime/js/intrinsics.js');
 const { host } = require('../../runtime/js/settings.js');
@@ -58,10 +59,17 @@ function unmodelled(target, prefix, names, isAssignable = true) {
  * @type {(names: string[], load: (name: string) => object) => void}
  */
 function lazily(names, load) {
+  let isLoaded = false;
   for (const name of names) {
     const set = (/** @type {unknown} */ value) => define(global, name, value);
     Reflect.defineProperty(global, name, {
-      get: () => Reflect.get(load(name), name),
+      get() {
+        const loaded = load(name);
+        // Otherwise the rest of the statement's work could be taken for a part of the loading.
+        if (!isLoaded) clock.now();
+        isLoaded = true;
+        return Reflect.get(loaded, name);
+      },
       set,
       configurable: true,
     });

@@ -16,6 +16,8 @@ from evtui.model.timing import Timing
 from evtui.model.vm.machine import Machine
 from evtui.trace.kinds import Move, Queue
 
+SLOW_CHANGE_MS = 0.5
+"""A call that changes a file can wait so much longer for a busy disk."""
 LONG_WORK_MS = 1.5
 """The jitter alone covers anything shorter."""
 UNEVEN_THREADS = 2.5
@@ -101,8 +103,9 @@ class RacingPool(ThreadPool):
             w.changes_disk or (w.uses_disk and changes) for w in self.in_flight
         ):
             self._race.gap = Gap.SYNCHRONOUS_FILE_CALL
-        if (length := milliseconds(name, arguments)) >= LONG_WORK_MS:
-            self._race.add_work(length)
+        self._race.add_work(milliseconds(name, arguments))
+        if changes:
+            self._race.allow_longer(SLOW_CHANGE_MS)
         return super().perform(name, arguments)
 
     def possible_firsts(self, among: list[Work]) -> list[Work]:

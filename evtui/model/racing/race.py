@@ -69,7 +69,7 @@ class Race:
             Request.STALLED: self._add_stall,
             Request.WORKED: lambda _job, _time, length, _step: self.add_work(length),
             Request.MAY_BE_FASTER: lambda _job, _time, length, _step: self._widen(length, 0),
-            Request.MAY_BE_SLOWER: lambda _job, _time, length, _step: self._widen(0, length),
+            Request.MAY_BE_SLOWER: lambda _job, _time, length, _step: self.allow_longer(length),
         }
 
     # Time.
@@ -97,6 +97,9 @@ class Race:
     def add_work(self, milliseconds: float) -> None:
         """So much of the time that has passed was work, whose length depends on the machine."""
         self._widen(milliseconds * (1 - 1 / WORK_FACTOR), milliseconds * (WORK_FACTOR - 1))
+
+    def allow_longer(self, milliseconds: float) -> None:
+        self._widen(0, milliseconds)
 
     def _widen(self, less: float, more: float) -> None:
         self._could_save += less

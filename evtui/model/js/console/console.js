@@ -6,6 +6,7 @@ const { currentFrames } = require('../errors.js');
 const {
   Map,
   Math,
+  apply,
   array,
   builtIn,
   define,
@@ -16,7 +17,8 @@ const {
 } = require('../../../runtime/js/intrinsics.js');
 const { describe, role } = require('../../../runtime/js/jobs.js');
 const { elapsed } = require('../readings.js');
-const { Stream } = require('../../../runtime/js/settings.js');
+const { refuseIfReplaced } = require('../replacements.js');
+const { Stream, host } = require('../../../runtime/js/settings.js');
 const { running } = require('../../../runtime/js/stack.js');
 const { addWrite } = require('../../../runtime/js/tables.js');
 const { unmodelled } = require('../unmodelled.js');
@@ -44,6 +46,15 @@ function print(stream, text) {
 
 const hooks = { write, warn: (/** @type {string} */ message) => print(STDERR, message) };
 
+/** Node's console, unlike a browser's, prints counts and the like through its own methods. */
+const isReplaced = (/** @type {string} */ name) => !host.hasPage && console[name] !== methods[name];
+
+/** @type {(name: 'log' | 'warn' | 'error', given: unknown[]) => void} */
+function printWith(name, given) {
+  if (isReplaced(name)) apply(console[name], console, given);
+  else print(name === 'log' ? STDOUT : STDERR, format(given));
+}
+
 /** @param {number} ms */
 function duration(ms) {
   const { toFixed } = builtIn.number;
@@ -57,14 +68,15 @@ function duration(ms) {
 
 /** @type {(method: string, label: string, extra: unknown[]) => void} */
 function showStopwatch(method, label, extra) {
+  refuseIfReplaced('timing');
   const start = stopwatches.get(label);
   if (start === undefined) hooks.warn(`No such label '${label}' for console.${method}()`);
-  else print(STDOUT, format(array.concat(['%s: %s', label, duration(elapsed() - start)], extra)));
+  else printWith('log', array.concat(['%s: %s', label, duration(elapsed() - start)], extra));
 }
 
 /** @param {unknown[]} given */
 function group(given) {
-  if (given.length > 0) print(STDOUT, format(given));
+  if (given.length > 0) printWith('log', given);
   indent += '  ';
 }
 
@@ -89,21 +101,20 @@ const methods = {
   },
   timeLog: (label = 'default', ...extra) => showStopwatch('timeLog', `${label}`, extra),
   trace: (...given) =>
-    print(
-      STDERR,
+    printWith('error', [
       `Trace${given.length > 0 ? `: ${format(given)}` : ''}${ask('stackLines', currentFrames())}`,
-    ),
+    ]),
   assert(condition, ...given) {
     if (condition) return;
     if (typeof given[0] === 'string') given[0] = `Assertion failed: ${given[0]}`;
     else array.unshift(given, 'Assertion failed');
-    print(STDERR, format(given));
+    printWith('warn', given);
   },
   clear() {}, // As when the output is no terminal.
   count(label = 'default') {
     const count = (counts.get(`${label}`) ?? 0) + 1;
     counts.set(`${label}`, count);
-    print(STDOUT, `${label}: ${count}`);
+    printWith('log', [`${label}: ${count}`]);
   },
   countReset(label = 'default') {
     if (!counts.delete(`${label}`)) hooks.warn(`Count for '${label}' does not exist`);
@@ -114,9 +125,10 @@ const methods = {
     indent = string.slice(indent, 2);
   },
   table: (data, columns) =>
-    print(STDOUT, isObject(data) ? require('./table.js').table(data, columns) : format([data])),
+    printWith('log', [isObject(data) ? require('./table.js').table(data, columns) : data]),
 };
 
+/** @type {Record<string, Fn>} */
 const console = {};
 for (const name in methods) describe(methods[name], role(undefined, `console.${name}`));
 install(console, methods, true);
@@ -124,4 +136,4 @@ define(console, Symbol.toStringTag, 'console', { writable: false });
 unmodelled(console, 'console.', 'Console context createTask profile profileEnd timeStamp');
 define(global, 'console', console);
 
-module.exports = { console, hooks, write };
+module.exports = { console, hooks, isReplaced, printWith, write };

@@ -1,5 +1,6 @@
 // AbortController and AbortSignal.
 
+const { refuseIfReplaced } = require('../replacements.js');
 const { trusted } = require('./event.js');
 const {
   EventTarget,
@@ -91,6 +92,7 @@ class AbortSignal extends EventTarget {
     abort = function* (signal, reason) {
       for (const each of signal.#mark(reason)) {
         for (const cleanUp of each.#cleanUps.splice(0)) cleanUp();
+        refuseIfReplaced('aborting');
         yield* dispatch(each, trusted('abort'));
       }
     };

@@ -9,7 +9,7 @@ const { refuseNewestBuiltIns } = require('../../js/newest-built-ins.js');
 const { lazily, refuse, unmodelled } = require('../../js/unmodelled.js');
 const { requireFunction } = require('./arguments.js');
 const { process } = require('./process.js');
-const { reliesOn } = require('./replacements.js');
+const { reliesOn } = require('../../js/replacements.js');
 const { Promise } = require('../../js/promises/promise.js');
 require('./lifecycle.js');
 require('./modules/main.js');

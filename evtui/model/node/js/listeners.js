@@ -5,6 +5,7 @@ const { Job, runNow } = require('../../../runtime/js/jobs.js');
 const notes = require('../../../runtime/js/listeners.js');
 const { JobKind } = require('../../../runtime/js/settings.js');
 const { origin } = require('../../../runtime/js/stack.js');
+const { refuseIfReplaced } = require('../../js/replacements.js');
 const { refuse } = require('../../js/unmodelled.js');
 const { requireFunction } = require('./arguments.js');
 
@@ -70,6 +71,7 @@ function emit(event, given) {
  * @type {(event: string, given: unknown[]) => 'unheard' | 'heard' | 'threw'}
  */
 function emitFromLoop(event, given) {
+  refuseIfReplaced('processEvents');
   notes.emitted(process, event);
   if (listenersOf(event).length === 0) return 'unheard';
   const isComplete = dispatch(event, ({ callback, from }) =>

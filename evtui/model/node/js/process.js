@@ -2,7 +2,7 @@
 
 const { ask } = require('../../js/channel.js');
 const clock = require('../../js/clock.js');
-const { hooks, write } = require('../../js/console/console.js');
+const { hooks, isReplaced, printWith, write } = require('../../js/console/console.js');
 const { inspect } = require('../../js/console/format.js');
 const { codedError } = require('../../js/errors.js');
 const {
@@ -19,7 +19,7 @@ const {
   isError,
 } = require('../../../runtime/js/intrinsics.js');
 const { callbackJob, describe, role, ticks } = require('../../../runtime/js/jobs.js');
-const { refuseIfReplaced, reliesOn } = require('./replacements.js');
+const { refuseIfReplaced, reliesOn } = require('../../js/replacements.js');
 const { elapsed } = require('../../js/readings.js');
 const { JobKind, Stream, argv, env, path, host } = require('../../../runtime/js/settings.js');
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
@@ -64,15 +64,24 @@ function emitWarning(warning, name = 'Warning', code = undefined) {
     const flag = error.name === 'DeprecationWarning' ? 'deprecation' : 'warnings';
     const hint = state.hasWarned
       ? ''
-      : `(Use \`node --trace-${flag} ...\` to show where the warning was created)\n`;
+      : `\n(Use \`node --trace-${flag} ...\` to show where the warning was created)`;
     state.hasWarned = true;
     const label = error.code ? `[${error.code}] ${error.name}` : error.name;
-    hooks.write(Stream.STDERR, `(node:${PID}) ${label}: ${error.message}\n${hint}`);
+    const text = `(node:${PID}) ${label}: ${error.message}${hint}`;
+    if (isReplaced('error')) printWith('error', [text]);
+    else hooks.write(Stream.STDERR, `${text}\n`);
+    refuseIfReplaced('processEvents');
     emit('warning', [error]);
   };
   libraryTick(describe(report, role(undefined, 'print warning')));
 }
-hooks.warn = emitWarning;
+
+/** The library's own. @type {typeof emitWarning} */
+function libraryWarning(...given) {
+  refuseIfReplaced('warnings');
+  apply(emitWarning, undefined, given);
+}
+hooks.warn = libraryWarning;
 
 /** @param {[number, number]} [earlier] */
 function hrtime(earlier) {
@@ -181,6 +190,7 @@ install(
       if (code !== undefined) process.exitCode = code;
       if (!state.isExiting) {
         state.isExiting = true;
+        refuseIfReplaced('processEvents');
         emit('exit', [state.exitCode ?? 0]);
       }
       clock.now();
@@ -208,5 +218,8 @@ unmodelled(process.release, 'process.release.', 'headersUrl lts sourceUrl');
 unmodelled(process.versions, 'process.versions.', 'icu modules napi openssl unicode uv v8 zlib');
 
 reliesOn('ticks', process, 'process', 'nextTick');
+reliesOn('timing', process, 'process', 'hrtime');
+reliesOn('warnings', process, 'process', 'emitWarning');
+reliesOn('processEvents', process, 'process', 'emit');
 
-module.exports = { emitWarning, nextTick: libraryTick, process, state };
+module.exports = { emitWarning: libraryWarning, nextTick: libraryTick, process, state };

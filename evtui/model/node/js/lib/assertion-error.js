@@ -1,6 +1,7 @@
 // The error of a failed assertion. Where Node's message quotes source code or draws a diff, the
 // error is thrown all the same, and reading its message or its stack refuses.
 
+const clock = require('../../../js/clock.js');
 const { inspect } = require('../../../js/console/format.js');
 const { define, isObject } = require('../../../../runtime/js/intrinsics.js');
 const { laterRefusal, refuse } = require('../../../js/unmodelled.js');
@@ -8,6 +9,7 @@ const { laterRefusal, refuse } = require('../../../js/unmodelled.js');
 /** Two values of up to this many characters are set side by side, and longer ones in a diff. */
 const SIDE_BY_SIDE = 12;
 const LONGEST_PLAIN_VALUE = 60;
+const chargeForFailure = clock.meter('failed_assertion');
 const WITH_DIFF = ['strictEqual', 'deepStrictEqual'];
 /** @type {Record<string, string>} */
 const HEADINGS = {
@@ -60,6 +62,7 @@ class AssertionError extends Error {
       refuse('an AssertionError with options other than actual, expected, operator and message');
     const message = options[UNWORDED] ? undefined : messageFor(options);
     super(message);
+    chargeForFailure();
     // The stack is made on its first reading, and Node's begins with the code.
     define(this, 'name', 'AssertionError [ERR_ASSERTION]');
     void this.stack;

@@ -3,7 +3,7 @@
 const { codedError } = require('../../../js/errors.js');
 const { install } = require('../../../../runtime/js/intrinsics.js');
 const { wrongType } = require('../arguments.js');
-const { refuseIfReplaced, reliesOn } = require('../replacements.js');
+const { refuseIfReplaced, reliesOn } = require('../../../js/replacements.js');
 const { decode, encode, knownEncoding, toCharacters } = require('../../../js/web/bytes.js');
 const { edge } = require('./members.js');
 
@@ -35,6 +35,7 @@ function fromCharacters(data) {
  * @type {(value: any, encoding?: unknown, name?: string) => string}
  */
 function charactersOf(value, encoding, name = 'data') {
+  refuseIfReplaced('bytes');
   if (typeof value === 'string') return encode(value, encoding);
   if (!ArrayBuffer.isView(value))
     throw wrongType(name, 'string or an instance of Buffer, TypedArray, or DataView', value);

@@ -5,7 +5,7 @@ const { codedError } = require('../../../js/errors.js');
 const { describe, role } = require('../../../../runtime/js/jobs.js');
 const notes = require('../../../../runtime/js/listeners.js');
 const { refuse } = require('../../../js/unmodelled.js');
-const { reliesOn } = require('../replacements.js');
+const { reliesOn } = require('../../../js/replacements.js');
 const { requireFunction, wrongType } = require('../arguments.js');
 const { tick } = require('../io.js');
 const { emitWarning } = require('../process.js');
@@ -272,5 +272,6 @@ reliesOn(
   'EventEmitter.prototype',
   'emit on once removeListener',
 );
+reliesOn('processEvents', EventEmitter.prototype, 'EventEmitter.prototype', 'emit');
 
 module.exports = { EventEmitter, REJECTION };

@@ -4,6 +4,7 @@ const { describe, role } = require('../../../../runtime/js/jobs.js');
 const { cellOf } = require('../../../js/promises/core.js');
 const events = require('../../../js/web/events.js');
 const { tick } = require('../io.js');
+const { reliesOn } = require('../../../js/replacements.js');
 const { emitWarning } = require('../process.js');
 const timers = /** @type {Methods} */ (require('../timers.js'));
 
@@ -42,6 +43,8 @@ Object.assign(events.host, {
       )
       .unref(),
 });
+
+reliesOn('aborting', events.EventTarget.prototype, 'EventTarget.prototype', 'dispatchEvent');
 
 module.exports = {
   ...events,

@@ -1,7 +1,7 @@
 // Streams from and to files.
 
 const { refuse } = require('../../../js/unmodelled.js');
-const { refuseIfReplaced } = require('../replacements.js');
+const { refuseIfReplaced } = require('../../../js/replacements.js');
 const { Buffer } = require('./buffer.js');
 const { optionsOf } = require('./fs-plans.js');
 const { runOnPool } = require('./fs-runner.js');

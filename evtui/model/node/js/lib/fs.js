@@ -3,7 +3,7 @@
 const { describe, role } = require('../../../../runtime/js/jobs.js');
 const { Promise } = require('../../../js/promises/promise.js');
 const { requireFunction } = require('../arguments.js');
-const { refuseIfReplaced, reliesOn } = require('../replacements.js');
+const { refuseIfReplaced, reliesOn } = require('../../../js/replacements.js');
 const { AbortError } = require('./failures.js');
 const { plans } = require('./fs-plans.js');
 const { runNow, runOnPool, runPromised } = require('./fs-runner.js');
@@ -12,6 +12,19 @@ const { edge } = require('./members.js');
 
 const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
 const WHOLE_FILES = ['readFile', 'writeFile', 'appendFile'];
+/** In Node, each of these is made of other functions of the module's. */
+const MADE_OF = {
+  appendFile: 'writeFile open write close',
+  appendFileSync: 'writeFileSync openSync writeSync closeSync',
+  exists: 'access',
+  readFileSync: 'openSync readSync closeSync',
+  rm: 'lstat readdir rmdir unlink',
+  rmSync: 'lstatSync',
+  truncate: 'open ftruncate close',
+  truncateSync: 'openSync ftruncateSync closeSync',
+  writeFile: 'open write close',
+  writeFileSync: 'openSync writeSync closeSync',
+};
 const constants = edge({ F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1, COPYFILE_EXCL: 1 }, 'fs.constants');
 /** @type {Record<string, any>} */
 const fs = { Dirent, Stats, constants };
@@ -24,7 +37,7 @@ for (const name in plans) {
   /** @type {Methods} */
   const forms = {
     [name](...given) {
-      if (name === 'writeFile' || name === 'appendFile') refuseIfReplaced('descriptors');
+      refuseIfReplaced(name);
       const callback =
         name === 'close' && given.length < 2
           ? describe(() => {}, role(undefined, 'close'))
@@ -39,7 +52,7 @@ for (const name in plans) {
       }
     },
     [`${name}Sync`](...given) {
-      if (WHOLE_FILES.includes(name)) refuseIfReplaced('syncDescriptors');
+      refuseIfReplaced(`${name}Sync`);
       try {
         return results(name, runNow(name, given))[0];
       } catch (/** @type {any} */ error) {
@@ -53,8 +66,10 @@ for (const name in plans) {
 
 /** @type {Methods} */
 const others = {
-  exists: (path, callback) =>
-    runOnPool('access', [path], requireFunction(callback, 'cb'), (error) => callback(!error)),
+  exists(path, callback) {
+    refuseIfReplaced('exists');
+    runOnPool('access', [path], requireFunction(callback, 'cb'), (error) => callback(!error));
+  },
   existsSync(path) {
     try {
       return !runNow('access', [path]);
@@ -131,7 +146,7 @@ for (const name of 'access appendFile copyFile lstat mkdir mkdtemp readFile read
 }
 fs.promises = edge(promises, 'fs.promises');
 reliesOn('descriptors', fs, 'fs', 'open read write close');
-reliesOn('syncDescriptors', fs, 'fs', 'openSync readSync writeSync closeSync');
+for (const [name, parts] of Object.entries(MADE_OF)) reliesOn(name, fs, 'fs', parts);
 reliesOn('modules', fs, 'fs', 'readFileSync');
 
 module.exports = edge(fs, 'fs');

@@ -3,7 +3,7 @@
 const { wrongType } = require('../arguments.js');
 const { isWindows } = require('../platform.js');
 const { process } = require('../process.js');
-const { reliesOn } = require('../replacements.js');
+const { reliesOn } = require('../../../js/replacements.js');
 const { edge } = require('./members.js');
 const { POSIX, WINDOWS } = require('./path-styles.js');
 

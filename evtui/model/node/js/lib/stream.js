@@ -2,7 +2,7 @@
 
 const { Promise } = require('../../../js/promises/promise.js');
 const { refuse, refuseOnHost } = require('../../../js/unmodelled.js');
-const { refuseIfReplaced } = require('../replacements.js');
+const { refuseIfReplaced } = require('../../../js/replacements.js');
 const { host } = require('../../../../runtime/js/settings.js');
 const { tick } = require('../io.js');
 const EventEmitter = require('./events.js');

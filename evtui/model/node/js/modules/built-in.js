@@ -1,6 +1,7 @@
 // The built-in modules that the model has. Each is loaded on first use.
 
 const { ask } = require('../../../js/channel.js');
+const clock = require('../../../js/clock.js');
 const { console } = require('../../../js/console/console.js');
 const { global } = require('../../../../runtime/js/intrinsics.js');
 const { performance } = require('../../../js/time.js');
@@ -55,6 +56,7 @@ function builtIn(specifier, how = 'require', place = undefined) {
   if (!loaded.has(name)) {
     ask('loadBuiltIn', name);
     loaded.set(name, LOADERS[name]());
+    clock.now(); // The rest of the statement's work is not a part of the loading.
   }
   return loaded.get(name);
 }

@@ -6,7 +6,7 @@ const probes = require('../../../../runtime/js/probes.js');
 const { enter } = require('../../../../runtime/js/stack.js');
 const { unmodelled } = require('../../../js/unmodelled.js');
 const { wrongType } = require('../arguments.js');
-const { refuseIfReplaced } = require('../replacements.js');
+const { refuseIfReplaced } = require('../../../js/replacements.js');
 const { LOADERS, builtIn, edge, isRequiredPath } = require('./built-in.js');
 
 /** @type {Record<string, any>} */

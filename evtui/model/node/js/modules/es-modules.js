@@ -8,7 +8,7 @@ const { pending } = require('../../../js/promises/promise.js');
 const { JobKind, host } = require('../../../../runtime/js/settings.js');
 const { origin } = require('../../../../runtime/js/stack.js');
 const { state } = require('../process.js');
-const { refuseIfReplaced } = require('../replacements.js');
+const { refuseIfReplaced } = require('../../../js/replacements.js');
 const { pathOf } = require('./commonjs.js');
 const { linkFile, linkImport } = require('./es-loader.js');
 

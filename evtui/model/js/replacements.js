@@ -1,19 +1,14 @@
 // Node's library calls some of its own functions by their public names, so it uses a program's
 // replacement for one. Ours does not, and so refuses where Node would call the replacement.
 
-const { refuse } = require('../../js/unmodelled.js');
-const { Object, list, string } = require('../../../runtime/js/intrinsics.js');
-
-/**
- * @typedef {'bytes' | 'descriptors' | 'modules' | 'promises' | 'streams' | 'syncDescriptors' |
- *   'ticks'} User The part of the library that calls them.
- */
+const { refuse } = require('./unmodelled.js');
+const { Object, list, string } = require('../../runtime/js/intrinsics.js');
 
 /** @type {Record<string, { target: any, key: string, label: string, original: unknown }[]>} */
 const relied = Object.create(null);
 
 /**
- * @param {User} user
+ * @param {string} user The part of the library that calls them.
  * @param {any} target
  * @param {string} prefix
  * @param {string} names Separated by white space.
@@ -27,7 +22,7 @@ function reliesOn(user, target, prefix, names) {
   }
 }
 
-/** @param {User} user */
+/** @param {string} user */
 function refuseIfReplaced(user) {
   const members = relied[user];
   for (let i = 0; i < members?.length; i++) {
