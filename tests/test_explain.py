@@ -178,6 +178,11 @@ def test_each_finding_has_its_line_and_evidence(code, finding):
     assert (done.returncode, line[: len(finding) + 8]) == (1, f"[stdin]:{finding}")
 
 
+def test_a_timer_that_writes_a_file_is_no_late_exit():
+    code = "console.log(1); setTimeout(() => require('fs').writeFileSync('a', 'a'), 5000)"
+    assert findings(History(record(code))) == []
+
+
 def test_a_healthy_program_has_none():
     done = evtui("check", "-", code=f"{BLOCK} setTimeout({A}, 5000); new Promise(() => {{}})")
     assert (done.returncode, done.stdout) == (0, "")

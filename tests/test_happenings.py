@@ -64,6 +64,10 @@ def assert_said_in_order(replay, wanted):
         ),
         (GENERATOR, ["yield first awaits its value", "hidden in its yield", "‘g’ yields 7"]),
         (
+            "async function* a() {} async function* b() { yield* a() } b().next()",
+            ["‘b’ pauses: yield* waits for the inner iterator's answer"],
+        ),
+        (
             TIMED + "Promise.all([ok(1, 10), ok(2, 30)])",
             [
                 "all: 0 of 2",

@@ -350,3 +350,24 @@ def test_the_page_sees_its_own_attributes_options_and_errors(page, real_browser)
     (async (none) => { for await (const x of none); })({}).catch((e) => console.log(e.message))
     </script>"""
     assert printed(page(code)) == real_browser(code)["stdout"]
+
+
+def test_a_rejection_that_fires_no_event_is_a_finding_and_others_are_told_once(tmp_path):
+    page = """<script>fetch('none.json').then((response) => response.json())
+    Promise.reject(new Error('plain')); Promise.reject('text'); new Audio('none.mp3').play()
+    </script>"""
+    replay = record_page(page, tmp_path)
+    reports = [line for line in printed(replay, Stream.STDERR).splitlines() if "Uncaught" in line]
+    assert len(reports) == 4 and sum("not valid JSON" in line for line in reports) == 1
+    assert any("not valid JSON" in each.reason for each in findings(History(replay)))
+
+
+def test_an_event_that_a_script_caused_is_not_the_users_nor_said_to_be_queued_late(tmp_path):
+    path = tmp_path / "page.html"
+    path.write_text(
+        """<details id=t></details><script>t.ontoggle = () => console.log('toggled')
+        setTimeout(() => { setTimeout(() => console.log('first')); t.open = true }, 50)</script>"""
+    )
+    needs_chromium()
+    said = evtui("why", "--live", "--browser", "chromium", path, "first", "toggled").stdout
+    assert "does not show why" in said and "user's" not in said and "only after" not in said

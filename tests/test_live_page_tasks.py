@@ -11,6 +11,7 @@ from evtui.trace.kinds import Stage
 from tests.support.live_page import record_page
 
 PAGE = """<button id=b>b</button><div id=d style="transition: opacity 30ms">d</div>
+<dialog id=g></dialog>
 <script>
 let count = 0;
 const say = () => { console.timeStamp(`line ${count}`); console.log(count++) };
@@ -32,6 +33,8 @@ function begin() {
   old.onload = old.onloadend = both;
   indexedDB.open('a').onsuccess = both;
   new ResizeObserver(both).observe(d);
+  for (const each of [b, d]) new IntersectionObserver(both).observe(each);
+  g.onclose = both; g.show(); g.close();
   d.ontransitionend = both; d.style.opacity = 0;
 }
 </script>

@@ -5,6 +5,7 @@ import pytest
 from evtui.analysis import why
 from evtui.analysis.flows import flows_of
 from evtui.analysis.history import History
+from evtui.analysis.output_lines import Line
 from evtui.source.files import scenarios
 from evtui.trace.console import newest_first, writes_by
 from evtui.trace.kinds import Queue
@@ -39,3 +40,16 @@ def test_each_step_can_be_shown_and_explained_without_its_future(name):
             for entry in past.at(step).waiting(queue):
                 subject = why.of_entry(history, entry.job, step)
                 assert subject.run is None and list(cause_texts(history, subject))
+
+
+@pytest.mark.parametrize(
+    ("text", "guess", "is_right"),
+    [
+        ("took 1001", "took 1000", True),
+        ("took 1001", "took 2000", False),
+        ("took 3", "took 0", True),
+        ("took 1735732800001", "took 5", True),
+    ],
+)
+def test_a_guess_at_a_duration_must_be_near(text, guess, is_right):
+    assert Line(text, "took #", 0, False).matches(guess) is is_right

@@ -313,3 +313,27 @@ def test_a_combinator_is_not_said_to_have_been_rejected_from_the_start():
       f() // ?
     }).catch(() => {})"""
     says(answer(record(code)), "comes from a promise that was rejected before")
+
+
+def test_a_promise_that_was_pending_is_not_said_to_have_been_rejected_already(recorded):
+    code = """async function load() { await new Promise((r) => setTimeout(r, 5)); throw 1 }
+    (async () => { await load().finally(() => {})
+      console.log('loaded') // ?
+    })().catch(() => {}); Promise.reject(1).catch(() => {})"""
+    text = answer(recorded(code))
+    assert "its promise was rejected" in text and "before it was waited for" not in text
+
+
+def test_a_rejection_through_a_combinator_begins_at_its_throw(recorded):
+    code = """async function load() { throw new Error('bad') }
+    (async () => { await Promise.all([load()])
+      console.log('done') // ?
+    })().catch(() => {})"""
+    says(answer(recorded(code)), "the rejection began at line 1")
+
+
+def test_a_second_handler_takes_the_place_of_the_first(recorded):
+    code = """new Promise((_, reject) => setTimeout(() => reject('no'))).then(
+      () => console.log('ok'), // ?
+      () => console.log('failed'))"""
+    says(answer(recorded(code)), "a rejection skips `then`", "began at line 1")

@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby, islice, pairwise
 
 from evtui.analysis.coverage import is_whole
@@ -21,6 +22,7 @@ from evtui.analysis.finding_kinds import (
     PendingAwait,
     Starvation,
     StuckAwait,
+    UncaughtError,
     UnhandledRejection,
 )
 from evtui.analysis.flow_findings import blocked_requests, outlived_tests
@@ -33,7 +35,7 @@ from evtui.analysis.lost_updates import lost_updates
 from evtui.analysis.unfinished import unfinished
 from evtui.errors import Reason
 from evtui.trace.jobs import Job
-from evtui.trace.kinds import NONE, JobKind, Mark, Queue, Stage
+from evtui.trace.kinds import NO_SITE, NONE, JobKind, Mark, Queue, Stage
 from evtui.trace.queues import QueueEntry
 from evtui.trace.replay import DRAINS
 from evtui.trace.schema import Site
@@ -47,6 +49,7 @@ MOVES_SEARCHED_FOR_INPUTS = 200
 """After a long task. Inputs go first, so a late one is among the next few."""
 
 _HELD_UP = (Queue.TIMERS, Queue.IMMEDIATES, Queue.POLL, Queue.TASKS, Queue.RENDER)
+_SYNCHRONOUS_IO = re.compile(r"\wSync\(")
 _CALLED_AT_ONCE = re.compile(r"\b(set(?:Timeout|Interval|Immediate))\(\s*([\w$.]+)\(")
 
 
@@ -67,12 +70,20 @@ def findings(history: History, silence_ms: float = 0) -> list[Finding]:
         _kept_alive,
         _lingering,
     )
-    firsts: dict[tuple[type[Finding], Site | None], Finding] = {}
+    firsts: dict[tuple[type[Finding], Site | str], Finding] = {}
     found = [*uncaught_errors(history.trace), *(f for check in checks for f in check(history))]
     found += unfinished(history, silence_ms)
     for finding in sorted(found, key=lambda each: each.step):
-        firsts.setdefault((type(finding), finding.site), finding)
+        firsts.setdefault((type(finding), finding.site or _error_of(finding)), finding)
     return list(firsts.values())
+
+
+def _error_of(finding: Finding) -> str:
+    """It tells apart the errors that have no line."""
+    match finding:
+        case UnhandledRejection(reason=error) | UncaughtError(error=error):
+            return error
+    return ""
 
 
 def _victims(history: History, start: int, end: int, least_wait: float = 0) -> list[Delay]:
@@ -271,10 +282,23 @@ def _lingering(history: History) -> Iterator[Finding]:
     runs = (
         Run(start, history) for start in history.starts[bisect_right(history.starts, quiet_from) :]
     )
+
+    @cache
+    def may_do_io(site: int) -> bool:
+        """A synchronous call takes no trip through poll, so only its name shows it."""
+        code = (
+            ""
+            if site == NO_SITE or trace.sites[site].name
+            else trace.excerpt(trace.sites[site], math.inf)
+        )
+        return _SYNCHRONOUS_IO.search(code) is not None
+
     quiet_time, lingering = trace.times[quiet_from], None
     for run in runs:
         wait = run.wait if run.job.queue in (Queue.TIMERS, Queue.POLL) else None
-        if wait and wait.queue is Queue.POLL:
+        if (wait and wait.queue is Queue.POLL) or any(
+            map(may_do_io, set(trace.steps["site"][run.start : run.end]))
+        ):
             quiet_time, lingering = run.time, None
         elif wait and not lingering:
             is_long = run.time - max(quiet_time, trace.times[wait.joined]) >= LINGERING_MS

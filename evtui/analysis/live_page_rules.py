@@ -31,7 +31,7 @@ def _between_tasks(first: Run, second: Run) -> Rule:
         return Rule.BROWSER_CHOSE
     if two.job.scheduler and second.cause and second.cause.run == first:
         return Rule.QUEUED_BY_FIRST
-    if _was_asked_for(two) and two.scheduled > first.start:
+    if was_asked_for(two) and two.scheduled > first.start:
         return Rule.NEXT_FRAME if _are_frames(one, two) else Rule.QUEUED_LATER
     if _are_frames(one, two) and two.scheduled > first.phase.entered:
         return Rule.NEXT_FRAME
@@ -46,7 +46,7 @@ def _is_loading(run: Run) -> bool:
     return JobKind.SCRIPT is run.job.kind or bool(run.wait and run.wait.job.kind is JobKind.LOADING)
 
 
-def _was_asked_for(wait: Wait) -> bool:
+def was_asked_for(wait: Wait) -> bool:
     """And listed from then on. Any other task is seen only when its turn comes."""
     asked = (*_TIMERS, JobKind.POSTED, JobKind.FRAME, JobKind.IDLE)
     return wait.job.kind in asked and wait.queuing is not None and wait.queuing.queued is None
@@ -63,7 +63,7 @@ def _both_queued(one: Wait, two: Wait, first: Run) -> Rule:
         if one.due is None:
             return Rule.JOINED_AT_ONCE
         return Rule.JOINED_FIRST if one.due <= two.due else Rule.BROWSER_CHOSE
-    if max(one.joined, two.joined) >= first.phase.entered and not _was_asked_for(two):
+    if max(one.joined, two.joined) >= first.phase.entered and not was_asked_for(two):
         return Rule.BROWSER_CHOSE
     if one.due is not None or two.due is not None or one.job.kind is JobKind.UNSEEN_TASK:
         return Rule.BROWSER_CHOSE

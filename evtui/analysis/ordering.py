@@ -2,7 +2,7 @@
 
 from evtui.analysis.browser_rules import browser_clause
 from evtui.analysis.history import Run
-from evtui.analysis.live_page_rules import live_page_clause
+from evtui.analysis.live_page_rules import live_page_clause, was_asked_for
 from evtui.analysis.node_rules import node_clause
 from evtui.analysis.rules import Clause, Rule
 from evtui.trace.kinds import JobKind, Queue, StepKind
@@ -43,6 +43,9 @@ def _queued_later(first: Run, second: Run) -> Rule | None:
     if is_queued and cause and cause.run == first:
         return Rule.QUEUED_BY_FIRST
     if wait.scheduled <= first.start or not wait.is_seen:
+        return None
+    trace = second.job.trace
+    if trace.runtime and trace.host.has_page and not (second.is_in_drain or was_asked_for(wait)):
         return None
     if second.job.is_reaction and wait.queuing and wait.queuing.was_pending:
         return Rule.SETTLED_LATER

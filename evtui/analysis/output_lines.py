@@ -11,7 +11,9 @@ from evtui.trace.kinds import NONE, Stream
 from evtui.trace.replay import Replay
 
 _QUOTES = str.maketrans('"`‘’“”', "''''''")
-_ANY_TIME = r" ?[\w.#]+ ?"
+_ANY_TIME = r" ?([\w.#]+) ?"
+_DURATION = re.compile(r"\d{1,7}(?:\.\d+)?(?!\d)")
+LEAST_TOLERANCE, TOLERATED_SHARE = 20, 0.25
 
 
 class Line(NamedTuple):
@@ -29,7 +31,19 @@ class Line(NamedTuple):
         if self.form == self.text:
             return False
         pattern = _ANY_TIME.join(map(re.escape, _loosely(self.form).split("#")))
-        return re.fullmatch(pattern, _loosely(guess)) is not None
+        guessed, printed = (re.fullmatch(pattern, _loosely(each)) for each in (guess, self.text))
+        if guessed and printed and len(printed.groups()) == 1:
+            return _is_near(guessed[1], printed[1])
+        return guessed is not None
+
+
+def _is_near(guess: str, time: str) -> bool:
+    """Whether a second or two have passed can be the whole question. A date cannot be guessed."""
+    guessed, printed = _DURATION.match(guess), _DURATION.match(time)
+    if not (guessed and printed):
+        return True
+    error = abs(float(guessed[0]) - float(printed[0]))
+    return error <= max(LEAST_TOLERANCE, TOLERATED_SHARE * float(printed[0]))
 
 
 def _loosely(text: str) -> str:

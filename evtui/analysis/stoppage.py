@@ -150,7 +150,9 @@ class Stoppage:
             is_rejected = None if settled is None else promises.was_rejected(result)
             # On real Node, a handler whose parameters throw rejects its result with no step.
             is_unclear = self._trace.runtime and function.has_patterns
-            is_skipped = is_rejected is not False and handover.method == "then" and not takes_errors
+            # A second handler takes the error, and so can fulfil the result.
+            may_have_failed = is_rejected is not False or handover.argument_count > 1
+            is_skipped = may_have_failed and handover.method == "then" and not takes_errors
             is_skipped &= not is_unclear or promises.follows_a_rejection(result)
             has_passed = settled is not None and not is_rejected
             if takes_errors and (has_passed or (other and coverage.has_run(other))):

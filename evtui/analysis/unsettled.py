@@ -187,7 +187,11 @@ class Promises:
                 return
             is_adoption = link.job.kind is JobKind.ADOPT
             if is_adoption or (link.act is Act.FOUND_SETTLED and not actor.is_hidden):
-                yield from self._only_rejection_by(link.step)
+                found = list(self._only_rejection_by(link.step))
+                # A promise that adopts another may itself have been waited for while pending.
+                yield from found or (
+                    [] if is_adoption else [Obstacle(Stop.REJECTED_ALREADY, link.step)]
+                )
                 return
             if not link.is_rejected:
                 return
@@ -198,7 +202,9 @@ class Promises:
                 yield Obstacle(Stop.REJECTED_OUTSIDE, link.step, link.site)
                 return
             if last is not None:
-                yield Obstacle(Stop.REJECTED, last, link.site or self._rejecter_at(last), actor)
+                # Behind unseen jobs, the link's statement only began those jobs.
+                site = (None if link.via else link.site) or self._rejecter_at(last)
+                yield Obstacle(Stop.REJECTED, last, site, actor)
                 return
             if not (actor.is_reaction or actor.kind is JobKind.ADOPT):
                 yield Obstacle(Stop.REJECTED, link.step, None, actor)
@@ -236,5 +242,3 @@ class Promises:
             live = self._rejecter_at(last) if last >= run.start else None
             if (site := live if trace.runtime else in_the_model) and not site.name:
                 yield Obstacle(Stop.REJECTED, last, site)
-                return
-        yield Obstacle(Stop.REJECTED_ALREADY, step)

@@ -40,6 +40,7 @@ class Handover(NamedTuple):
     method: str
     """The last name in the callee."""
     position: int
+    argument_count: int
     first_argument: Code | None
     """If that is another function, which is written out."""
     links_after: int | None
@@ -104,6 +105,7 @@ def handover_of(outline: Outline, node: Node) -> Handover | None:
         " ".join(text(callee).split()),
         text(method),
         given.index(node),
+        len(given),
         Code(given[0], Form.FUNCTION, outline) if has_other else None,
         _links_after(call),
     )

@@ -39,6 +39,7 @@ class Await(Enum):
     PLAIN = auto()
     RETURN_AWAIT = auto()
     YIELD = auto()
+    YIELD_STAR = auto()
     GENERATOR_RETURN = auto()
     FOR_AWAIT = auto()
     DISPOSAL = auto()
@@ -89,6 +90,8 @@ def await_form(trace: Trace, site: Site) -> Await:
     word = re.match(r"\w*", trace.excerpt(site))
     form = _AWAITS.get(word[0] if word else "", Await.DISPOSAL)
     line_before = site._replace(column=0, end_line=site.line, end_column=site.column)
+    if form is Await.YIELD and re.match(r"yield\s*\*", trace.excerpt(site)):
+        return Await.YIELD_STAR
     if form is Await.PLAIN and re.search(r"\breturn$", trace.excerpt(line_before)):
         return Await.RETURN_AWAIT
     return form

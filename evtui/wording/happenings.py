@@ -20,6 +20,7 @@ _PAUSES = {
     Await.PLAIN: "{} pauses, off the stack, to await a value",
     Await.RETURN_AWAIT: "{} pauses, off the stack, to await a value",
     Await.YIELD: "{} pauses: in an async generator, yield first awaits its value",
+    Await.YIELD_STAR: "{} pauses: yield* waits for the inner iterator's answer",
     Await.GENERATOR_RETURN: "{} pauses: in an async generator, return first awaits its value",
     Await.FOR_AWAIT: "{} pauses: for await waits for the iterator's answer",
     Await.DISPOSAL: "{} pauses to await a disposal",

@@ -83,7 +83,7 @@ _WORDS = {
     JobKind.OBSERVER: KindWords(
         "the page has changed, and this one microtask serves every observer",
         noun="observer",
-        scheduled="changed the page, which queued {}",
+        scheduled="made the first observed change to the page, which queued {}",
     ),
     JobKind.EVENT: KindWords(glyph="↯"),
     JobKind.INPUT: KindWords(glyph="↯"),

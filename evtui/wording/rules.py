@@ -180,10 +180,7 @@ SENTENCES = {
     Rule.FRAME_IN_STAGES: (
         "one frame runs both: first its events, then its animation callbacks, then resize observers"
     ),
-    Rule.BROWSER_CHOSE: (
-        "{a} and {b} ran in separate tasks; the recording does not show why the browser took them"
-        " in this order"
-    ),
+    Rule.BROWSER_CHOSE: "the recording does not show why the browser took {a} before {b}",
     Rule.QUEUED_FIRST: "{a} was queued before {b}, and " + _OLDEST_TASK,
 }
 

@@ -167,7 +167,7 @@ async def test_a_live_run_says_only_what_it_did(tmp_path):
         ("console.log('[/b]'); throw new Error('no')", ["[/b]"]),
         (
             "const t = Date.now(); setTimeout(() => console.log('took', Date.now() - t, 'ms'), 9)",
-            ["took 1000 ms"],
+            ["took 15 ms"],
         ),
     ],
 )

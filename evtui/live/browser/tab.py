@@ -27,6 +27,7 @@ MOST_NODES = 2_000
 BINDING = "$evtui_send"
 QUESTIONS = "/$evtui/"
 _HELLO = "hello"
+_REJECTION = "Uncaught (in promise)"
 _OUTDATED_HEADERS = ("content-length", "content-encoding", "etag")
 _NEVER_FINISH = ("eventsource", "websocket", "media")
 _MAP_BY_URL = re.compile(rb"(?<=//# sourceMappingURL=)(?!data:)[^\s'\"`]+(?=\s*\Z)")
@@ -78,6 +79,7 @@ class Tab:
         """Until the server has answered."""
         page, protocol, self._first_url = self._page, self._protocol, url
         protocol.on("Runtime.bindingCalled", self._receive)
+        protocol.on("Runtime.exceptionThrown", self._pass_on_rejection)
         protocol.on("Fetch.requestPaused", self._intercept)
         page.on("request", self._began)
         page.on("requestfinished", self._finished)
@@ -150,6 +152,25 @@ class Tab:
                 document.receive(call["payload"])
         except Exception as error:
             self._on_fault(error)
+
+    async def _pass_on_rejection(self, thrown: dict[str, Any]) -> None:
+        """Some are reported only here, and fire no event in the page."""
+        details = thrown["exceptionDetails"]
+        context, text = details.get("executionContextId"), details["text"]
+        if context not in self._by_context or not text.startswith(_REJECTION):
+            return
+        # The browser may hold back the error itself, and give only its words.
+        reason = details.get("exception", {"value": text.removeprefix(_REJECTION).strip()})
+        is_primitive = "exception" in details and "objectId" not in reason
+        call = {
+            "executionContextId": context,
+            "functionDeclaration": f"(reason) => {RUNTIME_NAME}.rejected(reason)",
+            "arguments": [{key: reason[key] for key in ("objectId", "value") if key in reason}],
+            "silent": True,
+        }
+        if not is_primitive:  # One cannot be told from another that an event has reported.
+            with suppress(Error):
+                await self._protocol.send("Runtime.callFunctionOn", call)
 
     def _begin_document(self, context: int) -> None:
         """One that no server sent, such as an error page, is not recorded."""

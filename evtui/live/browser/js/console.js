@@ -5,6 +5,7 @@ const clock = require('./clock.js');
 const {
   Map,
   Object,
+  WeakMap,
   apply,
   array,
   builtIn,
@@ -123,6 +124,8 @@ for (const name of ['warn', 'error', 'trace']) METHODS[name] = (given) => print(
 
 /** The events of errors. Only once one is over is it known whether a listener has cancelled it. */
 const reported = list();
+/** @type {WeakMap<object, true>} */
+const toldByEvents = new WeakMap();
 
 function writeReports() {
   while (reported.length > 0 && reported[0].event.eventPhase === 0) {
@@ -131,16 +134,29 @@ function writeReports() {
     const isRejection = !(event instanceof ErrorEvent);
     const value = isRejection ? event.reason : (event.error ?? event.message);
     const { rejectedStep, rejectedAt } = isRejection ? followed(event.promise) : NO_PROMISE;
-    const kind = isRejection ? Mark.UNHANDLED : Mark.UNCAUGHT;
-    addMark(
-      rejectedStep === NONE ? step : rejectedStep,
-      kind,
-      rejectedAt.site,
-      addString(withoutQueries(preview(value))),
-    );
-    write(STDERR, `Uncaught ${isRejection ? '(in promise) ' : ''}${textOf(value)}`, NONE);
+    if (isRejection && isObject(value)) toldByEvents.set(value, true);
+    report(value, isRejection, rejectedStep === NONE ? step : rejectedStep, rejectedAt.site);
   }
 }
+
+/** @type {(value: unknown, isRejection: boolean, step: number, site: number, brief?: string) => void} */
+function report(value, isRejection, step, site, brief = preview(value)) {
+  const kind = isRejection ? Mark.UNHANDLED : Mark.UNCAUGHT;
+  addMark(step, kind, site, addString(withoutQueries(brief)));
+  write(STDERR, `Uncaught ${isRejection ? '(in promise) ' : ''}${textOf(value)}`, NONE);
+}
+
+/**
+ * The browser has reported it. It fires no event if no script of this origin made the rejection,
+ * as when `response.json()` fails.
+ * @param {any} reason The error, or only its words.
+ */
+function hearRejection(reason) {
+  writeReports();
+  if (!toldByEvents.has(reason) && cells[Slot.CALLBACKS_STARTED] > 0)
+    report(reason, true, nextStep() - 1, NONE, isObject(reason) ? preview(reason) : reason);
+}
+
 const NO_PROMISE = { rejectedStep: NONE, rejectedAt: { site: NONE } };
 
 /** @param {any} event */
@@ -168,4 +184,4 @@ function start() {
     apply(addEventListener, global, [type, hearError, true]);
 }
 
-module.exports = { start, writeReports };
+module.exports = { hearRejection, start, writeReports };

@@ -8,7 +8,7 @@ const { NONE } = require('../../../runtime/js/stack.js');
 const { addAmendment } = require('../../../runtime/js/tables.js');
 const { Entry } = require('../../js/entries.js');
 const { intercept, interceptClass } = require('./intercept.js');
-const { beginTask, joinFrame } = require('./tasks.js');
+const { beginTask, isStillIn, joinFrame, watchForEnd } = require('./tasks.js');
 const { askedFor, call, placeMicrotask } = require('./turns.js');
 
 /** @typedef {ReturnType<typeof askedFor>} Waiting */
@@ -70,6 +70,12 @@ function watchObservers(name, kind, queue, begin) {
   });
 }
 
+/** One task calls all the observers that have news. @param {Waiting} entry */
+function beginObservers(entry) {
+  if (!isStillIn(JobKind.TASK_OBSERVER)) beginTask(Stage.TASK, entry);
+  watchForEnd();
+}
+
 function start() {
   watchRequests('AnimationFrame', JobKind.FRAME, Queue.RENDER, frames, (_, time) =>
     joinFrame(time),
@@ -78,9 +84,7 @@ function start() {
   watchObservers('MutationObserver', JobKind.OBSERVER, Queue.MICROTASKS, placeMicrotask);
   watchObservers('ResizeObserver', JobKind.FRAME_OBSERVER, Queue.RENDER, () => joinFrame());
   for (const name of ['IntersectionObserver', 'PerformanceObserver'])
-    watchObservers(name, JobKind.TASK_OBSERVER, Queue.TASKS, (entry) =>
-      beginTask(Stage.TASK, entry),
-    );
+    watchObservers(name, JobKind.TASK_OBSERVER, Queue.TASKS, beginObservers);
 }
 
 module.exports = { hasWaiting: () => frames.size + idles.size > 0, start };

@@ -131,6 +131,11 @@ Object.assign(probes, {
         each.playState === 'running' && each.effect.getComputedTiming().endTime < Infinity,
     ),
   elementOf: page.elementOf,
+  /** evtui calls it between tasks. @param {unknown} reason */
+  rejected(reason) {
+    close();
+    output.hearRejection(reason);
+  },
 });
 
 observer.beforeStep = (kind, site) => {

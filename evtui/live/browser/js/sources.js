@@ -10,11 +10,11 @@ const { nameOf } = require('./internals.js');
 const { markers } = require('./markers.js');
 const { beginTask, joinFrame, task, watchForEnd } = require('./tasks.js');
 
-const { MessageEvent, UIEvent, document } = global;
+const { FocusEvent, HTMLDialogElement, MessageEvent, UIEvent, document } = global;
 const { addEventListener } = global.EventTarget.prototype;
-const OF_A_FRAME = /^(scroll|scrollend|resize|(transition|animation).*)$/;
+const OF_A_FRAME = /^(scroll|scrollend|resize|fullscreenchange|(transition|animation).*)$/;
 const OF_A_DEVICE = /^(pointer|mouse|key|touch|wheel|click)/;
-const OF_A_FORM = /^(input|change|submit|reset|select|toggle)$/;
+const OF_A_FORM = /^(input|change|submit|reset)$/;
 const OF_AN_INTERACTION =
   /^(pointer|mouse|key)(down|up|press)$|click|input|change|submit|focus|blur/;
 const OF_LOADING = /^(DOMContentLoaded|load|readystatechange|pageshow)$/;
@@ -44,7 +44,17 @@ let interaction = null;
 let isKeyDown = false;
 
 /** @type {(event: any) => boolean} */
-const isInput = (event) => event instanceof UIEvent || !!regexp.exec(OF_A_FORM, event.type);
+function isInput(event) {
+  // `autofocus` moves the focus with no user.
+  if (event instanceof FocusEvent) return interaction !== null;
+  return event instanceof UIEvent || !!regexp.exec(OF_A_FORM, event.type);
+}
+
+/** @type {(event: any) => boolean} */
+const isOfAFrame = ({ type, target }) =>
+  !!regexp.exec(OF_A_FRAME, type) ||
+  nameOf(target) === 'MediaQueryList' ||
+  (type === 'close' && target instanceof HTMLDialogElement);
 
 /** @param {any} event */
 const inputName = ({ type, target }) => `${type} ${nameOf(target)}`;
@@ -84,7 +94,7 @@ function isInTheSameTask(event) {
 /** The browser is about to call a listener, on an empty stack. @param {any} event */
 function beginEvent(event) {
   if (event === task.event) return;
-  if (regexp.exec(OF_A_FRAME, event.type) || nameOf(event.target) === 'MediaQueryList') joinFrame();
+  if (isOfAFrame(event)) joinFrame();
   else if (!isInTheSameTask(event)) {
     const entry = entryFor(event);
     beginTask(Stage.TASK, entry, entry.kind === JobKind.INPUT ? Priority.INPUT : undefined);

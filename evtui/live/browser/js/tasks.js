@@ -75,6 +75,9 @@ function beginTask(stage, entry = null, priority = Priority.USER_VISIBLE) {
   if (entry?.isWaiting) enterTask();
 }
 
+/** Whether the running task is of that kind, and has not been seen to end. @param {number} kind */
+const isStillIn = (kind) => task.mayGoOn && task.entry?.kind === kind;
+
 /** A frame's callbacks share a time stamp, which its events and observers do not give. */
 function joinFrame(timeStamp = NaN) {
   const isAnother = timeStamp > task.timeStamp;
@@ -132,6 +135,7 @@ module.exports = {
   beginTask,
   enterCallback,
   enterTask,
+  isStillIn,
   joinFrame,
   joinTasks,
   shown,

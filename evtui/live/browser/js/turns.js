@@ -20,7 +20,15 @@ const { NOBODY, UNKNOWN, thisStep, through } = require('../../js/causes.js');
 const { Entry, causeNow, turn } = require('../../js/entries.js');
 const { beginCallback } = require('../../js/values.js');
 const { assume, markers, queueMarker } = require('./markers.js');
-const { beginTask, enterCallback, enterTask, shown, task, watchForEnd } = require('./tasks.js');
+const {
+  beginTask,
+  enterCallback,
+  enterTask,
+  isStillIn,
+  shown,
+  task,
+  watchForEnd,
+} = require('./tasks.js');
 
 /** @typedef {InstanceType<typeof Entry>} Waiting */
 
@@ -181,7 +189,7 @@ function openUnseen(site) {
     ? placeMicrotask(new Entry(JobKind.MICROTASK, Queue.MICROTASKS, '', NOWHERE))
     : new Entry(JobKind.UNSEEN, NONE, site === NONE ? 'callback' : '', NOWHERE);
   if (!isMicrotask) {
-    beginUnseenTask();
+    if (!isStillIn(JobKind.UNSEEN_TASK)) beginUnseenTask();
     watchForEnd();
   }
   entry.isShown = true;
