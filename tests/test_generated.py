@@ -1,7 +1,10 @@
 """Generated programs print on the model what they print on the real runtime."""
 
+from subprocess import TimeoutExpired
+
 import pytest
 
+from evtui.errors import EXIT_LIMIT
 from tests.support.generator import generate
 from tests.support.io_generator import module_graph, socket_program, stream_program
 from tests.support.model import printed, record
@@ -20,7 +23,11 @@ def both_ways(request):
 
     def run(program):
         replay = record(program, request.param)
-        return {"stdout": printed(replay), "exit": replay.trace.ending.exit_code}, real(program)
+        exit_code = replay.trace.ending.exit_code
+        try:
+            return {"stdout": printed(replay), "exit": exit_code}, real(program)
+        except TimeoutExpired:  # Node loops for ever, and the model must say so.
+            return exit_code, EXIT_LIMIT
 
     return run
 

@@ -190,6 +190,16 @@ def questions(files):
         row(name, f"{len(found['outcomes'])}", f"{medians(elapsed, [command])[0]:.1f} s")
 
 
+def exports(files):
+    row = table("From a recording", "`.html`", "`.md`", "`.svg`", "`.json`")
+    for name in "a short puzzle", "a mixed million steps":
+        saved = files[name].with_suffix(".evtrace")
+        elapsed([*EVTUI, "record", files[name], "-o", saved])
+        outputs = (saved.with_suffix(suffix) for suffix in (".html", ".md", ".svg", ".json"))
+        times = medians(elapsed, [[*EVTUI, "record", saved, "-o", each] for each in outputs])
+        row(name, *(f"{seconds:.1f} s" for seconds in times))
+
+
 def scale(files):
     row = table("`record`, from 50,000 to 500,000", "Time", "Memory")
     path = next(iter(files.values())).with_name("scaled.js")
@@ -227,7 +237,7 @@ def main():
     compileall.compile_dir(Path(evtui.__file__).parent, quiet=1)
     parts = {
         part.__name__: part
-        for part in (start, keys, values, recording, cores, browser, questions, scale)
+        for part in (start, keys, values, recording, cores, browser, questions, exports, scale)
     }
     programs = PROGRAMS | IN_A_BROWSER | RACES
     with tempfile.TemporaryDirectory() as folder:
