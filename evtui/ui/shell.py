@@ -1,5 +1,6 @@
 """The screen. It draws a session, and keeps up as the session's run grows or is replaced."""
 
+import asyncio
 import sys
 import time
 from collections.abc import Callable
@@ -31,14 +32,13 @@ PROGRESS_EVERY_S = 0.1
 WARM_UP_EVERY_S, PAUSE_BEFORE_WARM_UP_S = 0.3, 0.03
 THREAD_TURN_S = 0.0003
 """A key passes through several threads. Each would wait Python's usual 5 ms for a busy one."""
-_LOADED_AHEAD = "evtui.ui.panes.findings", "evtui.ui.screens.dialogs"
+_LOADED_AHEAD = "evtui.ui.panes.findings", "evtui.ui.screens.dialogs", "evtui.wording.why"
 
 
-def _get_ready(replay: Replay) -> None:
-    """Work that a key in a long run would otherwise wait for. A jump needs the flows it passes."""
+def _load_ahead() -> None:
+    """The first screen does not wait for these, and nor should the first question."""
     for module in _LOADED_AHEAD:
         import_module(module)
-    flows_of(replay)
 
 
 class Shell(App[None]):
@@ -77,6 +77,7 @@ class Shell(App[None]):
         sys.setswitchinterval(THREAD_TURN_S)
         self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
+        self.set_timer(WARM_UP_EVERY_S, partial(asyncio.to_thread, _load_ahead))
 
     def on_unmount(self) -> None:
         self.session.close()
@@ -162,7 +163,8 @@ class Shell(App[None]):
         may_wait = replay.trace.ending or not session.launch.live
         if may_wait and is_long(replay) and (replay, len(replay)) != self._indexed:
             self._indexed = replay, len(replay)
-            self.run_worker(session.background.run(partial(_get_ready, replay)), group="index")
+            # A jump needs the flows that it passes.
+            self.run_worker(session.background.run(partial(flows_of, replay)), group="index")
 
     def _warn_of_what_is_missing(self) -> None:
         session, trace = self.session, self.session.trace
