@@ -72,10 +72,8 @@ class RacingPool(ThreadPool):
             elif usual * UNEVEN_THREADS + race.jitter < other.shown - clock:
                 highs.append(other.finish.plus(-1))
         time = race.window(lows, highs)
-        operation, changes = (
-            self._operation_for(job, name, arguments),
-            changes_disk(name, arguments),
-        )
+        operation = self._operation_for(job, name, arguments)
+        changes = changes_disk(name, arguments)
         work = Work(job, name, operation, clock, time, finish, uses_disk(name), changes)
         work.reading = now if is_heavy else None
         self.in_flight.append(work)
