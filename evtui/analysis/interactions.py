@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from evtui.launch import Input
 from evtui.model.browser.keyboard import key_name
-from evtui.trace.page import DOCUMENT, Node
-from evtui.trace.replay import Moment
+from evtui.trace.page import DOCUMENT, Node, Page
+from evtui.trace.replay import Moment, Replay
 
 MOST_NODES_SEARCHED = 2_000
 
@@ -44,8 +44,16 @@ WAIT = Interaction("wait", DOCUMENT, "while time passes", "", [], is_delegated=F
 
 
 def interactions(moment: Moment) -> list[Interaction]:
+    return _offered_by(moment.page())
+
+
+def interactions_now(replay: Replay) -> list[Interaction]:
+    """Of a real page. What has been seen since its last step belongs to one that may never come."""
+    return _offered_by(Page(replay.page(), len(replay.trace)))
+
+
+def _offered_by(page: Page) -> list[Interaction]:
     """Elements that listen come first, and then those whose events bubble up to a listener."""
-    page = moment.page()
     heard_above = [set(page.listeners_on(DOCUMENT)) - _NOT_BUBBLING]
     found = [
         Interaction(action, DOCUMENT, "the page", "", sorted(heard), is_delegated=False)

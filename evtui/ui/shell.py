@@ -1,11 +1,11 @@
 """The screen. It draws a session, and keeps up as the session's run grows or is replaced."""
 
-import asyncio
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from threading import Thread
 
 from textual.app import App, ComposeResult
 
@@ -77,7 +77,7 @@ class Shell(App[None]):
         sys.setswitchinterval(THREAD_TURN_S)
         self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
-        self.set_timer(WARM_UP_EVERY_S, partial(asyncio.to_thread, _load_ahead))
+        self.set_timer(WARM_UP_EVERY_S, Thread(target=_load_ahead, daemon=True).start)
 
     def on_unmount(self) -> None:
         self.session.close()

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from evtui.analysis.findings import findings
-from evtui.analysis.interactions import interactions
+from evtui.analysis.interactions import interactions_now
 from evtui.debugger.document import Document
 from evtui.debugger.session import Session
 from evtui.recorders import start_recorder
@@ -35,8 +35,8 @@ async def send(pilot, choice, *keys):
         return choice in " ".join(" ".join(screen(pilot)).split())
 
     await until(lambda: "ready" in printed(pilot.app.session.trace))
-    cursor = pilot.app.session.cursor  # The page's rows can belong to a step that is yet to come.
-    await until(lambda: interactions(cursor.replay.at(cursor.last)))
+    replay = pilot.app.session.whole
+    await until(lambda: choice in (f"{i.action} {i.target}" for i in interactions_now(replay)))
     await pilot.press("i")
     await until(is_offered)
     options = pilot.app.screen.query_one("OptionList")

@@ -28,7 +28,7 @@ async def appears(pilot, wanted):
 
 async def answer(pilot, *lines):
     for line in lines:
-        await until(lambda: pilot.app.screen.query("Input"))
+        await until(lambda: any(each.has_focus for each in pilot.app.screen.query("Input")))
         pilot.app.screen.query_one("Input").value = line
         await pilot.press("enter")
 

@@ -5,7 +5,7 @@ import signal
 from bisect import bisect_left
 
 from evtui import platforms
-from evtui.analysis.interactions import WAIT, interactions
+from evtui.analysis.interactions import WAIT, interactions, interactions_now
 from evtui.errors import Ended, Reason
 from evtui.launch import Input
 from evtui.text import duration
@@ -64,7 +64,7 @@ class Interacting(Controller):
             self.show(
                 f"This page has gone. {'J goes to the new one' if is_open else 'r opens it again'}."
             )
-        elif choices := interactions(now):
+        elif choices := interactions_now(now.replay):
             self.shell.push_screen(InteractScreen(choices, now), take)
         else:
             self.show("Nothing in the page listens for what a user can do.")
