@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 
 from evtui.debugger.background import Background
+from tests.support.model import launch
 from tests.support.screen import screen, until
 
 PUZZLE = """setTimeout(() => console.log('timer'))
@@ -87,6 +88,15 @@ async def test_a_mark_outlasts_a_move_but_not_its_run(debugger, gate):
         gate.set()
         await settle(pilot)
         assert session.marked is None
+
+
+async def test_the_old_run_can_be_drawn_once_a_shorter_one_has_replaced_it(debugger):
+    async with debugger(PUZZLE) as pilot:
+        await pilot.press("end")
+        await pilot.app.session.replace_run(launch("1"))
+        pilot.app.query_one("Sentence").redraw()
+        await pilot.pause()
+        assert "has ended" in text(pilot)
 
 
 async def test_a_trace_holds_still_until_even_a_cancelled_thread_has_ended(debugger, gate):

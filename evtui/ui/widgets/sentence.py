@@ -19,6 +19,8 @@ class Sentence(Canvas):
             roles = "key"
         else:
             text, roles = (view.notice, "key") if view.notice else (narrate(view.moment), "")
+        # A run that has just been replaced is still on screen, and its steps are not the cursor's.
+        is_plain = is_plain and view.moment.replay is view.session.cursor.replay
         is_stop = is_plain and view.session.cursor.breakpoints.stops_at(view.moment.step)
         if is_stop and (reason := view.session.cursor.breakpoints.reason_at(view.moment.step)):
             text = f"{reason} {text}"
