@@ -13,6 +13,7 @@ from evtui.trace.schema import Source
 from evtui.ui.app import Debugger
 from evtui.ui.palette import DARK
 from evtui.ui.widgets.canvas import Canvas
+from tests.support.screen import until
 
 OUTPUT = Path(__file__).parents[1] / "docs/stepping.svg"
 SIZE, SECONDS_EACH = (110, 33), 1.8
@@ -47,6 +48,7 @@ async def animation():
                 if session.cursor.is_at_end:
                     return picture(screens, DARK, "Stepping through a program", SECONDS_EACH)
                 await pilot.press("s")
+                await until(lambda: not pilot.app.input_queue.is_busy)
 
 
 if __name__ == "__main__":

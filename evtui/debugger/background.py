@@ -1,9 +1,9 @@
 """Questions about a long trace, worked out on other threads while the screen goes on."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from threading import Thread
 from typing import TypeVar
 
@@ -28,6 +28,16 @@ class Background:
     async def until_idle(self) -> None:
         while self._working:
             await self._is_idle.wait()
+
+    @contextmanager
+    def pause_recording(self) -> Iterator[None]:
+        """Nothing is added to a trace meanwhile."""
+        self._working += 1
+        self._is_idle.clear()
+        try:
+            yield
+        finally:
+            self._let_go()
 
     async def run(self, work: Callable[[], T]) -> T:
         """The trace is still the same when this returns. Cancelling it only drops the answer."""

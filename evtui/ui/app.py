@@ -1,14 +1,10 @@
 """The debugger: the screen, with a controller for each group of actions."""
 
-from collections.abc import Iterable
-from functools import partial
 from inspect import isawaitable
 from typing import ClassVar
 
 from textual import actions as textual_actions
-from textual.app import SystemCommand
 from textual.binding import BindingType
-from textual.screen import Screen
 
 from evtui.debugger.session import Session
 from evtui.ui import actions
@@ -31,7 +27,8 @@ from evtui.ui.shell import Shell
 class Debugger(Shell):
     TITLE = "evtui"
     CSS_PATH = "app.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = actions.bindings()
+    ENABLE_COMMAND_PALETTE = False  # Ours replaces Textual's, and does not open over a dialog.
+    BINDINGS: ClassVar[list[BindingType]] = [*actions.bindings(), ("ctrl+p", "command_palette")]
 
     def __init__(
         self,
@@ -64,13 +61,6 @@ class Debugger(Shell):
         for controller in self.controllers.values():
             controller.start()
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for name, help, call in (
-            *actions.commands(self.session.launch.host),
-            *self.sharing.commands(),
-        ):
-            yield SystemCommand(name, help, partial(self.run_action, call))
-
     async def action_do(self, call: str) -> None:
         """A method of a controller, written as an action is: `moving.move('STEP', False)`."""
         if self.predicting.refuses(call):
@@ -91,8 +81,12 @@ class Debugger(Shell):
     def action_command_palette(self) -> None:
         from evtui.ui.screens.commands import Commands
 
-        if not isinstance(self.screen, Commands):
-            self.push_screen(Commands(id="--command-palette"))
+        async def run(call: str | None) -> None:
+            if call:
+                await self.run_action(call)
+
+        commands = [*actions.commands(self.session.launch.host), *self.sharing.commands()]
+        self.push_screen(Commands(commands), run)
 
     def action_zoom(self) -> None:
         self.board.toggle_zoom()

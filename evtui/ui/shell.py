@@ -7,6 +7,7 @@ from functools import partial
 from importlib import import_module
 from threading import Thread
 
+from textual import events
 from textual.app import App, ComposeResult
 
 from evtui.analysis.flows import flows_of
@@ -16,6 +17,7 @@ from evtui.errors import Reason
 from evtui.trace.replay import Replay
 from evtui.trace.schema import Dropped
 from evtui.ui.errands import Errands
+from evtui.ui.input_queue import InputQueue, is_from_terminal
 from evtui.ui.palette import DARK, LIGHT, PLAIN, textual_theme
 from evtui.ui.panes.pane import Pane
 from evtui.ui.rows import Jump, Shown
@@ -50,6 +52,7 @@ class Shell(App[None]):
         sentence_bar = Sentence(self.view)
         self._bars = [Header(self.view), sentence_bar, ControlBar(self.view)]
         self.errands = Errands(self, self.view, sentence_bar.redraw)
+        self.input_queue = InputQueue(self, session.background, super().on_event)
         self._indexed: tuple[Replay, int] | None = None
         self.before_redraw: list[Callable[[], None]] = []
         """For controllers that act on wherever the cursor has got to, however it got there."""
@@ -76,11 +79,18 @@ class Shell(App[None]):
     def on_mount(self) -> None:
         sys.setswitchinterval(THREAD_TURN_S)
         self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
+        self.input_queue.start()
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
         self.set_timer(WARM_UP_EVERY_S, Thread(target=_load_ahead, daemon=True).start)
 
     def on_unmount(self) -> None:
         self.session.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        if is_from_terminal(event):
+            await self.input_queue.put(event)
+        else:
+            await super().on_event(event)
 
     def on_pane_followed(self, event: Pane.Followed) -> None:
         self._go_to(event.target)

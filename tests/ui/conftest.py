@@ -1,6 +1,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from textual.pilot import Pilot
 
 from evtui.debugger.document import Document
 from evtui.debugger.session import Session
@@ -9,6 +10,7 @@ from evtui.recorders import start_recorder
 from evtui.trace.feed import Feed
 from evtui.ui.app import Debugger
 from tests.support.model import chunks_of, launch
+from tests.support.screen import until
 
 NEVER_S = 3600
 
@@ -19,6 +21,18 @@ class Finished(Feed):
 
     def read(self):
         return next(self._chunks)
+
+
+@pytest.fixture(autouse=True)
+def pilot_waits_for_held_keys(monkeypatch):
+    """Textual's pilot does not know that the debugger may still be holding a key."""
+    press = Pilot.press
+
+    async def press_and_wait(pilot, *keys):
+        await press(pilot, *keys)
+        await until(lambda: not (pilot.app.is_running and pilot.app.input_queue.is_busy))
+
+    monkeypatch.setattr(Pilot, "press", press_and_wait)
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import OptionList
 
 from evtui.debugger.breakpoints import Breakpoints, When
@@ -13,12 +12,13 @@ from evtui.hosts import Host
 from evtui.trace.kinds import Stage
 from evtui.ui.actions import STAGE_KEYS
 from evtui.ui.panes.stage import BREAKPOINT_MARKS
+from evtui.ui.screens.modal import Dialog, Options
 from evtui.wording.stages import stage_title
 
 
-class BreakpointScreen(ModalScreen[None]):
+class BreakpointScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,ctrl+c,B,q", "dismiss"),
+        Binding("escape,ctrl+c,B,q", "close"),
         Binding("space", "change"),
         *(Binding(key, f"change('{key}')") for key in set(STAGE_KEYS.values())),
     ]
@@ -28,7 +28,7 @@ class BreakpointScreen(ModalScreen[None]):
         self._breakpoints, self._host, self._stages = breakpoints, host, host.stages
 
     def compose(self) -> ComposeResult:
-        options = OptionList(*map(self._prompt, self._stages), classes="dialog")
+        options = Options(*map(self._prompt, self._stages), classes="dialog")
         options.border_title = "Stop on entering"
         options.border_subtitle = "Space changes · Esc closes"
         yield options

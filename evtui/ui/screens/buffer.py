@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
-from textual.screen import ModalScreen
 from textual.widgets import Static, TextArea
 
 from evtui.debugger.drafts import Draft
@@ -19,6 +18,7 @@ from evtui.source.pasted import Cleaned, clean
 from evtui.text import without_escapes
 from evtui.trace.schema import Source
 from evtui.ui.screens.dialogs import Chooser, plain
+from evtui.ui.screens.modal import Dialog
 from evtui.wording.pasting import cleaning_sentence
 
 KEEP_FOR_LATER = "Keep it for later: Ctrl+O lists it"
@@ -63,7 +63,7 @@ def _cleaned(text: str) -> Cleaned:
     return clean(text, is_valid)
 
 
-class BufferScreen(ModalScreen[None]):
+class BufferScreen(Dialog[None]):
     DEFAULT_CSS = "BufferScreen .dialog Static.news { margin: 0; color: $text-success; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+r,ctrl+s,f5", "run", priority=True),
@@ -145,17 +145,17 @@ class BufferScreen(ModalScreen[None]):
             self._say(objection)
         else:
             self.draft.discard()  # The document has its own now.
-            self.dismiss()
+            self.close()
 
     def action_leave(self) -> None:
         def take(answer: str | None) -> None:
             if answer == "discard":
                 self.draft.discard()
             if answer:
-                self.dismiss()
+                self.close()
 
         if self.unsaved_text is None:
-            self.dismiss()
+            self.close()
         else:
             answers = [("Keep editing", ""), ("Discard it", "discard"), (KEEP_FOR_LATER, "later")]
             self.app.push_screen(Chooser("This text is not saved", answers), take)
@@ -192,7 +192,7 @@ class FileScreen(BufferScreen):
             if objection := await self._run(text):
                 self._say(f"Saved. {objection}")
             else:
-                self.dismiss()
+                self.close()
 
     def _ask_about_conflict(self) -> None:
         async def take(answer: str | None) -> None:
@@ -202,7 +202,7 @@ class FileScreen(BufferScreen):
                 if warning := self.draft.keep(self._buffer.program):
                     self._say(warning)
                 else:
-                    self.dismiss()
+                    self.close()
 
         answers = [
             ("Keep editing", ""),

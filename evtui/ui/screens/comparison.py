@@ -7,19 +7,19 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from evtui.analysis.comparison import Comparison
 from evtui.ui.screens.dialogs import plain
+from evtui.ui.screens.modal import Dialog
 from evtui.wording.comparison import comparison_sentences, comparison_table
 
 MOST_ROWS = 40
 FRAME_WIDTH = 5
 
 
-class ComparisonScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,X,q", "dismiss")]
+class ComparisonScreen(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,X,q", "close")]
 
     def __init__(self, comparison: Comparison) -> None:
         super().__init__()

@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from evtui.text import one_row
+from evtui.ui.screens.modal import Dialog, Options
 
 T = TypeVar("T")
 LONGEST_CHOICE = 400
@@ -20,12 +20,15 @@ def plain(text: str) -> Content:
     return Content(one_row(text))
 
 
-class Chooser(ModalScreen[T], Generic[T]):
+class Chooser(Dialog[T], Generic[T]):
     """Given a function in place of the choices, it has a field for what to search for."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,ctrl+c,q", "dismiss"),
-        *(Binding(key, f"step('{action}')") for key, action in (("up", "up"), ("down", "down"))),
+        Binding("escape,ctrl+c,q", "close"),
+        Binding("up", "step('cursor_up')"),
+        Binding("down", "step('cursor_down')"),
+        Binding("pageup", "step('page_up')"),
+        Binding("pagedown", "step('page_down')"),
     ]
 
     def __init__(
@@ -39,7 +42,7 @@ class Chooser(ModalScreen[T], Generic[T]):
         self._title, self._introduction, self._verb = title, introduction, verb
         self._search = choices if callable(choices) else None
         self.choices = list(choices("") if callable(choices) else choices)
-        self.options = OptionList(*self._prompts(), compact=True)
+        self.options = Options(*self._prompts(), compact=True)
         self.options.can_focus = self._search is None
 
     def _prompts(self) -> list[Content]:
@@ -58,8 +61,9 @@ class Chooser(ModalScreen[T], Generic[T]):
     def compose_list(self) -> ComposeResult:
         yield self.options
 
-    def action_step(self, direction: str) -> None:
-        (self.options.action_cursor_up if direction == "up" else self.options.action_cursor_down)()
+    async def action_step(self, action: str) -> None:
+        """Moves in the list while the search field has the focus."""
+        await self.options.run_action(action)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         assert self._search
@@ -71,11 +75,11 @@ class Chooser(ModalScreen[T], Generic[T]):
         self.options.action_select()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self.choices[event.option_index][1])
+        self.close(self.choices[event.option_index][1])
 
 
-class Prompt(ModalScreen[str]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "dismiss")]
+class Prompt(Dialog[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close")]
 
     def __init__(self, title: str, example: str, text: str, accept: Callable[[str], str]) -> None:
         """`accept` returns an objection, which keeps the dialog open, or else nothing."""
@@ -97,4 +101,4 @@ class Prompt(ModalScreen[str]):
             self._objection.update(plain(objection))
             self._objection.display = True
         else:
-            self.dismiss(text)
+            self.close(text)

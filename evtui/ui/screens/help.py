@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from evtui.ui import actions
+from evtui.ui.screens.modal import Dialog
 
 _MORE_KEYS = [
     ("1 to 8", "Breakpoint on a panel's phase or drain; or click the panel"),
@@ -42,8 +42,8 @@ def _table(heading: str, rows: list[tuple[str, str]], key_width: int) -> Static:
     return Static(Content("\n").join([Content.styled(heading, "bold"), *lines]))
 
 
-class HelpScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,question_mark,q", "dismiss")]
+class HelpScreen(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,question_mark,q", "close")]
 
     def compose(self) -> ComposeResult:
         travels = [

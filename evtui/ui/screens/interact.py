@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 
 from evtui.analysis.interactions import Interaction
 from evtui.launch import Input
@@ -18,6 +17,7 @@ from evtui.text import one_row
 from evtui.trace.replay import Moment
 from evtui.ui.rows import fit
 from evtui.ui.screens.dialogs import plain
+from evtui.ui.screens.modal import Dialog, Options
 
 ROW_WIDTH = 70
 _KEY_NAMES = {name.lower().removeprefix("arrow"): name for name in KEYS if len(name) > 1}
@@ -55,11 +55,11 @@ def _labelled(question: str, field: widgets.Input) -> tuple[widgets.Static, widg
     return label, field
 
 
-class FormScreen(ModalScreen[tuple[str, int]]):
+class FormScreen(Dialog[tuple[str, int]]):
     """It returns the input's text and its gap."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,ctrl+c", "dismiss"),
+        Binding("escape,ctrl+c", "close"),
         Binding("tab,shift+tab,down,up", "other_field", priority=True),
     ]
 
@@ -89,7 +89,7 @@ class FormScreen(ModalScreen[tuple[str, int]]):
         except ValueError as error:
             self._objection.update(plain(str(error)))
         else:
-            self.dismiss((self._text.value, gap))
+            self.close((self._text.value, gap))
 
 
 def _prompt(choice: Interaction) -> Content:
@@ -100,8 +100,8 @@ def _prompt(choice: Interaction) -> Content:
     return Content.assemble(*fit([action, *target], ROW_WIDTH, right))
 
 
-class InteractScreen(ModalScreen[Input]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,i,q", "dismiss")]
+class InteractScreen(Dialog[Input]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c,i,q", "close")]
 
     def __init__(self, choices: list[Interaction], moment: Moment) -> None:
         super().__init__()
@@ -109,7 +109,7 @@ class InteractScreen(ModalScreen[Input]):
         self._chosen: Interaction | None = None
 
     def compose(self) -> ComposeResult:
-        options = widgets.OptionList(*map(_prompt, self._choices), classes="dialog")
+        options = Options(*map(_prompt, self._choices), classes="dialog")
         options.border_title = "Do this to the page, now"
         options.border_subtitle = "Enter chooses · Esc closes"
         yield options
@@ -119,12 +119,12 @@ class InteractScreen(ModalScreen[Input]):
     ) -> None:
         chosen = self._chosen = self._choices[event.option_index]
         if chosen.action == "click":
-            self.dismiss(chosen.input_at(self._moment))
+            self.close(chosen.input_at(self._moment))
             return
         if form := _FORMS.get(chosen.action):
 
             def take(answers: tuple[str, int] | None) -> None:
-                self.dismiss(chosen.input_at(self._moment, *answers) if answers else None)
+                self.close(chosen.input_at(self._moment, *answers) if answers else None)
 
             event.option_list.display = False
             self.app.push_screen(FormScreen(chosen.input_at(self._moment).label, form), take)
@@ -143,13 +143,13 @@ class InteractScreen(ModalScreen[Input]):
 
     def on_input_submitted(self, event: widgets.Input.Submitted) -> None:
         assert self._chosen
-        self.dismiss(self._chosen.input_at(self._moment, event.value))
+        self.close(self._chosen.input_at(self._moment, event.value))
 
     def on_key(self, event: events.Key) -> None:
         if self._chosen and self._chosen.action == "key":
             event.stop()
             name = _KEY_NAMES.get(event.key, event.character)
             if name in KEYS:
-                self.dismiss(self._chosen.input_at(self._moment, name))
+                self.close(self._chosen.input_at(self._moment, name))
             elif event.key == "tab":
-                self.dismiss()
+                self.close()

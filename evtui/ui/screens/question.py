@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from evtui.analysis.prediction import Guess, Prediction
@@ -16,6 +15,7 @@ from evtui.debugger.session import Session
 from evtui.source.literal_prints import literal_prints
 from evtui.ui.panes.source import SourcePane
 from evtui.ui.screens.dialogs import LONGEST_CHOICE, Chooser, plain
+from evtui.ui.screens.modal import Dialog, Options
 from evtui.ui.widgets.canvas import View
 
 NOTHING_MORE = "(nothing more)"
@@ -31,9 +31,9 @@ class VerdictScreen(Chooser[bool]):
     """Says why a guess was wrong, under the step that decides it."""
 
 
-class QuestionScreen(ModalScreen[None]):
+class QuestionScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,ctrl+c", "dismiss"),
+        Binding("escape,ctrl+c", "close"),
         Binding("up", "pick(-1)"),
         Binding("down", "pick(1)"),
         Binding("tab", "hint"),
@@ -60,7 +60,7 @@ class QuestionScreen(ModalScreen[None]):
         self._choices: list[tuple[str, bool]] = []
         self._source = SourcePane(View(session, session.cursor.replay.at(0)))
         self._field = Input(placeholder="your answer…", compact=True)
-        self._options = OptionList(compact=True)
+        self._options = Options(compact=True)
         self._source.can_focus = self._options.can_focus = self._source.is_boxed = False
         self._title, self._printed, self._feedback, self._keys = (
             Static(id=name) for name in ("title", "printed", "feedback", "keys")

@@ -1,0 +1,139 @@
+"""Keys and clicks that arrive in one read act as they do when they come one by one."""
+
+import random
+
+import pytest
+from textual._xterm_parser import XTermParser
+
+from evtui.debugger.breakpoints import When
+from evtui.source.files import scenarios
+from evtui.trace.kinds import Stage
+from evtui.ui.screens.dialogs import Chooser, Prompt
+from tests.conftest import node_command, thorough
+from tests.support.model import EVTUI
+from tests.support.random_input import (
+    DOWN,
+    ENTER,
+    ESCAPE,
+    PAGE_DOWN,
+    UP,
+    click,
+    send_random_input,
+)
+from tests.support.screen import screen, until
+from tests.support.terminal import Terminal
+
+CLASSIC = scenarios()["classic"]
+CTRL_P = "\x10"
+
+
+async def send(pilot, text):
+    """As one read from the terminal."""
+    for event in XTermParser().feed(text):
+        pilot.app.post_message(event)
+    await pilot.pause()
+    await until(lambda: not pilot.app.input_queue.is_busy)
+
+
+@pytest.mark.parametrize("seed", [0, *thorough(*range(1, 6))])
+async def test_a_batch_leaves_the_screen_that_slow_typing_does(debugger, seed):
+    """These keys start no worker, whose progress would depend on the time."""
+    rng = random.Random(seed)
+    keys = [*"ssaaSpbBwwmzlo?/18\t", CTRL_P + "step\r", UP, DOWN, PAGE_DOWN, *[ENTER, ESCAPE] * 4]
+    inputs = [
+        click(rng.randint(1, 80), rng.randint(2, 20)) if rng.random() < 0.2 else rng.choice(keys)
+        for _ in range(40)
+    ]
+    results = []
+    for batches in [[each] for each in inputs], [inputs[n : n + 10] for n in range(0, 40, 10)]:
+        async with debugger(CLASSIC, measures=False) as pilot:
+            screens, sent = [], 0
+            for batch in batches:
+                await send(pilot, "".join(batch))
+                if (sent := sent + len(batch)) % 10 == 0:
+                    screens.append(screen(pilot))
+            results.append(screens)
+    assert results[0] == results[1]
+
+
+async def test_a_command_is_opened_typed_and_chosen_in_one_read(debugger):
+    async with debugger(CLASSIC) as pilot:
+        await send(pilot, f"{CTRL_P}break on poll\rss")
+        cursor = pilot.app.session.cursor
+        assert (cursor.breakpoints.stages, cursor.step) == ({Stage.POLL: When.ALWAYS}, 2)
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("/a", ENTER * 2),
+        ("h", ENTER * 2),
+        ("=1", ENTER * 2),
+        ("?", ESCAPE * 2),
+        (CTRL_P, ENTER * 2),
+        (CTRL_P, click(10, 6) * 2),
+    ],
+    ids=["search", "hosts", "prompt", "help", "palette", "clicks in the palette"],
+)
+async def test_a_dialog_closes_once(debugger, opening, closing):
+    async with debugger(CLASSIC) as pilot:
+        await send(pilot, opening)
+        assert len(pilot.app.screen_stack) == 2
+        await send(pilot, closing)
+        assert len(pilot.app.screen_stack) == 1 and pilot.app.is_running
+
+
+async def test_a_dialog_that_ends_under_another_leaves_that_one_open(debugger):
+    async with debugger(CLASSIC) as pilot:
+        answers, lower, upper = [], Prompt("", "", "", str), Chooser("", [("Yes", "upper")])
+        for dialog in lower, upper:
+            await pilot.app.push_screen(dialog, answers.append)
+        lower.close("lower")
+        lower.close("again")
+        assert pilot.app.screen is upper
+        await send(pilot, ENTER)
+        await until(lambda: len(answers) == 2)
+        assert (answers, len(pilot.app.screen_stack)) == (["upper", "lower"], 1)
+
+
+async def test_no_command_can_change_the_run_under_a_question(debugger):
+    async with debugger(CLASSIC) as pilot:
+        await send(pilot, f"u{CTRL_P}")
+        assert "What prints next?" in screen(pilot)[0] and len(pilot.app.screen_stack) == 2
+
+
+@pytest.mark.parametrize("opening", [CTRL_P, "h", "B"])
+async def test_a_list_with_no_room_can_be_paged(debugger, opening):
+    async with debugger(CLASSIC, size=(5, 2)) as pilot:
+        await send(pilot, f"{opening}{PAGE_DOWN}n{PAGE_DOWN}{ESCAPE}s")
+        assert pilot.app.session.cursor.step == 1
+
+
+def test_a_live_program_and_its_trace_go_on_after_two_enters(tmp_path):
+    node_command(24)
+    path, go = tmp_path / "waits.js", tmp_path / "go"
+    path.write_text(
+        "const timer = setInterval(() => {\n"
+        "  if (require('fs').existsSync(`${__dirname}/go`)) console.log(6 * 7, 'came')\n"
+        "}, 50)"
+    )
+    with Terminal([*EVTUI, "--live", path]) as terminal:
+        terminal.wait_for("step 1/")
+        terminal.send("/timer")
+        terminal.wait_for("waits.js:1")
+        terminal.send("\r\r\x1b[F")
+        terminal.wait_until(lambda: "waits.js:1" not in terminal.text)
+        go.touch()
+        terminal.wait_for("42 came")
+
+
+@pytest.mark.parametrize("lesson", ["classic", "clicks"])
+def test_random_keys_clicks_and_resizes(tmp_path, lesson):
+    """A random key or click may quit, and the next seed then sends the rest."""
+    left = 300
+    for seed in range(10):
+        handled, crash, hang = send_random_input([lesson], tmp_path, seed, left)
+        assert (crash, hang) == ("", "")
+        if not (left := left - handled):
+            return
+    pytest.fail("the debugger kept quitting")
