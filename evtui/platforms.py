@@ -173,6 +173,29 @@ def terminal_device() -> str:
     return "CONIN$" if is_windows() else "/dev/tty"
 
 
+def save_terminal_modes() -> Callable[[], None]:
+    """Returns a function that restores them, unless the terminal has gone. Windows does nothing."""
+    if sys.platform == "win32":
+        return lambda: None
+    import termios
+
+    modes = termios.tcgetattr(0)
+
+    def restore() -> None:
+        with suppress(termios.error):
+            termios.tcsetattr(0, termios.TCSANOW, modes)
+
+    return restore
+
+
+def is_in_background() -> bool:
+    """Whether another job has the terminal, as the shell does after Ctrl+Z."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            return os.tcgetpgrp(0) != os.getpgrp()
+    return False
+
+
 def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 

@@ -17,7 +17,7 @@ from evtui.runtime.bundle import PACKAGE
 LAYERS = """
     text platforms signals errors trace.kinds trace.schema hosts model.schedules live.plans launch
     trace source runtime model live recorders analysis wording debugger ui exports
-    ui.controllers.sharing ui.app ui.start cli __main__
+    ui.controllers.sharing ui.app ui.watchdog ui.start cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {
     "textual": "ui",

@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 from evtui.cli import arguments
 from evtui.errors import EXIT_CANNOT_RUN, EXIT_INTERRUPTED, EXIT_SIGNAL, Ended, fault, misuse
 from evtui.hosts import BROWSER
-from evtui.launch import MILLION, Launch, Live
+from evtui.launch import Launch, Live
 from evtui.live.plans import Plan, parse_page_trial, parse_plan
-from evtui.recorders import start_recorder
+from evtui.recorders import open_recording, start_recorder
 from evtui.signals import on_termination
 from evtui.source.files import read_program, scenarios
 from evtui.trace.feed import Feed, Stored
@@ -172,13 +172,9 @@ def _launch(args: argparse.Namespace) -> Launch:
 
 
 def _stored(args: argparse.Namespace) -> Stored:
-    from evtui.trace.recording import read_recording
-
     if args.host or args.schedule:
         raise misuse(f"{args.file} is a recording, so it cannot be run in another way")
-    host, *wholes = read_recording(Path(args.file), args.limits.memory * MILLION)
-    launch = Launch(wholes[0].sources[0], args.file, host, args.limits, is_stored=True)
-    return Stored(launch, *wholes)
+    return open_recording(args.file, args.limits)
 
 
 def _run_headless(args: argparse.Namespace, feed: Feed) -> int:

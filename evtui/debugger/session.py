@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from evtui.analysis.flows import flows_of
@@ -12,9 +13,10 @@ from evtui.debugger.after_trim import follow_trim, subject_after_trim
 from evtui.debugger.background import Background, is_long
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
+from evtui.debugger.drafts import Draft
 from evtui.errors import Ended
 from evtui.launch import Input, Launch
-from evtui.recorders import start_recorder
+from evtui.recorders import open_recording, start_recorder
 from evtui.source.files import scenario_name
 from evtui.trace.feed import Feed
 from evtui.trace.kinds import Queue
@@ -56,6 +58,8 @@ class Session:
         self.races: Races | None = None
         """Once a search for other orders has ended."""
         self.background = Background()
+        self.trace_lock = Lock()
+        """Held while a trace grows, so that another thread can save it whole."""
         self._hunt: Hunt | None = None
         self._past: Past | None = None
         self._inspector: Inspector | None = None
@@ -160,7 +164,8 @@ class Session:
             chunk = await asyncio.get_running_loop().run_in_executor(_READERS, feed.read)
             await self.background.until_idle()
             dropped = replay.trace.dropped
-            replay.add(chunk)
+            with self.trace_lock:
+                replay.add(chunk)
             if replay is cursor.replay:
                 if replay.trace.dropped != dropped:
                     self._follow_trim(dropped)
@@ -198,11 +203,21 @@ class Session:
     ) -> None:
         """The old run stays until the new one has reached the step, and if it raises `Ended`."""
         if launch.live:
-            self._feed.close()  # It may hold a port that the new run needs.
+            await self._stop_live_program()  # It may hold a port that the new run needs.
+        await self._replace_feed(start_recorder(launch), step, keeps_breakpoints)
+
+    async def _stop_live_program(self) -> None:
+        """It may take seconds to clean up, and the screen goes on meanwhile."""
+        if self.launch.live:
+            await asyncio.to_thread(self._feed.close)
+
+    async def _replace_feed(self, feed: Feed, step: int, keeps_breakpoints: bool) -> None:
+        replay = Replay(feed.launch.host)
         with ExitStack() as unless_taken:
-            feed, replay = unless_taken.enter_context(start_recorder(launch)), Replay(launch.host)
+            unless_taken.enter_context(feed)
             while len(replay) <= step and not replay.trace.ending:
                 _add(replay, await asyncio.to_thread(feed.read))
+            await self._stop_live_program()
             unless_taken.pop_all()
         self._feed.close()
         self._feed, self._processes = feed, [(feed, replay)]
@@ -234,6 +249,14 @@ class Session:
         if not is_same:
             self.document.close()
             self.document = document
+
+    async def load_rescued(self, rescued: Draft) -> None:
+        """A trace that an earlier debugger saved as it ended. Raises `Ended` if it is damaged."""
+        feed = await asyncio.to_thread(open_recording, str(rescued.path), self.launch.limits)
+        await self._replace_feed(feed, 0, keeps_breakpoints=False)
+        self.document.close()
+        self.document = Document(feed.launch)
+        self.document.draft, self.document.is_unsaved = rescued, True
 
     def has_a_file_changed(self) -> bool:
         """Since the last call."""
@@ -320,8 +343,8 @@ class Session:
         """For a race in a live run. Raises `Ended` if it cannot run."""
         from evtui.analysis.hunt import Hunt
 
-        self._feed.close()  # It may hold a port that the hunt's runs need.
         hunt = self._hunt = Hunt(self.launch)
+        await self._stop_live_program()  # It may hold a port that the hunt's runs need.
         result = asyncio.ensure_future(asyncio.to_thread(hunt.run))
         try:
             while not (await asyncio.wait([result], timeout=SEARCH_PROGRESS_EVERY_S))[0]:

@@ -83,8 +83,10 @@ class Shell(App[None]):
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)
         self.set_timer(WARM_UP_EVERY_S, Thread(target=_load_ahead, daemon=True).start)
 
-    def on_unmount(self) -> None:
-        self.session.close()
+    @property
+    def fault(self) -> BaseException | None:
+        """The error that has ended the screen. Textual has no public way to give it."""
+        return getattr(self._exception, "error", self._exception)  # A worker's comes wrapped.
 
     async def on_event(self, event: events.Event) -> None:
         if is_from_terminal(event):

@@ -3,25 +3,20 @@
 import asyncio
 import gc
 import os
-import signal
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from evtui import platforms
 from evtui.debugger.breakpoints import When, Where
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.document import Document
 from evtui.debugger.session import Session
-from evtui.errors import EXIT_SIGNAL, misuse
+from evtui.errors import EXIT_SIGNAL, cannot_run, misuse
 from evtui.hosts import Host
-from evtui.signals import on_termination
 from evtui.trace.feed import Feed, HeadStart
 from evtui.trace.kinds import STDIN, Mark, Stage
+from evtui.ui.watchdog import Watchdog
 from evtui.wording.phrases import needs_the_model
-
-if TYPE_CHECKING:
-    from evtui.ui.app import Debugger
 
 LONG_SOURCE = 20_000
 
@@ -58,24 +53,17 @@ def debug(
     app = Debugger(session, theme == "light", picks, saves_values, flow)
     # Textual's own report of an error would show the program's values, among its variables.
     app.error_console.quiet = True
-    asyncio.run(_run_until_signalled(app))
-    if error := app._exception:  # It has no public way to give the error itself.
-        raise getattr(error, "error", error)
-    return app.return_code or 0
+    watchdog = Watchdog(app, saves_values)
+    asyncio.run(watchdog.run_app())
+    if error := watchdog.take_fault():
+        raise error
+    if watchdog.signal:
+        return EXIT_SIGNAL + watchdog.signal
+    if app.return_code is None:  # Textual gives no error when its input thread fails.
+        from evtui.wording.rescuing import UNREADABLE_TERMINAL
 
-
-async def _run_until_signalled(app: "Debugger") -> None:
-    """An exception from a signal handler can stop Textual half-way, with its threads running."""
-    loop = asyncio.get_running_loop()
-
-    def leave(number: int, _: object) -> None:
-        if signal.Signals(number).name == "SIGHUP":  # Writing to the terminal would now fail.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        app.editing.close_editor()
-        loop.call_soon_threadsafe(app.exit, None, EXIT_SIGNAL + number)
-
-    on_termination(leave)
-    await app.run_async()
+        raise cannot_run(UNREADABLE_TERMINAL)
+    return app.return_code
 
 
 def _set_breakpoint(cursor: Cursor, where: Where) -> None:

@@ -1,4 +1,4 @@
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import pytest
 from textual.pilot import Pilot
@@ -53,7 +53,8 @@ def debugger(monkeypatch):
             session = Session(feed, Document(feed.launch))
             while whole and not session.trace.ending:
                 session.cursor.replay.add(feed.read())
-            async with Debugger(session).run_test(size=size) as pilot:
-                yield pilot
+            with closing(session):
+                async with Debugger(session).run_test(size=size) as pilot:
+                    yield pilot
 
     return opened

@@ -1,6 +1,6 @@
 """A real page in the debugger."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import pytest
 
@@ -25,8 +25,8 @@ def without_a_display(monkeypatch):
 
 @asynccontextmanager
 async def opened(start):
-    with start_recorder(start) as feed:
-        async with Debugger(Session(feed, Document(start))).run_test(size=(120, 40)) as pilot:
+    with start_recorder(start) as feed, closing(Session(feed, Document(start))) as session:
+        async with Debugger(session).run_test(size=(120, 40)) as pilot:
             yield pilot
 
 

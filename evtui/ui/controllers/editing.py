@@ -13,7 +13,6 @@ from evtui.debugger.drafts import Draft
 from evtui.errors import Ended, Reason
 from evtui.hosts import BROWSER, HOSTS, NODE, Host
 from evtui.launch import Live
-from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.schema import Source
 from evtui.ui.controllers.controller import Controller
 from evtui.ui.shell import Shell
@@ -191,10 +190,13 @@ class Editing(Controller):
     # Opening and leaving.
 
     def open(self) -> None:
+        from evtui.debugger.rescued_traces import RescuedTrace
         from evtui.ui.screens.picker import PickerScreen
 
         async def take(name: str | Draft | None) -> None:
-            if isinstance(name, Draft):
+            if isinstance(name, RescuedTrace):
+                await self._open_rescued(name)
+            elif isinstance(name, Draft):
                 self._open_buffer(self.session.document.successor(None), name)
             elif name == "":
                 self._open_buffer(self.session.document.successor(None))
@@ -205,6 +207,21 @@ class Editing(Controller):
             self.shell.push_screen(PickerScreen(self.session.document.draft), take)
 
         self._unless_text_is_lost(pick)
+
+    async def _open_rescued(self, rescued: Draft) -> None:
+        from evtui.wording.rescuing import OPENED
+
+        try:
+            await self.session.load_rescued(rescued)
+        except Ended as ended:
+            self.show(sentence(ending_message(ended.ending)))
+        else:
+            await self.shell.show_new_run(keeps_place=False)
+            self.show(OPENED)
+
+    @property
+    def _has_rescued_trace(self) -> bool:
+        return self.session.launch.is_stored and self.session.document.is_unsaved
 
     def open_lesson(self, name: str) -> None:
         async def load() -> None:
@@ -241,7 +258,10 @@ class Editing(Controller):
                 await go_on()
 
         answers = [("Save it as a file…", "save"), ("Discard it", "discard"), ("Go back", "")]
-        self.shell.push_screen(Chooser("This program is not saved", answers), take)
+        title = (
+            "This trace is not saved" if self._has_rescued_trace else "This program is not saved"
+        )
+        self.shell.push_screen(Chooser(title, answers), take)
 
     def save(self, go_on: Callable[[], Awaitable[None]] | None = None) -> None:
         from evtui.ui.screens.dialogs import Prompt
@@ -259,8 +279,8 @@ class Editing(Controller):
             elif name:
                 self.reload()
 
-        if self.session.launch.live and not go_on:
-            self._save_trace()
+        if self._has_rescued_trace or (self.session.launch.live and not go_on):
+            self._save_trace(go_on)
         elif self.session.document.is_users_file:
             self.show("This program is a file already.")
         else:
@@ -268,23 +288,35 @@ class Editing(Controller):
                 Prompt("Save as a new file", "", self.session.document.name, save), saved
             )
 
-    def _save_trace(self) -> None:
+    def _save_trace(self, go_on: Callable[[], Awaitable[None]] | None) -> None:
+        from evtui.debugger.rescued_traces import recording_name
         from evtui.trace.saving import check_output, free_name, save
         from evtui.ui.screens.dialogs import Prompt
         from evtui.wording.saving import saved_sentence
+
+        # A rescued trace has values only if they were asked for, and saving it must not lose them.
+        keeps_values = (
+            any(len(each.trace.values) for each in self.session.replays)
+            if self._has_rescued_trace
+            else self._saves_values
+        )
 
         def accept(name: str) -> str:
             replays, output = self.session.replays, Path(os.path.expanduser(name))  # noqa: PTH111
             try:
                 check_output(output)
-                output = save(replays, output, self._saves_values)
+                output = save(replays, output, keeps_values)
             except (Ended, OSError, ValueError) as error:
                 return sentence(f"cannot save it: {error}")
-            self.show(sentence(saved_sentence(replays, output, self._saves_values)))
+            self.show(sentence(saved_sentence(replays, output, keeps_values)))
             return ""
 
-        name = free_name(
-            Path(Path(self.session.trace.sources[0].name).name).with_suffix(RECORDING_SUFFIX)
-        )
-        title = f"Save the trace, {'with' if self._saves_values else 'without'} its values"
-        self.shell.push_screen(Prompt(title, "", str(name), accept))
+        async def saved(name: str | None) -> None:
+            if name and self._has_rescued_trace:
+                self.session.document.discard_draft()
+            if name and go_on:
+                await go_on()
+
+        name = free_name(recording_name(self.session.cursor.replay))
+        title = f"Save the trace, {'with' if keeps_values else 'without'} its values"
+        self.shell.push_screen(Prompt(title, "", str(name), accept), saved)

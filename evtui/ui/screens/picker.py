@@ -1,4 +1,4 @@
-"""Chooses a lesson, an empty buffer, or text that was left unsaved."""
+"""Chooses a lesson, an empty buffer, or text or a trace that was left unsaved."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ from textual.widgets import OptionList, Static
 
 from evtui.debugger.drafts import Draft, left_drafts
 from evtui.debugger.progress import read_progress
+from evtui.debugger.rescued_traces import MOST_KEPT, RescuedTrace, left_traces
 from evtui.source.course import Lesson, chapters
 from evtui.trace.kinds import STDIN
 from evtui.trace.schema import Source
@@ -16,10 +17,17 @@ from evtui.ui.listing import Listing
 from evtui.ui.palette import style
 from evtui.ui.screens.dialogs import Chooser
 from evtui.wording.lessons import chapter_heading, progress_mark
+from evtui.wording.rescuing import rescued_preview, rescued_title
 
 LONGEST_PREVIEW = 5_000
 _EMPTY = "+  Paste or type a program"
 _EMPTY_PREVIEW = "// An empty buffer, for a script or a page.\n// To open a file: evtui FILE"
+
+
+def _draft_title(draft: Draft, text: str) -> str:
+    if isinstance(draft, RescuedTrace):
+        return rescued_title(draft.path)
+    return f"Unsaved: {' '.join(text[:200].split())}"
 
 
 class PickerScreen(Chooser[str | Draft]):
@@ -29,9 +37,10 @@ class PickerScreen(Chooser[str | Draft]):
         self._chapters, self._progress = chapters(), read_progress()
         self._lessons = [lesson for lessons in self._chapters.values() for lesson in lessons]
         self._sources = {lesson.name: lesson.source for lesson in self._lessons}
+        traces = [(each, rescued_preview(each.path, at, MOST_KEPT)) for each, at in left_traces()]
         self._drafts = {
             draft: Source(STDIN, text)
-            for draft, text in left_drafts()
+            for draft, text in (*traces, *left_drafts())
             if not (open_draft and open_draft.path == draft.path)
         }
         self._preview = Static(id="preview")
@@ -42,7 +51,7 @@ class PickerScreen(Chooser[str | Draft]):
         wanted = text.casefold()
         for draft, source in self._drafts.items():
             if wanted in f"unsaved {source.text}".casefold():
-                yield f"↺  Unsaved: {' '.join(source.text[:200].split())}", draft
+                yield f"↺  {_draft_title(draft, source.text)}", draft
         if wanted in _EMPTY.casefold():
             yield _EMPTY, ""
         if not wanted:
