@@ -41,6 +41,7 @@ class Ended(Exception):
         self.ending = Ending(reason, exit_code, message, is_unmodelled)
 
 
+EXIT_FAILURE = 1
 EXIT_USAGE = 2
 EXIT_FAULT = 70
 EXIT_LIMIT = 124

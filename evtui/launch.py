@@ -19,6 +19,7 @@ class Limits(NamedTuple):
     memory: int = 2_000
     source: int = 5
     search: int = 15
+    run: int = 300
     trace: int = 150
     page: int = 10
 
@@ -29,6 +30,7 @@ class Limits(NamedTuple):
 
 
 MILLION = 1_000_000
+NODE_ON_PATH = "node"
 UNITS = {
     "iterations": "loop iterations",
     "callbacks": "callbacks",
@@ -41,6 +43,7 @@ UNITS = {
     "trace": "MB of live trace",
     "page": "real seconds for a live page to go quiet",
     "search": "real seconds of searching for other orders",
+    "run": "real seconds for a hunt's first run",
 }
 
 
@@ -63,12 +66,14 @@ class Input(NamedTuple):
 class Live(NamedTuple):
     """How to run it on real Node, or in a real browser."""
 
-    node: str = "node"
+    node: str = NODE_ON_PATH
     shows_internals: bool = False
     passes_through: bool = False
     """It writes to evtui's own output streams."""
     is_headless: bool = False
-    """It gets evtui's own input and terminal."""
+    """It gets evtui's own input, terminal and standard error."""
+    shows_output: bool = False
+    """Where its standard output does not pass through, that goes to evtui's standard error."""
     notes_values: bool = True
     is_command: bool = False
     """The launch's arguments are the whole command, and its path is in the project's folder."""
@@ -118,6 +123,11 @@ class Launch(NamedTuple):
     def can_rerun(self) -> bool:
         """Values, other orders and other hosts each need the model to run it again."""
         return not (self.live or self.is_stored)
+
+    @property
+    def shares_the_terminal(self) -> bool:
+        """Whether a real program can write to evtui's standard error at any moment."""
+        return bool(self.live and self.live.is_headless and not self.host.has_page)
 
     @property
     def schedule_id(self) -> str:

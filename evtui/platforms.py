@@ -6,15 +6,17 @@ Every process imports it as it starts, so each function imports its own librarie
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import socket
     from subprocess import Popen
     from threading import Condition
+    from typing import BinaryIO
 
     from psutil import Process
 
@@ -136,15 +138,99 @@ def signal_group(group: int, number: int) -> None:
         os.killpg(group, number)
 
 
+def spawn(
+    words: list[str], environment: dict[str, str], streams: list[int], has_own_session: bool
+) -> int:
+    """Starts a child with these descriptors as its standard streams. Returns its process id."""
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows has no supervisor")
+    os.environ["PATH"] = environment["PATH"]  # The command is looked up on the caller's PATH.
+    actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
+    return os.posix_spawnp(
+        words[0],
+        words,
+        environment,
+        file_actions=[*actions, *((os.POSIX_SPAWN_CLOSE, stream) for stream in streams)],
+        setsid=has_own_session,
+        setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these for itself.
+    )
+
+
+def leave_session() -> None:
+    if sys.platform != "win32":
+        with suppress(PermissionError):  # This process leads a session already.
+            os.setsid()
+
+
+def adopt_orphans() -> bool:
+    """Makes this process the parent of each descendant whose own parent ends. Only Linux can."""
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    set_child_subreaper = 36  # From prctl(2).
+    return bool(ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0) == 0)
+
+
+def ended_children() -> Iterator[tuple[int, int]]:
+    """Waits for each child until none is left, and gives its id and status as `Popen` would."""
+    with suppress(ChildProcessError):
+        while True:
+            pid, status = os.waitpid(-1, 0)
+            yield pid, os.waitstatus_to_exitcode(status)
+
+
+def has_children() -> bool:
+    """Whether this process may have any. Only Linux is asked."""
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return False
+    return True
+
+
+def send_with_descriptors(
+    connection: "socket.socket", data: bytes, descriptors: Sequence[int]
+) -> None:
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows cannot pass descriptors")
+    import socket
+
+    if descriptors:
+        socket.send_fds(connection, [data], descriptors)
+    else:
+        connection.sendall(data)
+
+
+def receive_with_descriptors(connection: "socket.socket", size: int) -> tuple[bytes, list[int]]:
+    """Takes at most three descriptors, as many as a process has standard streams."""
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows cannot pass descriptors")
+    import socket
+
+    return socket.recv_fds(connection, size, 3)[:2]
+
+
+def unnamed_file() -> "BinaryIO":
+    """A file whose writes all go to its end. On Linux it is in memory, so no disk can fill."""
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows records no Node")
+    import fcntl
+    import tempfile
+
+    if sys.platform == "linux":
+        file: BinaryIO = os.fdopen(os.memfd_create("evtui-output"), "r+b", buffering=0)
+    else:
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)
+    return file
+
+
 def make_named_pipe(path: Path) -> None:
     if sys.platform == "win32":
         raise NotImplementedError("Windows has no pipes among its files")
     os.mkfifo(path)
-
-
-def make_blocking(descriptor: int) -> None:
-    if sys.platform != "win32":
-        os.set_blocking(descriptor, True)
 
 
 def stack_limit_kb() -> int | None:

@@ -20,15 +20,16 @@ LAYERS = """
     ui.controllers.sharing ui.app ui.watchdog ui.start cli __main__
 """.split()  # noqa: SIM905
 ONLY_IN = {
-    "textual": "ui",
-    "rich": "ui",
-    "pygments": "ui",
-    "greenlet": "model",
-    "psutil": "platforms",
-    "resource": "platforms",
-    "tree_sitter": "source",
-    "selectolax": "source",
-    "cssselect": "source",
+    ("textual", "ui"),
+    ("rich", "ui"),
+    ("pygments", "ui"),
+    ("greenlet", "model"),
+    ("psutil", "platforms"),
+    ("psutil", "live"),
+    ("resource", "platforms"),
+    ("tree_sitter", "source"),
+    ("selectolax", "source"),
+    ("cssselect", "source"),
 }
 TREES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
@@ -77,7 +78,7 @@ def test_each_library_stays_in_its_part():
     used = {
         (name.split(".")[0], each.split(".")[0]) for each in TREES for name in imported_by(each)
     }
-    assert {pair for pair in used if pair[0] in ONLY_IN} == set(ONLY_IN.items())
+    assert {pair for pair in used if pair[0] in dict(ONLY_IN)} == ONLY_IN
 
 
 def test_no_code_compares_the_name_of_a_host():

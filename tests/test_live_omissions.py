@@ -24,7 +24,7 @@ CASES = {
     "other options": (
         "require('child_process').execSync(`NODE_OPTIONS= ${process.execPath} b.js`)",
         "",
-        "a child process, from a.js:1",
+        "the process that ran b.js",
     ),
     "bun": ("require('child_process').exec('bun b.js')", "", "a child process, from a.js:1"),
 }

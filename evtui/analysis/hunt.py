@@ -2,9 +2,9 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from enum import Enum, auto
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -58,7 +58,6 @@ class Hunt:
         assert launch.live
         self.launch, self.bound_ms, self._jobs = launch, launch.live.plan.bound_ms, jobs
         self._trials = Trials(launch)
-        self._on_progress: Callable[[], None] = lambda: None
         self._began = self._deadline = time.monotonic()
         self.plain: Trial | None = None
         self.unsteady: Trial | None = None
@@ -71,14 +70,22 @@ class Hunt:
         self.compares_output = self.is_confirming = False
         self.first_failure_s: float | None = None
 
+    @property
+    def killed(self) -> list[str]:
+        """The names of the processes that outlasted SIGTERM."""
+        return self._trials.killed
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
     def stop(self) -> None:
         """From any thread."""
         self._trials.stop()
 
-    def run(self, on_progress: Callable[[], None] = lambda: None) -> None:
-        self._on_progress, self._began = on_progress, time.monotonic()
-        self._deadline = self._began + self.launch.limits.search
-        with ThreadPoolExecutor(self._jobs) as pool:
+    def run(self) -> None:
+        self._began = time.monotonic()
+        with closing(self._trials), ThreadPoolExecutor(self._jobs) as pool:
             try:
                 with suppress(Stopped):
                     self.end = self._search(pool)
@@ -86,15 +93,18 @@ class Hunt:
                 self.stop()
 
     def _search(self, pool: ThreadPoolExecutor) -> End:
-        plain = self._note(self._trials.run(Plan(self.bound_ms), self.launch.limits.search))
+        limits = self.launch.limits
+        plain = self._note(self._trials.run(Plan(self.bound_ms), max(limits.run, limits.search)))
+        self._deadline = time.monotonic() + limits.search
         if not plain.log.threads:
             said = plain.stderr.strip()[-300:]
-            raise cannot_run(f"`{self.launch.source.name}` ran nothing on Node. {said}".strip())
+            what = "no Node that evtui could reach" if plain.unfollowed else "nothing on Node"
+            raise cannot_run(f"`{self.launch.source.name}` ran {what}. {said}".strip())
         if plain.exit_code is None:
             return End.PLAIN_RUN_DID_NOT_END
         self.plain, self.plain_runs = plain, 1
         has_duration = _DURATION.search(plain_text(plain.stdout + plain.stderr))
-        self.compares_output = plain.exit_code == 0 and not has_duration
+        self.compares_output = plain.exit_code == 0 and not (has_duration or plain.is_output_cut)
         planner = Planner(plain)
         for trial in self._tried(pool, planner.plans()):
             planner.learn(trial)
@@ -127,7 +137,6 @@ class Hunt:
     def _note(self, trial: Trial) -> Trial:
         self.runs += 1
         self.orders.add(trial.log.order)
-        self._on_progress()
         return trial
 
     def _run_plain(self) -> bool:
@@ -165,7 +174,7 @@ class Hunt:
     # From a suspect to a race.
 
     def _pursue(self, suspect: Trial) -> None:
-        seen_at, self.is_confirming = time.monotonic() - self._began, True
+        seen_at, self.is_confirming = self.seconds, True
         if race := self._confirmed(suspect):
             from evtui.live.holds.places import Places
 

@@ -9,7 +9,7 @@ from evtui.analysis.idling import idles_from
 from evtui.analysis.races import Races
 from evtui.cli.explore import search
 from evtui.cli.reporting import read_whole, report
-from evtui.errors import EXIT_CANNOT_RUN, Reason
+from evtui.errors import EXIT_CANNOT_RUN, EXIT_FAILURE, Reason
 from evtui.model.recorder import ModelRecorder
 from evtui.text import one_row
 from evtui.trace.feed import Feed
@@ -20,8 +20,7 @@ from evtui.trace.store import Trace
 from evtui.wording.findings import finding_words
 from evtui.wording.omissions import omissions
 from evtui.wording.orders import incomplete_search_sentence
-
-EXIT_FINDINGS = 1
+from evtui.wording.stopping import failure_sentence
 
 
 class _UntilIdle(Feed):
@@ -64,14 +63,15 @@ def check(replay: Replay, feed: Feed) -> int:
     assert trace.ending
     if trace.ending.reason is Reason.CANNOT_RUN:
         return report(trace.ending)
-    if found:
-        return EXIT_FINDINGS
+    if failure := feed.failure():
+        sys.stdout.flush()
+        print(failure_sentence(failure, has_findings=bool(found)), file=sys.stderr)
+    if found or failure:
+        return EXIT_FAILURE
     if any(omissions(each.trace) for each in replays):
         print("No verdict: nothing was found, but not everything was recorded.", file=sys.stderr)
         return EXIT_CANNOT_RUN
-    status = feed.wait() if feed.launch.live and feed.launch.live.is_command else 0
-    failure = f" The command itself failed, with exit code {status}." if status else ""
-    print(f"No findings.{failure}", file=sys.stderr)
+    print("No findings.", file=sys.stderr)
     if exploration.gap:
         print(one_row(incomplete_search_sentence(exploration)), file=sys.stderr)
     return 0

@@ -3,9 +3,10 @@
 import sys
 from difflib import SequenceMatcher
 
-from evtui.analysis.hunt import End, Hunt
-from evtui.cli.listing import EXIT_RACE, Listed, print_json, print_outcome, progress
-from evtui.errors import EXIT_INTERRUPTED, EXIT_LIMIT
+from evtui.analysis.hunt import Hunt
+from evtui.cli.listing import EXIT_RACE, Listed, print_json, print_outcome
+from evtui.cli.status_line import StatusLine
+from evtui.errors import EXIT_CANNOT_RUN, EXIT_FAILURE, EXIT_INTERRUPTED, EXIT_LIMIT
 from evtui.launch import Launch
 from evtui.live.holds.trials import Trial
 from evtui.text import counted, one_row, plain_text
@@ -19,6 +20,7 @@ from evtui.wording.hunt import (
 )
 
 MOST_LINES = 40
+MOST_FAILURE_LINES = 200
 MOST_COMPARED = 2_000
 
 
@@ -26,8 +28,8 @@ def hunt_races(launch: Launch, jobs: int, as_json: bool) -> int:
     hunt, was_interrupted = Hunt(launch, jobs), False
     print(f"evtui: {EFFECTS}", file=sys.stderr)
     try:
-        with progress(lambda: progress_text(hunt)) as show:
-            hunt.run(show)
+        with StatusLine(lambda: f"Searching: {progress_text(hunt)}"):
+            hunt.run()
     except KeyboardInterrupt:
         was_interrupted = True
     outcomes = [(hunt.plain, "no delays")] if hunt.plain else []
@@ -35,6 +37,7 @@ def hunt_races(launch: Launch, jobs: int, as_json: bool) -> int:
         outcomes.append((hunt.race.trial, race_clause(hunt, hunt.race)))
     elif hunt.unsteady:
         outcomes.append((hunt.unsteady, "no delays either, and the cause is not known"))
+    fails = bool(hunt.plain and hunt.plain.exit_code)
     if as_json:
         print_json(
             [_listed(*each) for each in outcomes],
@@ -45,15 +48,19 @@ def hunt_races(launch: Launch, jobs: int, as_json: bool) -> int:
             summary=hunt_summary(hunt),
         )
     else:
-        for number, (trial, choice) in enumerate(outcomes if outcomes[1:] else (), 1):
-            lines = _shown_lines(outcomes[0][0], trial) if number > 1 else []
+        for number, (trial, choice) in enumerate(outcomes if outcomes[1:] or fails else (), 1):
+            lines = _shown_lines(outcomes[0][0], trial) if number > 1 else _failure(trial)
             print_outcome(number, _listed(trial, choice), ending_text(trial), lines)
         print(one_row(hunt_summary(hunt)))
     if len(outcomes) > 1:
         return EXIT_RACE
+    if fails:
+        return EXIT_FAILURE
     if was_interrupted:
         return EXIT_INTERRUPTED
-    return EXIT_LIMIT if hunt.runs == 1 and hunt.end is not End.NOTHING_TO_HOLD else 0
+    if hunt.plain is None:
+        return EXIT_LIMIT
+    return EXIT_CANNOT_RUN if hunt.plain.unfollowed else 0
 
 
 def _listed(trial: Trial, choice: str) -> Listed:
@@ -63,6 +70,17 @@ def _listed(trial: Trial, choice: str) -> Listed:
 def _lines(trial: Trial) -> list[str]:
     errors = (f"[stderr] {line}" for line in plain_text(trial.stderr).splitlines() if line)
     return [*plain_text(trial.stdout).splitlines(), *errors]
+
+
+def _failure(plain: Trial) -> list[tuple[str, bool]]:
+    """The end of each stream of a run that fails without delays. Runners list failures there."""
+    shown = []
+    for stream in plain._replace(stderr=""), plain._replace(stdout=""):
+        lines = _lines(stream) if plain.exit_code else []
+        if (earlier := len(lines) - MOST_FAILURE_LINES) > 0:
+            lines[:earlier] = [f"… {counted(earlier, 'earlier line')}"]
+        shown += [(line, False) for line in lines]
+    return shown
 
 
 def _shown_lines(plain: Trial, other: Trial) -> list[tuple[str, bool]]:

@@ -12,11 +12,12 @@ from urllib.parse import urlsplit
 from evtui.cli import arguments
 from evtui.errors import EXIT_CANNOT_RUN, EXIT_INTERRUPTED, EXIT_SIGNAL, Ended, fault, misuse
 from evtui.hosts import BROWSER
-from evtui.launch import Launch, Live
+from evtui.launch import NODE_ON_PATH, Launch, Live
 from evtui.live.plans import Plan, parse_page_trial, parse_plan
 from evtui.recorders import open_recording, start_recorder
 from evtui.signals import on_termination
 from evtui.source.files import read_program, scenarios
+from evtui.text import one_row
 from evtui.trace.feed import Feed, Stored
 from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.schema import Source
@@ -104,6 +105,10 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
 
         check_output(args.output)
     breaks = [arguments.breakpoint_at(text, launch.host) for text in getattr(args, "breaks", [])]
+    if launch.shares_the_terminal:
+        from evtui.cli.shared_streams import share_streams
+
+        share_streams()
     with stored or start_recorder(launch) as feed:
         if args.command is None:
             from evtui.ui.start import debug
@@ -117,13 +122,18 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
                 args.values,
                 args.flow,
             )
-        if launch.live and launch.host.has_page:
-            on_termination(lambda number, _: feed.send_signal(number), "SIGINT")
-        elif launch.live:
-            from evtui.live.node.signals import SignalRelay
+        if launch.live:
+            from evtui.cli.live_signals import LiveSignals
 
-            SignalRelay(feed.send_signal, feed.note_signal)
-        status = _run_headless(args, feed)
+            LiveSignals(feed, is_saving=args.command == "record")
+        try:
+            status = _run_headless(args, feed)
+        finally:
+            feed.close()
+            if killed := feed.killed():
+                from evtui.wording.stopping import killed_sentence
+
+                print(one_row(f"evtui: {killed_sentence(killed)}"), file=sys.stderr)
         if missed := feed.missed_holds():
             from evtui.wording.phrases import missed_holds_clause
 
@@ -152,10 +162,12 @@ def _launch(args: argparse.Namespace) -> Launch:
         launch = launch.with_schedule(args.schedule)
     if args.live:
         live = Live(
-            args.node or "node",
+            args.node or NODE_ON_PATH,
             args.internals,
             passes_through=args.command in ("run", "record"),
             is_headless=args.command is not None,
+            # `check` must show a test's failure, and someone at a terminal must see a prompt.
+            shows_output=args.command == "check" or sys.stdin.isatty(),
             notes_values=args.command is None or args.values,
             is_command=is_command,
             plan=Plan(args.jitter),

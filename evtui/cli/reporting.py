@@ -53,7 +53,7 @@ def report(ending: Ending) -> int:
 def read_whole(replay: Replay, feed: Feed) -> list[Replay]:
     """Returns it, and after it those of the run's other processes."""
     others = OtherProcesses(feed)
-    with steps_line("Recording", replay):
+    with steps_line("Recording", replay, not feed.launch.shares_the_terminal):
         for chunk in feed:
             replay.add(chunk)
     ending = replay.trace.ending

@@ -26,6 +26,7 @@ from evtui.wording.flows import flow_title
 from evtui.wording.processes import process_title
 from evtui.wording.stages import QUEUE_NAMES
 
+MOST_HELD_ROWS = 1000
 _TABLE_LINE = "{:>9}  {:<7} {:<10} {:>10} {:>8}  {:<30} {:<20} {}"
 _SLUGS = {code: stage.slug for code, (stage, _) in ENTRIES.items()}
 
@@ -43,19 +44,39 @@ Row = tuple[int, str, float, Callback, list[str], float, str]
 
 def list_callbacks(replay: Replay, feed: Feed, as_json: bool, flow: str | None = None) -> int:
     others, filters = OtherProcesses(feed), [FlowFilter(replay, flow)]
-    _list(replay, callback_rows(replay, feed, filters[0]), as_json, 1)
+    batches, is_shared = callback_rows(replay, feed, filters[0]), feed.launch.shares_the_terminal
+    if is_shared and sys.stdout.isatty():
+        batches = _between_lines(batches, replay.trace)
+    _list(replay, batches, as_json, 1, is_shared)
     for number, other in enumerate(others.finished(), 2):
         filters.append(FlowFilter(other, flow))
-        _list(other, callback_rows(other, None, filters[-1]), as_json, number)
+        _list(other, callback_rows(other, None, filters[-1]), as_json, number, is_shared)
     FlowFilter.check_found(*filters)
     return finish(replay, feed)
 
 
-def _list(replay: Replay, batches: Iterable[list[Row]], as_json: bool, process: int) -> None:
+def _between_lines(batches: Iterable[list[Row]], trace: Trace) -> Iterator[list[Row]]:
+    """Holds rows back while a live program's last line is unfinished, as a prompt is."""
+    held: list[Row] = []
+    for rows in batches:
+        held += rows
+        strings = trace.writes["string"]
+        if not strings or trace.string(strings[-1]).endswith("\n") or len(held) > MOST_HELD_ROWS:
+            yield held
+            held = []
+    yield held
+
+
+def _list(
+    replay: Replay, batches: Iterable[list[Row]], as_json: bool, process: int, is_shared: bool
+) -> None:
+    """`is_shared` says that the program writes to evtui's standard error itself."""
     heading = "" if as_json else table_heading()
     if heading and process > 1:
         heading = f"\nProcess {process}: {one_row(process_title(replay))}\n{heading}"
-    with steps_line("Tracing", replay, not (sys.stdout.isatty() or is_piped(sys.stdout))):
+    with steps_line(
+        "Tracing", replay, not (is_shared or sys.stdout.isatty() or is_piped(sys.stdout))
+    ):
         for rows in filter(None, batches):
             sys.stdout.write(
                 heading
@@ -67,7 +88,8 @@ def _list(replay: Replay, batches: Iterable[list[Row]], as_json: bool, process: 
             heading = ""
     writes = replay.trace.writes
     for crash_report in compress(writes["string"], map(NONE.__eq__, writes["job"])):
-        pass_on(replay.trace.string(crash_report), sys.stderr)
+        if not is_shared:
+            pass_on(replay.trace.string(crash_report), sys.stderr)
     report_omissions(replay.trace)
 
 

@@ -45,6 +45,8 @@ class Inbox(Feed):
         """Until it has run one of the user's files, nothing takes its rows."""
         self._sources_sent = self._sites_sent = self._unrecorded_sent = 0
         self._end_time: float | None = None
+        self.may_block = True
+        """False while the program is being stopped, since it must be free to clean up."""
 
     def read(self) -> Chunk:
         with self._changed:
@@ -89,7 +91,7 @@ class Inbox(Feed):
             if self._is_full() and not self.is_read:
                 message = "had reached its limit before any of your files was loaded"
                 self.end(Ending(Reason.LIMIT, EXIT_LIMIT, message))
-            while self._is_full() and not self.ending:
+            while self._is_full() and self.may_block and not self.ending:
                 self._changed.wait(CHUNK_EVERY_S)
 
     def end(self, ending: Ending, time: float | None = None) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 from evtui.errors import Ended
 from evtui.launch import Input, Launch
 from evtui.trace.kinds import entry_code
-from evtui.trace.schema import TABLES, Chunk, step_outside_code
+from evtui.trace.schema import TABLES, Chunk, Unrecorded, step_outside_code
 
 
 class Feed:
@@ -25,9 +25,25 @@ class Feed:
         """Whether a real program is."""
         return False
 
+    def seconds_since_end(self) -> float:
+        """Of a live command. It is 0 while that runs."""
+        return 0
+
+    def failure(self) -> int:
+        """Once a live command has ended: its exit code, or 0 if the user's signal stopped it."""
+        return 0
+
     def missed_holds(self) -> int:
         """Once a live run is over: how many of its schedule's operations never came."""
         return 0
+
+    def unfollowed(self) -> list[Unrecorded]:
+        """The processes of a live command, so far, that ran JavaScript without the recorder."""
+        return []
+
+    def killed(self) -> list[str]:
+        """Once a live run is closed: the names of its processes that outlasted SIGTERM."""
+        return []
 
     def watch_others(self, on_other: Callable[["Feed"], None]) -> None:
         """Of the run's further processes and workers. The call may come from any thread."""

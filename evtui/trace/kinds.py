@@ -297,6 +297,11 @@ class Omission(IntEnum):
     ATTRIBUTE = auto()
     PINNED = auto()
     """A hash in the page allows only its exact text."""
+    UNFOLLOWED_PROCESS = auto()
+    """A process was seen to run Node without the recorder, or to run Bun or Deno."""
+    OLD_NODE = auto()
+    ENV_FILE = auto()
+    """The recorder's NODE_OPTIONS took the place of those in an env file."""
 
 
 class Stream(IntEnum):

@@ -8,6 +8,8 @@ from evtui.live.holds.places import Place
 from evtui.live.holds.trials import Trial
 from evtui.live.plans import MOST_OPERATIONS
 from evtui.text import counted, duration
+from evtui.wording.omissions import omission_text
+from evtui.wording.stopping import killed_sentence
 
 EFFECTS = "This runs it again and again on your own Node. Its effects are real, and repeat."
 _EVENTS = {
@@ -30,6 +32,8 @@ _ENDS = {
 
 
 def progress_text(hunt: Hunt) -> str:
+    if not hunt.runs:
+        return f"the first run, without delays, {hunt.seconds:.0f} s"
     tried = f"{counted(hunt.runs, 'run')}, {counted(len(hunt.orders), 'order')}"
     return f"{tried}; one differed, and is being checked" if hunt.is_confirming else tried
 
@@ -99,16 +103,22 @@ def _named(operation: Operation, places: list[Place], needs_caller: bool) -> str
 
 
 def end_text(hunt: Hunt) -> str:
-    return _ENDS[hunt.end].format(limit=hunt.launch.limits.reached("search"))
+    limits = hunt.launch.limits
+    is_first_run = hunt.end is End.PLAIN_RUN_DID_NOT_END and limits.run >= limits.search
+    return _ENDS[hunt.end].format(limit=limits.reached("run" if is_first_run else "search"))
 
 
 def hunt_summary(hunt: Hunt) -> str:
+    return " ".join([_result(hunt), *([killed_sentence(hunt.killed)] if hunt.killed else [])])
+
+
+def _result(hunt: Hunt) -> str:
     tried = f"{counted(hunt.runs, 'run')} and {counted(len(hunt.orders), 'order')}"
     bound = f"with delays of up to {hunt.bound_ms} ms"
     if hunt.race:
         repeats = hunt.race.repeats
         said = [f"Found a race in {tried}, {bound}. It came back in {repeats} of {repeats} runs."]
-    elif hunt.plain is None or (hunt.end is End.LIMIT and hunt.runs == 1):
+    elif hunt.plain is None:
         return f"No delay was tried: {end_text(hunt)}."
     else:
         said = [f"No race was pinned down in {tried}, {bound}: {end_text(hunt)}."]
@@ -133,6 +143,6 @@ def _caveats(hunt: Hunt, plain: Trial) -> list[str]:
         f"Only the first {MOST_OPERATIONS:,} operations of a process were covered.": (
             plain.log.has_overflowed
         ),
-        "A child process did not load evtui, and was not covered.": plain.log.has_unseen_child,
     }
-    return [text for text, holds in caveats.items() if holds]
+    uncovered = (f"Not covered: {omission_text(each)}." for each in dict.fromkeys(plain.unfollowed))
+    return [*(text for text, holds in caveats.items() if holds), *uncovered]

@@ -27,11 +27,16 @@ _STARTED = {
     Omission.ATTRIBUTE: "code in attributes such as onclick{}: only what it calls or prints shows",
     Omission.WINDOW: "another window or tab{}: only the first is followed",
     Omission.CHILD_PROCESS: "a child process{}: the recorder could not follow it",
+    Omission.OLD_NODE: "a process{}: its Node is too old to be recorded",
+    Omission.ENV_FILE: (
+        "the NODE_OPTIONS in an env file{}: a Node that a shell starts by its path ignores them"
+        " under the recorder, so it may have run differently. Start it as `node`"
+    ),
 }
 
 
 def omissions(trace: Trace) -> list[str]:
-    lines = [_describe(each) for each in trace.unrecorded]
+    lines = [omission_text(each) for each in trace.unrecorded]
     if trace.is_trimmed:
         lines.append(dropped_part(trace))
     ending = trace.ending
@@ -50,8 +55,11 @@ def dropped_part(trace: Trace) -> str:
     return f"the start of the run: {what} made room for the rest (see --limit trace=MB)"
 
 
-def _describe(unrecorded: Unrecorded) -> str:
+def omission_text(unrecorded: Unrecorded) -> str:
     reason, file, line = unrecorded
+    if reason is Omission.UNFOLLOWED_PROCESS:
+        process = f"the process that ran {file}" if file else "a process"
+        return f"{process}: it is Bun, Deno, or a Node that was started without the recorder"
     if reason in _STARTED:
         return _STARTED[reason].format(f", from {file}:{line}" if file else "")
     return _SENTENCES[reason].format(file)

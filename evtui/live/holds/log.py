@@ -7,6 +7,9 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from evtui.trace.kinds import Omission
+from evtui.trace.schema import Unrecorded
+
 
 class Kind(StrEnum):
     FILE = auto()
@@ -67,10 +70,10 @@ class Log:
         self.threads: list[Thread] = []
         self.held: set[int] = set()
         self.scripts: dict[str, Script] = {}
-        self.detached: list[int] = []
+        self.unfollowed: list[Unrecorded] = []
         self.watchdogs = 0
         """How many of the user's own timeouts ran out while there was something to wait for."""
-        self.has_overflowed = self.has_unseen_child = False
+        self.has_overflowed = False
         for path in sorted(folder.glob("*.log")):
             thread, holding = Thread(), list[Operation]()
             self.threads.append(thread)
@@ -101,14 +104,12 @@ class Log:
                 thread.longest_runner_timer = max(known or (0, False), (length, is_busy))
             case "script", url, code, first_line:
                 self.scripts[url] = Script(code, first_line)
-            case "detached", pid:
-                self.detached.append(pid)
             case ["watchdog"]:
                 self.watchdogs += 1
             case ["overflow"]:
                 self.has_overflowed = True
-            case ["unseen child"]:
-                self.has_unseen_child = True
+            case "unfollowed", reason:
+                self.unfollowed.append(Unrecorded(Omission(reason), ""))
 
     @property
     def operations(self) -> list[Operation]:

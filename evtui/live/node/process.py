@@ -1,20 +1,20 @@
-"""Starts the user's file or command, with the recorder as a preload of every Node under it."""
+"""Prepares the user's file or command, with the recorder as a preload of every Node under it."""
 
-import json
 import os
-import shlex
 import shutil
-import subprocess
 from enum import Enum, auto
+from errno import ENOSPC
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
 from evtui import platforms
-from evtui.errors import cannot_run, misuse
-from evtui.launch import Launch, Live
+from evtui.errors import Ended, cannot_run, misuse
+from evtui.launch import NODE_ON_PATH, Launch, Live
 from evtui.live.inbox import STEPS_PER_CALLBACK
+from evtui.live.node.shim import HANDLED_OPTIONS, PRELOAD, PRELOAD_OPTION, write_shim
 from evtui.live.plans import EVERY_TIMER, MOST_OPERATIONS, Plan
 from evtui.live.probing import RUNTIME_NAME
+from evtui.live.supervisor.client import Command
+from evtui.live.supervisor.settings import FOLDER_VARIABLE
 from evtui.runtime.bundle import bundle
 from evtui.runtime.memory import MAILBOX_OFFSET
 from evtui.trace.kinds import STDIN
@@ -23,25 +23,12 @@ from evtui.trace.schema import HELD
 NEEDED = "--live needs Node 20.18, or 22.8 or later"
 TOO_OLD = 97
 """The preload's exit code on a Node that cannot tell its loop's iteration, and so its phase."""
-PRELOAD = Path(__file__).with_name("js") / "preload.cjs"
-STACK_KB = 3 * 984
-"""Probes make a frame about twice as large at worst, so V8 gets three times its usual stack."""
+STACK_KB = 984 * 17 // 10
+"""V8's usual stack, grown by the most that probes grow a frame. See `tests/benchmarks/stack.py`."""
 _LOAD_HOOKS = {22: ((22, 18), (22, 22, 1)), 24: ((24, 4), (24, 11, 1))}
 """For each line of releases, the first whose load hooks we can use, and the first sound one."""
 
-# A script can set NODE_OPTIONS for itself, so the `node` on PATH puts ours back.
-_SHIM = """\
-#!/bin/sh
-case $NODE_OPTIONS in
-  *{option}*) ;;
-  *) export NODE_OPTIONS={option}"${{NODE_OPTIONS:+ $NODE_OPTIONS}}" ;;
-esac
-exec {node} {stack} "$@"
-"""
-
-
 _SHARED, _RECORDER, _HOLDS = "live/js", "live/node/js", "live/holds/js"
-Stream = int | BinaryIO | None
 
 
 class Purpose(Enum):
@@ -50,11 +37,6 @@ class Purpose(Enum):
     """One run of a hunt, without probes."""
     SCRIPTS = auto()
     """A run that only logs the user's files as they were compiled."""
-
-
-class Command(NamedTuple):
-    words: list[str]
-    environment: dict[str, str]
 
 
 def check_system() -> None:
@@ -92,6 +74,12 @@ def _stack_kb() -> int:
     return STACK_KB if limit is None else min(STACK_KB, limit * 7 // 8)
 
 
+def no_room(folder: Path) -> Ended:
+    return cannot_run(
+        f"the disk of evtui's temporary folder, {folder}, is full. Make room, or set TMPDIR"
+    )
+
+
 def prepare(
     launch: Launch, folder: Path, purpose: Purpose, plan: Plan, **recorder: object
 ) -> Command:
@@ -100,33 +88,39 @@ def prepare(
     assert live
     if launch.source.name == STDIN:
         raise misuse("--live needs a file; standard input goes to the program")
-    node, stack = find_node(live), f"--stack-size={_stack_kb()}"
-    option = f"--require {json.dumps(str(PRELOAD), ensure_ascii=False)}"
-    shim = folder / "bin" / "node"
-    shim.parent.mkdir()
-    words = {"option": option, "node": os.path.abspath(node), "stack": stack}  # noqa: PTH100
-    shim.write_text(_SHIM.format_map({k: shlex.quote(v) for k, v in words.items()}), "utf-8")
-    shim.chmod(0o700)
-    path, path_prefix = os.environ.get("PATH", os.defpath), f"{shim.parent}{os.pathsep}"
-    environment = os.environ | {
-        "EVTUI_RECORDING": str(folder),
-        "NODE_OPTIONS": " ".join(filter(None, [option, os.environ.get("NODE_OPTIONS")])),
-        "PATH": path_prefix + path,
-    }
-    command = [*launch.arguments]
-    if not live.is_command:
-        command[:0], environment["EVTUI_MAIN"] = [node, stack, launch.path], "1"
+    node, stack = os.path.abspath(find_node(live)), f"--stack-size={_stack_kb()}"  # noqa: PTH100
+    path, path_prefix = os.environ.get("PATH", os.defpath), f"{folder / 'bin'}{os.pathsep}"
     own = recorder | {
         "folder": str(folder),
         "preload": str(PRELOAD),
         "runtimeName": RUNTIME_NAME,
-        "option": option,
+        "option": PRELOAD_OPTION,
         "stackOption": stack,
         "path": path,
         "pathPrefix": path_prefix,
     }
-    _write_runtime(folder, purpose, {"live": own, "late": _late_settings(plan, purpose)})
-    return Command(command, environment)
+    try:
+        shim = write_shim(folder, live.node if live.node == NODE_ON_PATH else node, node, stack)
+        _write_runtime(folder, purpose, {"live": own, "late": _late_settings(plan, purpose)})
+    except OSError as error:
+        raise (no_room(folder) if error.errno == ENOSPC else error) from None
+
+    options = filter(None, [PRELOAD_OPTION, os.environ.get("NODE_OPTIONS")])
+    environment = os.environ | {
+        FOLDER_VARIABLE: str(folder),
+        "NODE_OPTIONS": " ".join(options),
+        "PATH": path_prefix + path,
+    }
+    program, *arguments = launch.arguments if live.is_command else (NODE_ON_PATH, launch.path)
+    if not live.is_command:
+        arguments += launch.arguments
+        environment["EVTUI_MAIN"] = "1"
+    if program != NODE_ON_PATH:
+        return Command([program, *arguments], environment)
+    if any(word.startswith(HANDLED_OPTIONS) for word in arguments):
+        return Command([str(shim), *arguments], environment)
+    # The shim is avoided where it can be, since a shell drops variables with names such as `a-b`.
+    return Command([node, stack, *arguments], environment | {"PATH": path})
 
 
 def _late_settings(plan: Plan, purpose: Purpose) -> dict[str, object]:
@@ -158,40 +152,3 @@ def _write_runtime(folder: Path, purpose: Purpose, settings: dict[str, object]) 
     else:
         code = bundle(RUNTIME_NAME, (_SHARED, _RECORDER, _HOLDS), settings)
     (folder / "runtime.js").write_text(code, encoding="utf-8")
-
-
-def spawn(
-    command: Command, stdin: Stream, stdout: Stream, stderr: Stream, has_own_session: bool
-) -> "subprocess.Popen[bytes]":
-    try:
-        return subprocess.Popen(
-            command.words,
-            env=command.environment,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            start_new_session=has_own_session,
-        )
-    except OSError as error:
-        raise cannot_run(f"cannot start {command.words[0]}: {error.strerror}") from None
-
-
-def start(launch: Launch, tables: list[str], folder: Path) -> "subprocess.Popen[bytes]":
-    """Under the debugger it gets a session of its own, to be ended with all that it starts."""
-    live = launch.live
-    assert live
-    with (folder / "stderr").open("wb") as complaints:
-        stderr = os.fstat(2 if live.passes_through else complaints.fileno())
-        command = prepare(
-            *(launch, folder, Purpose.RECORDING, live.plan),
-            stderr=f"{stderr.st_dev}:{stderr.st_ino}",
-            showsInternals=live.shows_internals,
-            tables=tables,
-        )
-        return spawn(
-            command,
-            stdin=None if live.is_headless else subprocess.DEVNULL,
-            stdout=None if live.passes_through else subprocess.DEVNULL,
-            stderr=None if live.passes_through else complaints,
-            has_own_session=not live.is_headless,
-        )

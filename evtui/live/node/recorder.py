@@ -9,7 +9,6 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any, BinaryIO
 
-from evtui import platforms
 from evtui.errors import Ending, Reason, exit_code_of, fault
 from evtui.launch import Launch
 from evtui.live.inbox import HEADER, Inbox, split
@@ -131,9 +130,8 @@ class LiveRecorder(Inbox):
         if is_nodes:
             report = self.probing.unprobing.exit_report(report)
             self.exit_report += plain_text(report)
-        if report and self.launch.live.passes_through:
+        if report and self.launch.live.is_headless:
             with suppress(OSError):  # Node, too, would have gone without saying it.
-                platforms.make_blocking(sys.stderr.fileno())  # Node restores only what it has.
                 print(report, end="", file=sys.stderr, flush=True)
 
     def _how_it_ended(self) -> Ending:

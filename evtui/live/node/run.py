@@ -1,28 +1,34 @@
 """A file or a command on real Node, with a recorder for each of its processes and workers."""
 
 import atexit
+import os
 import signal
 import sys
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Condition, Thread
+from threading import Condition, Lock, Thread
 
 from evtui import platforms
 from evtui.errors import Ending, Reason, cannot_run, exit_code_of
 from evtui.launch import Launch
 from evtui.live.inbox import PARTS
 from evtui.live.node.lobby import Caller, Lobby
-from evtui.live.node.process import NEEDED, TOO_OLD, check_system, start
+from evtui.live.node.process import NEEDED, TOO_OLD, Purpose, check_system, prepare
 from evtui.live.node.recorder import LiveRecorder
+from evtui.live.node.spool import Spool
+from evtui.live.node.unfollowed import unfollowed
 from evtui.live.probing import Probing
+from evtui.live.supervisor.client import Supervised, Supervisor
 from evtui.source.probes import DEEPEST_RECURSION
 from evtui.trace.feed import Feed
-from evtui.trace.schema import Chunk
+from evtui.trace.schema import Chunk, Unrecorded
 
 LAST_WORDS_S = 0.3
 """How long the command's descendants get to finish, once it has."""
+COMPLAINT_BYTES = 100_000
+"""How much of standard error is kept under the debugger, to say why a command did not start."""
 
 
 class LiveRun(Feed):
@@ -38,23 +44,46 @@ class LiveRun(Feed):
         self._shown: list[LiveRecorder] = []
         self._on_other: Callable[[Feed], None] = lambda _: None
         self._is_over = self._is_closed = False
-        self._missed_holds = 0
+        self._missed_holds, self._ended_at = 0, 0.0
         self._signal: signal.Signals | None = None
         self._main = None if self._live.is_command else Probing(launch, launch.path)
-        self._temporary = TemporaryDirectory(prefix="evtui-", ignore_cleanup_errors=True)
-        self._folder = Path(self._temporary.name).resolve()
-        self._lobby = Lobby(self._folder, self._answer)
-        with self._changed:
-            self._command = start(launch, PARTS, self._folder)
+        self._close_lock = Lock()
+        with ExitStack() as resources, self._changed:
+            self._supervisor = resources.enter_context(closing(Supervisor()))
+            self._folder = self._supervisor.folder
+            self._complaints: Spool | None = None
+            if not self._live.is_headless:
+                self._complaints = resources.enter_context(closing(Spool(COMPLAINT_BYTES)))
+            resources.enter_context(closing(Lobby(self._folder, self._answer)))
+            self._command = self._start()
+            self._resources = resources.pop_all()
             atexit.register(self.close)
         self._watcher = Thread(target=self._watch, daemon=True)
         self._watcher.start()
+
+    def _start(self) -> Supervised:
+        """Under the debugger the program has no terminal, and a session of its own."""
+        live = self._live
+        with Path(os.devnull).open("r+b") as nowhere:
+            if self._complaints:
+                streams = nowhere.fileno(), nowhere.fileno(), self._complaints.descriptor
+            else:
+                stdout = 1 if live.passes_through else 2 if live.shows_output else nowhere.fileno()
+                streams = 0, stdout, 2
+            stderr = os.fstat(streams[2])
+            command = prepare(
+                *(self.launch, self._folder, Purpose.RECORDING, live.plan),
+                stderr=f"{stderr.st_dev}:{stderr.st_ino}",
+                showsInternals=live.shows_internals,
+                tables=PARTS,
+            )
+            return self._supervisor.start(command, streams, has_own_session=not live.is_headless)
 
     def _watch(self) -> None:
         with self._changed, suppress(Exception):  # The recorder meets the fault again, and says so.
             if self._main and not self._callers:
                 self._main.prepare_main()  # While Node starts.
-        self._command.wait()
+        self._command.status.result()
         for recorder in self._callers:
             recorder.join(None if recorder.is_the_command else LAST_WORDS_S)
         if holds := self._live.plan.holds:
@@ -63,7 +92,7 @@ class LiveRun(Feed):
             with suppress(OSError):  # The debugger has closed, and taken the folder away.
                 self._missed_holds = len({hold.key for hold in holds} - Log(self._folder).held)
         with self._changed:
-            self._is_over = True
+            self._ended_at, self._is_over = time.monotonic(), True
             self._changed.notify_all()
         for recorder in self._callers if self._live.is_headless else ():
             recorder.end(Ending(Reason.STILL_RUNNING, 0))
@@ -72,7 +101,7 @@ class LiveRun(Feed):
         with self._changed:
             main = None if self._callers else self._main
             is_ours = main is not None or (caller.pid == self._command.pid and not caller.is_worker)
-            status = self._command.wait if is_ours else None
+            status = self._command.status.result if is_ours else None
             probing = main or Probing(self.launch)
             recorder = LiveRecorder(self.launch, caller, probing, status, lambda: self._signal)
             self._callers.append(recorder)
@@ -95,17 +124,26 @@ class LiveRun(Feed):
 
     def _fail(self, recorder: LiveRecorder) -> None:
         self._show(recorder)
-        self.send_signal(platforms.KILL)
+        self._command.stop()
 
     def read(self) -> Chunk:
         with self._changed:
             self._changed.wait_for(lambda: self._shown or self._is_over)
-        return self._shown[0].read() if self._shown else Chunk([], [], {}, b"", self._no_trace())
+        if not self._shown:
+            return Chunk([], [], {}, b"", self._no_trace())
+        chunk = self._shown[0].read()
+        if not chunk.ending:
+            return chunk
+        if self._live.is_headless and chunk.ending.reason is not Reason.LIMIT:
+            self._watcher.join()  # The command's later processes may yet run unrecorded.
+        return chunk._replace(unrecorded=(*chunk.unrecorded, *self.unfollowed()))
+
+    def unfollowed(self) -> list[Unrecorded]:
+        return unfollowed(self.launch, self._command, self._folder)
 
     def _no_trace(self) -> Ending:
-        status, said = self._command.returncode, ""
-        with suppress(OSError):
-            said = (self._folder / "stderr").read_text("utf-8", "replace").strip()[-300:]
+        status = self._command.status.result()
+        said = self._complaints.text().strip()[-300:] if self._complaints else ""
         if (status == TOO_OLD and self._main) or (self._folder / "too-old").exists():
             return cannot_run(f"{NEEDED}: this Node cannot tell which phase its loop is in").ending
         if self._main and status < 0:
@@ -115,6 +153,9 @@ class LiveRun(Feed):
                 f"{self._live.node} did not start the recorder: {said or status}"
             ).ending
         ended = f"`{self.launch.source.name}` ended with exit code {exit_code_of(status)}"
+        if self._command.unrecorded:
+            said = f"It ran Bun, Deno, or a Node that could not load the recorder. {said}"
+            return cannot_run(f"{ended}, and nothing was recorded. {said}".strip()).ending
         return cannot_run(f"{ended}, and ran none of your files on Node. {said}".strip()).ending
 
     def watch_others(self, on_other: Callable[[Feed], None]) -> None:
@@ -129,7 +170,14 @@ class LiveRun(Feed):
 
     def wait(self) -> int:
         self._watcher.join()
-        return exit_code_of(self._command.returncode)
+        return exit_code_of(self._command.status.result())
+
+    def seconds_since_end(self) -> float:
+        return time.monotonic() - self._ended_at if self._is_over else 0
+
+    def failure(self) -> int:
+        status = self.wait()
+        return 0 if self._signal else status
 
     def missed_holds(self) -> int:
         return self._missed_holds
@@ -142,19 +190,31 @@ class LiveRun(Feed):
             self.note_signal(number)
         if self._live.is_headless:
             self._command.send_signal(number)
-        else:
+        elif not self._is_closed:  # By then the group's number may be another process's.
             platforms.signal_group(self._command.pid, number)
 
+    def killed(self) -> list[str]:
+        return self._command.killed.result() if self._command.killed.done() else []
+
     def close(self) -> None:
-        """What a program leaves running is its own affair, outside the debugger."""
+        """Stops the program gently, with all that it has started. Thread-safe.
+
+        Without a screen, what a command leaves running when it ends by itself is its own affair.
+        """
         atexit.unregister(self.close)
-        was_closed, self._is_closed = self._is_closed, True
-        if was_closed:  # Its number may be another process's by now.
-            return
-        self.send_signal(platforms.KILL)
-        self._command.wait()
-        self._lobby.close()
-        self._temporary.cleanup()
-        for recorder in self._callers:
-            recorder.join(LAST_WORDS_S if recorder.is_the_command else 0)
-            recorder.end(Ending(Reason.STILL_RUNNING, 0))
+        with self._close_lock:
+            if self._is_closed:
+                return
+            if self._live.is_headless and self._command.status.done():
+                self._command.release()
+            else:
+                self.note_signal(signal.SIGTERM)
+                for recorder in self._callers:
+                    recorder.may_block = False
+                self._command.stop()
+                self._command.killed.result()
+            self._is_closed = True
+            self._resources.close()
+            for recorder in self._callers:
+                recorder.join(LAST_WORDS_S if recorder.is_the_command else 0)
+                recorder.end(Ending(Reason.STILL_RUNNING, 0))

@@ -4,7 +4,7 @@ const { Map, array, list } = require('../../../runtime/js/intrinsics.js');
 const { late } = require('../../../runtime/js/settings.js');
 const { fs, load, process } = require('../../node/js/node.js');
 const { log } = require('./log.js');
-const { activity, end, forgetEndedTimers, now } = require('./operations.js');
+const { activity, eachSetTimer, end, now } = require('./operations.js');
 
 /**
  * @typedef {import('./operations.js').Operation} Operation
@@ -117,7 +117,7 @@ function waitsForMore(held, loopTime) {
   const latest = loopTime + held.since + late.bound - now() - AFTER_A_TIMER_MS;
   let isWaiting = false;
   if (held.timersLeft > 0)
-    activity.timers.forEach((_, timer) => {
+    eachSetTimer((timer) => {
       isWaiting ||= timer._idleStart + timer._idleTimeout < latest;
     });
   // A child usually ends by itself, so the most patient holds wait for that too.
@@ -129,7 +129,6 @@ function waitsForMore(held, loopTime) {
 function look() {
   const loopTime = nextLook._idleStart;
   nextLook = null;
-  forgetEndedTimers();
   eachHold((held) => now() - held.since >= late.bound, letGo);
   const quiet = activity.peers.size > 0 ? QUIET_WITH_PEERS_MS : QUIET_MS;
   if (activity.inFlight === 0 && now() - activity.lastAt >= quiet) {

@@ -3,7 +3,6 @@
 const { regexp } = require('../../../runtime/js/intrinsics.js');
 const { Omission, late } = require('../../../runtime/js/settings.js');
 const { load, process } = require('../../node/js/node.js');
-const { wrap } = require('../../js/wrap.js');
 const { log } = require('./log.js');
 const { USERS_FILE } = require('./origins.js');
 
@@ -23,11 +22,9 @@ function logScripts() {
 }
 
 require('../../node/js/descendants.js').start({
-  omit: (reason) => reason === Omission.CHILD_PROCESS && log('unseen child'),
+  // Code that is made from text gets no probes, but its I/O can be delayed as any other's is.
+  omit: (reason) => reason !== Omission.GENERATED && log('unfollowed', reason),
   beforeSend() {},
-});
-wrap(load('child_process').ChildProcess.prototype, 'spawn', {
-  after: (child, given) => given[0].detached && child.pid && log('detached', child.pid),
 });
 if (!late.logsScripts) require('./watching.js').start();
 // The parent of `node --test` has no inspector, and runs no test.

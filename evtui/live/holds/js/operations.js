@@ -1,6 +1,6 @@
 // Logs each piece of the user's I/O and each of their timers, and knows what is still to come.
 
-const { Map } = require('../../../runtime/js/intrinsics.js');
+const { Map, global } = require('../../../runtime/js/intrinsics.js');
 const { late } = require('../../../runtime/js/settings.js');
 const { performance } = require('../../node/js/node.js');
 const { log } = require('./log.js');
@@ -20,14 +20,20 @@ const activity = {
   lastAt: 0,
   /** The key of the operation whose callback is running. */
   running: 0,
-  /** @type {Map<any, Operation>} */
-  timers: new Map(),
   /** Sockets, children and workers, from which something may come at any time. */
   peers: new Map(),
   /** @type {(operation: Operation) => void} */
   onEnd: () => {},
 };
 let count = 0;
+
+const { WeakRef } = global;
+const MOST_TIMERS_KEPT = 1000;
+/**
+ * The user's timers. A strong reference would keep the callback of one that has ended, and all that
+ * it can reach, from the garbage collector. @type {Map<WeakRef<any>, true>}
+ */
+const timers = new Map();
 
 /** @type {(origin: Origin | null, kind: Kind, name: string, ms?: number) => Operation | null} */
 function begin(origin, kind, name, ms = 0) {
@@ -48,8 +54,19 @@ function end(operation) {
   activity.onEnd(operation);
 }
 
-function forgetEndedTimers() {
-  activity.timers.forEach((_, timer) => timer._destroyed && activity.timers.delete(timer));
+/** Calls `visit` with each of the user's timers that is still set. @param {(timer: any) => void} visit */
+function eachSetTimer(visit) {
+  timers.forEach((_, reference) => {
+    const timer = reference.deref();
+    if (!timer || timer._destroyed) timers.delete(reference);
+    else visit(timer);
+  });
 }
 
-module.exports = { activity, begin, end, forgetEndedTimers, now };
+/** @param {object} timer */
+function noteTimer(timer) {
+  timers.set(new WeakRef(timer), true);
+  if (timers.size % MOST_TIMERS_KEPT === 0) eachSetTimer(() => {});
+}
+
+module.exports = { activity, begin, eachSetTimer, end, noteTimer, now };

@@ -12,7 +12,7 @@ const { hookResources, load, util } = require('../../node/js/node.js');
 const { watchHandle, watchWorkers } = require('./handles.js');
 const { isAnythingHeld, observer } = require('./holding.js');
 const { log } = require('./log.js');
-const { activity, begin, end, forgetEndedTimers, now } = require('./operations.js');
+const { activity, begin, eachSetTimer, end, noteTimer, now } = require('./operations.js');
 const { context, look, originOf } = require('./origins.js');
 const { watchFiles, watchRequest } = require('./requests.js');
 
@@ -25,15 +25,18 @@ const FAILS = /\bthrow\b|\b(rej|reject|abort|fail|exit)\(|\bnew \w*Error\b/;
 const DECIDES = /\b(if|switch|try|await)\b|[?&|]/;
 const QUOTED = /(['"`]).*?\1/g;
 const LONGEST_WATCHDOG = 300;
-const MOST_TIMERS_KEPT = 1000;
 /** What to do as each resource's callback begins. @type {WeakMap<object, () => void>} */
 const entrances = new WeakMap();
-/** A tick lends its origin only for its own run. @type {{ tick: object, origin: Origin | null }} */
-const beforeTick = { tick: {}, origin: null };
+/**
+ * A tick lends its origin only for its own run, and then this one comes back.
+ * @type {WeakMap<object, Origin | null>}
+ */
+const originsBeforeTicks = new WeakMap();
 
 function isAnythingAwaited() {
-  forgetEndedTimers();
-  return activity.inFlight + activity.timers.size + activity.peers.size > 0 || isAnythingHeld();
+  let hasTimer = false;
+  eachSetTimer(() => (hasTimer = true));
+  return hasTimer || activity.inFlight + activity.peers.size > 0 || isAnythingHeld();
 }
 
 /** @param {any} timer */
@@ -70,8 +73,7 @@ function watchTimer(timer, kind) {
     return;
   }
   entrances.set(timer, () => end(operation));
-  if (operation && kind === 'timer') activity.timers.set(timer, operation);
-  if (activity.timers.size % MOST_TIMERS_KEPT === 0) forgetEndedTimers();
+  if (operation && kind === 'timer') noteTimer(timer);
 }
 
 /** For a callback that is no operation itself. @type {(resource: object, origin: Origin | null) => void} */
@@ -90,8 +92,7 @@ function watchTick(tick) {
   const isUsers = seen.frames.length > 0 || seen.isRunners;
   const origin = isUsers ? originOf('tick', seen) : context.current;
   entrances.set(tick, () => {
-    beforeTick.tick = tick;
-    beforeTick.origin = context.current;
+    originsBeforeTicks.set(tick, context.current);
     context.current = origin;
   });
 }
@@ -114,7 +115,8 @@ function init(_id, type, _trigger, resource) {
 const before = () => entrances.get(executionAsyncResource())?.();
 
 function after() {
-  if (executionAsyncResource() === beforeTick.tick) context.current = beforeTick.origin;
+  const origin = originsBeforeTicks.get(executionAsyncResource());
+  if (origin !== undefined) context.current = origin;
 }
 
 function watchFetch() {

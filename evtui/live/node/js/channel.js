@@ -2,18 +2,16 @@
 // `recorder.py` is the other half.
 
 const { JSON, apply } = require('../../../runtime/js/intrinsics.js');
-const { live } = require('../../../runtime/js/settings.js');
 const { message, pack } = require('../../js/message.js');
 const { connect } = require('./connection.js');
-const { Buffer, fs, process } = require('./node.js');
+const { Buffer, fs } = require('./node.js');
 
 const STACK_RESERVE = new Array(8192).fill(0);
 const nothing = () => {};
 let pipes = connect();
 
-/** If evtui has finished, a daemon goes on unrecorded. If it was killed, it leaves no process. */
+/** evtui has gone, so the program goes on unrecorded. If it should end, the supervisor ends it. */
 function hangUp() {
-  if (fs.existsSync(live.folder)) process.kill(process.pid, 'SIGKILL');
   pipes = null;
 }
 

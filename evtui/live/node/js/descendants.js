@@ -2,6 +2,7 @@
 
 const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { Omission, live } = require('../../../runtime/js/settings.js');
+const { optionsInEnvFiles } = require('./env-files.js');
 const { binding, fs, load, process } = require('./node.js');
 const { wrap } = require('../../js/wrap.js');
 
@@ -11,8 +12,6 @@ const threads = load('worker_threads');
 /** @typedef {(reason: number) => unknown} Omit Told of code that the preload will not reach. */
 
 const OTHER_RUNTIME = /(^|[/\\ ])(bunx?|deno)( |$)/;
-/** Only a `node` that is found on PATH gets the preload back. */
-const LOSES_THE_PRELOAD = /\bNODE_OPTIONS=.*[/\\]node\b|\benv -[iu].*\bnode\b/;
 const CODE_AS_TEXT = /(^|[/\\ ])node(\.exe)? (-\S+ )*(-e|-p|-pe|--eval|--print)[ =]/;
 
 /** @type {(text: string | undefined, ours: string) => string} */
@@ -33,25 +32,36 @@ function hideOurEnvironment() {
 }
 
 /**
- * @param {{ args?: string[], envPairs?: string[] }} options As Node hands them to libuv.
+ * @param {{ file: string, args: string[], cwd?: string, envPairs?: string[] }} options As Node
+ *   hands them to libuv.
  * @param {Omit} omit
  */
 function beforeSpawn(options, omit) {
   const line = array.join(options?.args ?? [], ' ');
-  if (regexp.exec(OTHER_RUNTIME, line) || regexp.exec(LOSES_THE_PRELOAD, line))
-    omit(Omission.CHILD_PROCESS);
+  // The supervisor looks for these runtimes too, but they can end sooner than it looks.
+  if (regexp.exec(OTHER_RUNTIME, line)) omit(Omission.CHILD_PROCESS);
   if (regexp.exec(CODE_AS_TEXT, line)) omit(Omission.GENERATED);
   // With a list of permissions, Node could not even read the preload.
   if (regexp.exec(/ --(experimental-)?permission\b/, line)) return omit(Omission.CHILD_PROCESS);
   if (!options?.envPairs || !fs.existsSync(live.folder)) return;
   const pairs = [`EVTUI_RECORDING=${live.folder}`];
-  let nodeOptions = live.option;
+  let ownOptions = null;
   array.forEach(options.envPairs, (/** @type {string} */ pair) => {
     const value = string.slice(pair, string.indexOf(pair, '=') + 1);
-    if (string.startsWith(pair, 'NODE_OPTIONS=')) nodeOptions += ` ${value}`;
-    else array.push(pairs, pair === `PATH=${live.path}` ? `PATH=${live.pathPrefix}${value}` : pair);
+    if (string.startsWith(pair, 'NODE_OPTIONS=')) ownOptions = value;
+    else array.push(pairs, string.startsWith(pair, 'PATH=') ? `PATH=${withShim(value)}` : pair);
   });
+  if (options.file === process.execPath)
+    ownOptions ??= optionsInEnvFiles(options.args, options.cwd ?? '', load);
+  const nodeOptions = ownOptions ? `${live.option} ${ownOptions}` : live.option;
   options.envPairs = array.concat(pairs, `NODE_OPTIONS=${nodeOptions}`);
+}
+
+/** Puts the `node` shim behind the folders that have been added to the user's PATH. @param {string} path */
+function withShim(path) {
+  const start = string.indexOf(`:${path}:`, `:${live.path}:`);
+  if (start < 0) return path;
+  return string.slice(path, 0, start) + live.pathPrefix + string.slice(path, start);
 }
 
 /** A worker inherits the preload, unless its options make Node read NODE_OPTIONS again. */
@@ -73,6 +83,8 @@ function followWorkers(/** @type {Omit} */ omit) {
 /** @param {{ omit: Omit, beforeSend: () => void }} listener */
 function start({ omit, beforeSend }) {
   hideOurEnvironment();
+  const lacksOptions = threads.isMainThread && process.env.NODE_OPTIONS === undefined;
+  if (lacksOptions && optionsInEnvFiles(process.execArgv, '', load)) omit(Omission.ENV_FILE);
   const watcher = { before: (/** @type {any[]} */ given) => beforeSpawn(given[0], omit) };
   wrap(load('child_process').ChildProcess.prototype, 'spawn', watcher);
   wrap(binding('spawn_sync'), 'spawn', watcher);

@@ -6,6 +6,7 @@ ports.channel = require('./channel.js');
 ports.clock = require('./clock.js');
 ports.internals = require('./internals.js');
 
+const { apply } = require('../../../runtime/js/intrinsics.js');
 const { throwing } = require('../../../runtime/js/marks.js');
 const probes = require('../../../runtime/js/probes.js');
 const { JobKind, late } = require('../../../runtime/js/settings.js');
@@ -22,8 +23,14 @@ const { announce } = require('./turns.js');
 const values = require('../../js/values.js');
 const waits = require('./waits.js');
 
+const DEEP_RECURSION = 1000;
+const ROOM_FOR_A_PROBE = new Array(256).fill(0);
+const nothing = () => {};
+
 /** @type {(fn: number, kind?: number) => void} */
 function reach(fn, kind) {
+  // An overflow must come here, and not in Node's clock, which would lose the error's stack trace.
+  if (probes.depth > DEEP_RECURSION) apply(nothing, null, ROOM_FOR_A_PROBE);
   if (turn.isAnnounced) return;
   values.beginCallback();
   announce(fn, kind);

@@ -12,8 +12,13 @@
   const threads = isNew && require('worker_threads');
   const folder = process.env.EVTUI_RECORDING || (threads && threads.getEnvironmentData('evtui'));
   if (typeof $evtui_recorder !== 'undefined') return; // It has been named twice.
+  if (process.env.EVTUI_IS_HELPER) return; // The `node` shim is reading an env file.
   if (!folder || !fs.existsSync(folder + '/runtime.js')) return;
-  if (!isMain && PACKAGE_MANAGER.test(process.argv[1])) return;
+  if (!isMain && PACKAGE_MANAGER.test(process.argv[1])) {
+    // It is not recorded, but its scripts need the `node` shim, which has taken itself off PATH.
+    process.env.PATH = folder + '/bin:' + process.env.PATH;
+    return;
+  }
   if (!threads || !('uvMetricsInfo' in require('perf_hooks').performance.nodeTiming)) {
     if (isMain) process.exit(TOO_OLD);
     fs.writeFileSync(folder + '/too-old', '');

@@ -1,0 +1,32 @@
+"""Names the processes of a live command that ran JavaScript without the recorder."""
+
+from pathlib import Path
+
+from evtui import platforms
+from evtui.launch import Launch
+from evtui.live.supervisor.client import Supervised, UnrecordedProcess
+from evtui.trace.kinds import Omission
+from evtui.trace.schema import Unrecorded
+
+
+def unfollowed(launch: Launch, run: Supervised, folder: Path) -> list[Unrecorded]:
+    """`folder` is the run's temporary folder, where a Node that is too old leaves a note."""
+    found = [
+        Unrecorded(Omission.UNFOLLOWED_PROCESS, _script_of(process, launch))
+        for process in run.unrecorded
+    ]
+    if (folder / "too-old").exists():
+        found.append(Unrecorded(Omission.OLD_NODE, ""))
+    return list(dict.fromkeys(found))
+
+
+def _script_of(process: UnrecordedProcess, launch: Launch) -> str:
+    """The first argument that is a file. The others could be secrets, so they are left out."""
+    for word in process.words[1:]:
+        path = Path(process.folder, word)
+        try:
+            if path.is_file():
+                return platforms.relative_name(path, Path(launch.path).parent)
+        except OSError:  # The argument is too long to be a file's name.
+            continue
+    return ""

@@ -1,0 +1,7 @@
+"""What both evtui and its supervisor need to know, without the cost of importing each other."""
+
+GRACE_S = 3
+"""How long a program has to clean up between SIGTERM and SIGKILL."""
+FOLDER_VARIABLE = "EVTUI_RECORDING"
+"""The environment variable that tells the preload where the run's temporary folder is."""
+PRELOAD_NAME = "evtui-preload.cjs"
