@@ -114,8 +114,6 @@ class Launch(NamedTuple):
     """The worker runs each further launch that it is sent, and answers with the whole attempt."""
     is_inspected: bool = False
     """The worker waits for a question about values, and sends answers in place of the trace."""
-    is_second_opinion: bool = False
-    """It checks what another run has measured, so its own measurements are not checked."""
     live: Live | None = None
     is_stored: bool = False
 

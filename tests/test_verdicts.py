@@ -10,8 +10,6 @@ from evtui.analysis.findings import findings
 from evtui.analysis.history import History
 from evtui.model.racing.choices import Gap
 from evtui.model.schedules import Skew
-from evtui.model.simulation import Simulation
-from evtui.model.vm.stopwatch import Stopwatch
 from evtui.wording.findings import finding_words
 from tests.conftest import node_command, thorough
 from tests.support.guarantees import of_model, of_real_node
@@ -44,10 +42,10 @@ def found_in(code, host="node"):
     [
         SORT,
         "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(31)",
-        SORT.replace("sort()", "sort((a, b) => a - b)"),
-        "let a = []; for (let i = 0; i < 15e3; i++) a = [...a, i]",
+        SORT.replace("sort()", "sort((a, b) => a - b)").replace("4e5", "1e6"),
+        "let a = []; for (let i = 0; i < 25e3; i++) a = [...a, i]",
         "/(a+)+$/.test('a'.repeat(24) + '!')",
-        "const a = JSON.stringify(Array(9e3).fill({})); for (n = 400; n--; ) JSON.parse(a)",
+        "const a = JSON.stringify(Array(9e3).fill({})); for (n = 800; n--; ) JSON.parse(a)",
     ],
     ids=["sort", "calls", "comparator", "spread", "regular expression", "many short calls"],
 )
@@ -67,27 +65,6 @@ def test_a_light_program_is_never_measured():
     for seed in range(20):
         for host in "node", "browser":
             assert record(racing_program(seed, host), host).trace.measured().known == ()
-
-
-def test_a_hiccup_in_the_processor_time_is_not_charged(monkeypatch):
-    look, questions = Stopwatch.look, []
-
-    def look_after_a_hiccup(stopwatch, *arguments):
-        questions.append(arguments)
-        stopwatch._excess += 15 if len(questions) == 2 else 0
-        return look(stopwatch, *arguments)
-
-    monkeypatch.setattr(Stopwatch, "look", look_after_a_hiccup)
-    chunks = []
-    simulation = Simulation(launch(TIMER_AND_IMMEDIATE + "require('fs').stat"), chunks.append)
-    simulation.run()
-    simulation.machine.close()
-    assert len(questions) >= 2 and not any(chunk.rows["measurements"] for chunk in chunks)
-
-
-def test_work_that_a_process_does_only_once_takes_time():
-    code = TIMER_AND_IMMEDIATE + "new Date().toLocaleString()"
-    assert evtui("run", "-", code=code).stdout == "timeout\nimmediate\n"
 
 
 def test_the_search_lets_work_vary_by_a_factor():
@@ -284,7 +261,7 @@ def test_real_nodes_outcome_is_among_ours(tmp_path, seed):
 
 def test_work_after_a_wait_for_the_clock_is_measured():
     code = """for (const end = Date.now() + 10; Date.now() < end; );
-    const t = Date.now(); JSON.parse(JSON.stringify(Array(1e5).fill({ a: 1, b: 'text' })))
+    const t = Date.now(); JSON.parse(JSON.stringify(Array(1e6).fill({ a: 1, b: 'text' })))
     console.log(Date.now() - t > 0)"""
     assert {printed(record(code)) for _ in range(3)} == {"true\n"}
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from threading import Timer
 from typing import NamedTuple
 
@@ -13,7 +13,9 @@ from evtui.launch import Launch
 from evtui.model.racing.choices import Attempt, Choice, Gap
 from evtui.model.recorder import ModelRecorder
 from evtui.model.schedules import Measurements, Schedule, Skew, SkewKind
+from evtui.model.work_profile import WorkSample, profiles_disagree
 from evtui.trace.replay import Replay
+from evtui.trace.schema import Chunk
 
 QUEUED_PER_WORKER = 2
 QUICK_SEARCH_S = 3
@@ -26,6 +28,8 @@ class Trial(NamedTuple):
     measurements: Measurements = Measurements()
     unskewed: Outcome | None = None
     """The run whose readings of the clock this one varies."""
+    parent_profile: Sequence[WorkSample] | None = None
+    """Of the run from which this one branches."""
 
 
 class Exploration:
@@ -47,6 +51,7 @@ class Exploration:
         self.times = PrintedTimes()
         self.has_heavy_work = self.reads_the_clock = False
         self._workers: list[ModelRecorder] = []
+        self._first_profile: Sequence[WorkSample] | None = None
         self._is_stopped = False
         self.runs = 0
         self.gap: Gap | None = None
@@ -89,7 +94,7 @@ class Exploration:
         """From any thread."""
         if self._untried or self._asked:
             self._is_stopped, self.was_stopped, self.gap = True, True, why
-        for worker in self._workers:
+        for worker in self._workers.copy():
             worker.kill()
 
     def _search(self, on_progress: Callable[[], None]) -> None:
@@ -99,16 +104,41 @@ class Exploration:
             while self._untried and (worker := self._free_worker([each for _, each in asked])):
                 trial = self._untried.popleft()
                 asked.append((trial, worker))
-                launch = self.launch._replace(schedule=trial.schedule, is_explored=True)
-                worker.tell(launch._replace(measurements=trial.measurements))
+                worker.tell(self._launch_for(trial))
             trial, worker = asked[0]
             attempt = worker.hear()
+            if isinstance(attempt, Attempt) and self._has_doubtful_work(trial, attempt):
+                attempt = self._repeat_in_new_process(trial)
             if isinstance(attempt, Attempt):
                 self._take(trial, attempt)
                 on_progress()
             elif not self._is_stopped:
                 raise Ended(*attempt.ending)
             asked.popleft()
+
+    def _launch_for(self, trial: Trial) -> Launch:
+        return self.launch._replace(
+            schedule=trial.schedule, measurements=trial.measurements, is_explored=True
+        )
+
+    def _has_doubtful_work(self, trial: Trial, attempt: Attempt) -> bool:
+        """Whether its own measurements disagree with its parent's, or with the first run's."""
+        if self._first_profile is None:
+            self._first_profile = attempt.profile
+        expected = self._first_profile if trial.parent_profile is None else trial.parent_profile
+        step = trial.measurements.goes_on_from
+        return step is not None and profiles_disagree(expected, attempt.profile, step)
+
+    def _repeat_in_new_process(self, trial: Trial) -> Attempt | Chunk:
+        """A new process does all the work that a real run does. A chunk says why it failed."""
+        with ModelRecorder(self.launch._replace(is_explored=True)) as worker:
+            self._workers.append(worker)
+            if self._is_stopped:  # `stop` came too early to see this worker.
+                worker.kill()
+            worker.tell(self._launch_for(trial))
+            attempt: Attempt | Chunk = worker.hear()
+            self._workers.remove(worker)
+        return attempt
 
     def _free_worker(self, busy: list[ModelRecorder]) -> ModelRecorder | None:
         """Another is started only when the work has outgrown those that there are."""
@@ -143,8 +173,8 @@ class Exploration:
             self._is_stopped = True
         self._outcomes.setdefault(self.times.key(outcome), outcome)
         if schedule:
-            self._skew(outcome, attempt.skews)
-            self._branch(trial, outcome, attempt.choices, is_same_path)
+            self._skew(outcome, attempt)
+            self._branch(trial, outcome, attempt, is_same_path)
 
     def _outcome(self, trial: Trial, attempt: Attempt) -> Outcome:
         """Its launch holds what the run really chose and measured, so that it replays exactly."""
@@ -162,27 +192,29 @@ class Exploration:
         for outcome in found:
             self._outcomes.setdefault(self.times.key(outcome), outcome)
 
-    def _skew(self, outcome: Outcome, skews: list[Skew]) -> None:
+    def _skew(self, outcome: Outcome, attempt: Attempt) -> None:
         """Only once for each outcome, and ahead of other runs, which need to know the times."""
         schedule, key = outcome.launch.schedule, self.times.key
-        if not (skews and schedule) or schedule.skew.kind:
+        if not (attempt.skews and schedule) or schedule.skew.kind:
             return
         if key(outcome) not in map(key, self._skewed):
             self._skewed.append(outcome)
             measured = outcome.launch.measurements
-            trials = [Trial(schedule._replace(skew=skew), measured, outcome) for skew in skews]
+            trials = [
+                Trial(schedule._replace(skew=skew), measured, outcome, attempt.profile)
+                for skew in attempt.skews
+            ]
             self._untried.extendleft(reversed(trials))
 
-    def _branch(
-        self, trial: Trial, outcome: Outcome, choices: list[Choice], is_same_path: bool
-    ) -> None:
+    def _branch(self, trial: Trial, outcome: Outcome, attempt: Attempt, is_same_path: bool) -> None:
         """A skew that changed nothing shares the states of the runs that have none."""
-        schedule = trial.schedule
+        schedule, choices = trial.schedule, attempt.choices
         assert schedule
         skew = Skew() if is_same_path else schedule.skew
         has_parent = schedule.deviations and not trial.unskewed
         first = schedule.deviations[-1][0] + 1 if has_parent else 0
         gatherings = Gatherings(outcome.replay)
+        profile = trial.parent_profile if trial.unskewed else attempt.profile
         for number, choice in enumerate(choices[first:], first):
             if gatherings.cannot_matter(choice):
                 continue
@@ -195,8 +227,8 @@ class Exploration:
             measured = outcome.launch.measurements.before(choice.step)
             for answer in range(choice.options):
                 if answer != choice.taken:
-                    deviations = (*before, (number, answer))
-                    self._untried.append(Trial(schedule._replace(deviations=deviations), measured))
+                    branch = schedule._replace(deviations=(*before, (number, answer)))
+                    self._untried.append(Trial(branch, measured, parent_profile=profile))
 
 
 def _deviations(choices: list[Choice]) -> tuple[tuple[int, int], ...]:

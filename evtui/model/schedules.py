@@ -7,6 +7,8 @@ from typing import NamedTuple
 DEFAULT_JITTER_MS = 3
 WORK_FACTOR = 3
 """So many times slower or faster may heavy work be, on another machine."""
+HEAVY_WORK_MS = 40
+"""Measured work moves the clock only once this much has built up without a sleep of the loop."""
 NUMBERING = 4
 """Raise it when choices or options are numbered anew, so that an older id is refused."""
 
@@ -29,6 +31,7 @@ class SkewKind(IntEnum):
     TODAY = auto()
     DRIFT = auto()
     """No real clock does this. It only shows which of the printed numbers are times."""
+    LIGHT_WORK_TAKES_TIME = auto()
 
 
 class Skew(NamedTuple):
@@ -45,7 +48,7 @@ class Schedule(NamedTuple):
 
 
 class Measurements(NamedTuple):
-    """What heavy work took in an earlier run, so that another goes the same way."""
+    """What work took in an earlier run, so that another goes the same way."""
 
     known: tuple[tuple[int, ...], ...] = ()
     """Rows of the trace's table: a step, a checkpoint before it, and the milliseconds."""
@@ -73,7 +76,9 @@ def schedule_id(program: object, schedule: Schedule | None, measurements: Measur
         parts += [str(schedule.jitter), *map(_dotted, schedule.deviations)]
         parts += [f"c{_dotted(schedule.skew)}"] if schedule.skew.kind else []
     parts += (f"w{_dotted(row)}" for row in measurements.known)
-    return "-".join([f"{digest(program, (NUMBERING, parts) if parts else None) >> 40:06x}", *parts])
+    # What a measurement does depends on the threshold, so an id made under another is refused.
+    version = (NUMBERING, HEAVY_WORK_MS) if measurements.known else NUMBERING
+    return "-".join([f"{digest(program, (version, parts) if parts else None) >> 40:06x}", *parts])
 
 
 def parse_id(text: str) -> tuple[Schedule | None, Measurements]:

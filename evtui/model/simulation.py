@@ -60,7 +60,8 @@ class Simulation:
         has_worked = race is not None and race.has_worked
         changes = machine.services.get("changedFiles", dict)()
         choices, other_readings = race.choices if race else [], self._readings.skews(has_worked)
-        return Attempt(chunks, choices, gap, changes, other_readings, has_worked)
+        profile = machine.stopwatch.profile
+        return Attempt(chunks, choices, gap, changes, other_readings, has_worked, profile)
 
     def _loop(self) -> Callable[[], Ending]:
         machine, timing, launch = self.machine, self._timing, self._launch

@@ -7,7 +7,9 @@ import math
 import re
 from typing import NamedTuple
 
+from evtui import platforms
 from evtui.hosts import Host
+from evtui.model.schedules import HEAVY_WORK_MS, WORK_FACTOR
 from evtui.trace.kinds import FRAME_MS
 
 
@@ -109,7 +111,15 @@ class Timing:
     def for_runtime(self) -> dict[str, object]:
         costs = {name: cost._asdict() for name, cost in self.costs.items()}
         hidden = {name: cost._asdict() for name, cost in _HIDDEN.items()}
-        return {"costs": costs, "hidden": hidden, "epoch": self.EPOCH, "latency": self.LATENCY}
+        return {
+            "costs": costs,
+            "hidden": hidden,
+            "epoch": self.EPOCH,
+            "latency": self.LATENCY,
+            "heavyWorkMs": HEAVY_WORK_MS,
+            "shortestMeasuredMs": platforms.shortest_measured_ms(),
+            "workFactor": WORK_FACTOR,
+        }
 
     def first_timer(self, now: float) -> float:
         """When the first timer is set: in mid-millisecond.

@@ -75,7 +75,9 @@ class Request(IntEnum):
     MAY_BE_FASTER = auto()
     """The same, for time that is only a guess."""
     MAY_BE_SLOWER = auto()
-    """So much more may have passed unmeasured."""
+    """So much more may have passed without moving the clock."""
+    CAUGHT_UP = auto()
+    """The clock has moved on by so much, for work that the search has already allowed for."""
     BEGIN_IN_BATCH = auto()
     """A notice that the next job of a batch is about to run."""
     CLEAR = auto()

@@ -48,6 +48,7 @@ _SKEWS: dict[int, str] = {
     SkewKind.EARLY: "a timer fired just under a millisecond early, by the program's clock",
     SkewKind.SLOW_MACHINE: f"the machine was {WORK_FACTOR} times slower",
     SkewKind.FAST_MACHINE: f"the machine was {WORK_FACTOR} times faster",
+    SkewKind.LIGHT_WORK_TAKES_TIME: "work that the usual clock ignores took its measured time",
 }
 _GAPS = {
     Gap.TOO_MANY_UNKNOWNS: (

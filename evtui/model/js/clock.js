@@ -4,10 +4,11 @@ const { ask, traffic } = require('./channel.js');
 const { Math } = require('../../runtime/js/intrinsics.js');
 const { clock } = require('../../runtime/js/memory.js');
 const probes = require('../../runtime/js/probes.js');
-const { NO_SITE, Request, costs, hidden, isRacing, skew } = require('../../runtime/js/settings.js');
-const { counted, unchargedTime } = require('./stopwatch.js');
+const settings = require('../../runtime/js/settings.js');
+const { counted, isHeavy, newWork, noteSleep } = require('./stopwatch.js');
 const { addRequest } = require('../../runtime/js/tables.js');
 
+const { NO_SITE, Request, costs, hidden, isRacing, skew, workFactor } = settings;
 const { work: workCost, deep_call: deepCallCost, built_in: builtInCost } = costs;
 const NO_STATEMENT = -1;
 /** Past these, a statement is hot, and even a look at the real clock is too slow for each visit. */
@@ -25,7 +26,9 @@ let lastCheckpoint = 0;
 let sleeps = 0;
 let lastDepth = 0;
 let builtInVisits = 0;
-/** Of all the work so far. `hidden` is the most that the stopwatch's allowances may have hidden. */
+/** The work since the loop last slept that was too light to move the clock. */
+let lightWorkMs = 0;
+/** Of all the work so far. `hidden` is the most that may have passed without moving the clock. */
 const spent = { known: 0, guessed: 0, hidden: 0 };
 const reported = { known: 0, guessed: 0, hidden: 0 };
 let reportedCharacters = 0;
@@ -40,13 +43,14 @@ function now(site = NO_STATEMENT) {
     return clock[0];
   }
   if (usesBuiltIn[lastSite] === 1 || (isCalledBack && visits[site] === FIRST_VISITS)) guess();
+  const previousSite = lastSite;
   lastSite = site;
   lastDepth = probes.depth;
   if (visits[site] < FIRST_VISITS) {
     if (visits[site] < 2) counted.newSites++;
     if (++visits[site] === FIRST_VISITS) usesBuiltIn[site] = ask('usesBuiltIn', site);
-    spend(unchargedTime());
-  } else if ((++hotVisits & LATER_VISITS_MASK) === 0) spend(unchargedTime());
+    readStopwatch(previousSite);
+  } else if ((++hotVisits & LATER_VISITS_MASK) === 0) readStopwatch(previousSite);
   return clock[0];
 }
 
@@ -76,10 +80,41 @@ function spend(milliseconds) {
   spent.known += milliseconds;
 }
 
+/** @param {number} site The statement that has just run. */
+function readStopwatch(site) {
+  const milliseconds = newWork(site);
+  if (milliseconds === 0) return;
+  if (isHeavy()) spendHeavyWork(milliseconds);
+  else allowForLightWork(milliseconds);
+}
+
+/**
+ * Light work widens the search's bounds, and moves the clock only under a skew that asks for it.
+ * @param {number} milliseconds
+ */
+function allowForLightWork(milliseconds) {
+  if (skew.spendsLightWork) return spend(milliseconds);
+  lightWorkMs += milliseconds;
+  spent.hidden += milliseconds * workFactor;
+}
+
+/**
+ * The clock also catches up with the light work that led to this. The bounds have already allowed
+ * for that part, so it must move neither of them.
+ * @param {number} milliseconds
+ */
+function spendHeavyWork(milliseconds) {
+  spend(milliseconds);
+  const behind = lightWorkMs * skew.pace;
+  advance(behind);
+  if (behind > 0 && isRacing) addRequest(clock[0], behind, Request.CAUGHT_UP, NO_STATEMENT);
+  lightWorkMs = 0;
+}
+
 /** Here the time can decide an order, so the stopwatch and the search must be up to date. */
 function checkpoint() {
   counted.readings++;
-  spend(unchargedTime());
+  readStopwatch(lastSite);
   lastCheckpoint = clock[0];
   if (!isRacing || skew.pace !== 1) return;
   report('known', Request.WORKED);
@@ -117,7 +152,11 @@ function meter(name) {
 }
 
 function beginCallback() {
-  if (clock[0] - lastCheckpoint > SHORTEST_SLEEP_MS) sleeps++;
+  if (clock[0] - lastCheckpoint > SHORTEST_SLEEP_MS) {
+    sleeps++;
+    lightWorkMs = 0;
+    noteSleep();
+  }
   now();
   workInCallback = 0;
 }

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evtui.model.racing.file_operations import FileOperation
 from evtui.model.schedules import Skew
+from evtui.model.work_profile import WorkSample
 from evtui.trace.schema import Chunk
 
 MOST_UNKNOWNS = 100
@@ -74,3 +75,4 @@ class Attempt(NamedTuple):
     """Those that could change it, since it reads the clock."""
     has_worked: bool
     """For long enough that a machine's speed matters."""
+    profile: list[WorkSample]

@@ -70,6 +70,7 @@ class Race:
             Request.WORKED: lambda _job, _time, length, _step: self.add_work(length),
             Request.MAY_BE_FASTER: lambda _job, _time, length, _step: self._widen(length, 0),
             Request.MAY_BE_SLOWER: lambda _job, _time, length, _step: self.allow_longer(length),
+            Request.CAUGHT_UP: self._add_catching_up,
         }
 
     # Time.
@@ -108,6 +109,9 @@ class Race:
     def _add_stall(self, _job: int, _time: float, milliseconds: float, _step: int) -> None:
         self._stalled += milliseconds
         self._spun += int(milliseconds)
+
+    def _add_catching_up(self, _job: int, _time: float, milliseconds: float, _step: int) -> None:
+        self._stalled += milliseconds
 
     def window(self, lows: list[Time], highs: list[Time], takes_any: bool = False) -> Time:
         if len(self.bounds) > MOST_UNKNOWNS:

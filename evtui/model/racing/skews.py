@@ -17,6 +17,7 @@ DRIFTS_MS = (1.37, 3.91, 47.3, 1_103.7, 2_719.1)
 DRIFT_OF_DATE_MS = 433 * DAY_MS + 5 * HOUR_MS + 431_000
 FIRST_READINGS = 6
 MOST_READINGS = 16
+MACHINES = SkewKind.LIGHT_WORK_TAKES_TIME, SkewKind.SLOW_MACHINE, SkewKind.FAST_MACHINE
 
 
 def for_runtime(schedule: Schedule | None) -> dict[str, float]:
@@ -37,6 +38,7 @@ def for_runtime(schedule: Schedule | None) -> dict[str, float]:
         "stallMs": schedule.jitter if schedule and kind == SkewKind.LATE else 0,
         "driftMs": DRIFTS_MS[number] if kind == SkewKind.DRIFT else 0,
         "pace": paces.get(kind, 1),
+        "spendsLightWork": kind in (SkewKind.SLOW_MACHINE, SkewKind.LIGHT_WORK_TAKES_TIME),
     }
 
 
@@ -59,7 +61,7 @@ class Readings:
         if not self._chosen:
             return []
         early = [n for n, slept in self._chosen.items() if slept and n and self._timers_fire_early]
-        machines = (SkewKind.SLOW_MACHINE, SkewKind.FAST_MACHINE) if has_worked else ()
+        machines = MACHINES if has_worked else ()
         return [
             *(Skew(SkewKind.DRIFT, number) for number in range(len(DRIFTS_MS))),
             Skew(SkewKind.TODAY, max(0, round((1000 * time.time() - Timing.EPOCH) / DAY_MS))),

@@ -7,7 +7,6 @@ from typing import Any
 
 from evtui.errors import Ending, fault
 from evtui.launch import MILLION, Launch
-from evtui.model.second_opinion import SecondOpinion
 from evtui.model.vm.channel import Channel
 from evtui.model.vm.chunks import ChunkSender
 from evtui.model.vm.isolate import Isolate
@@ -41,7 +40,6 @@ class Machine:
     def __init__(
         self, launch: Launch, timing: dict[str, object], send: Callable[[Chunk], None]
     ) -> None:
-        second_opinion = SecondOpinion(launch)
         self.limits = launch.limits
         self.handlers: dict[int, RequestHandler] = {}
         self.source, self.path, self.is_scenario = launch.source, launch.path, launch.is_scenario
@@ -54,6 +52,7 @@ class Machine:
             **timing,
         }
         settings["isInspected"] = launch.is_inspected
+        settings["isExplored"] = launch.is_explored
         settings["isRacing"] = launch.schedule is not None
         settings["stepsPerCallback"] = STEPS_PER_CALLBACK
         settings["env"], settings["argv"] = dict(os.environ), launch.arguments
@@ -68,12 +67,11 @@ class Machine:
         self._isolate.load(
             bundle(self.program.runtime, ("model/js", library), settings), channel.take_turn
         )
-        stopwatch = Stopwatch(
+        self.stopwatch = Stopwatch(
             lambda: channel.javascript_seconds,
             lambda: self._chunks.counts() | {"sites": len(self.program.sites)},
-            second_opinion.confirms,
         )
-        self.services["measure"] = stopwatch.look
+        self.services["measure"] = self.stopwatch.read
         self.move = self._chunks.add_move
         self._callback, self._callback_seen = NONE, 0.0
         self._next_check = 0.0

@@ -1,20 +1,13 @@
-"""Measures the processor time of heavy work, less the share of evtui's own JavaScript.
+"""Measures the processor time of a program's work, less the share of evtui's own JavaScript.
 
 That share is an allowance for each thing that the runtime does. The allowances are generous, so
-that a light program is charged nothing, and runs the same way every time even on a busy machine.
+that nothing is measured in a light program. `model/js/stopwatch.js` decides what a measurement does.
 """
 
 from collections.abc import Callable
 
-from evtui import platforms
 from evtui.model.timing import Cost
-
-SHORTEST_MS = platforms.shortest_measured_ms()
-"""A measurement is at least this long. The search's jitter covers what is shorter."""
-DOUBT = 0.35
-"""So much of the time that was put down to evtui may be wrong, and has to be exceeded too."""
-FADING = 0.9
-"""What each look keeps of the doubt from those before it."""
+from evtui.model.work_profile import WorkSample
 
 
 def _microseconds(warm: float, cold: float = 0, cold_uses: int = 0) -> Cost:
@@ -42,26 +35,31 @@ _COUNTED_BY_JAVASCRIPT = ("laps", "calls", "readings", "turns", "characters", "l
 WARM_UP_MS = 60
 """V8 compiles each of the runtime's functions at its first call. This is for all of them."""
 LONGEST_COLD_CALL_MS = 4
-LOOK_MS = 0.15
+READING_MS = 0.15
+"""The allowance for reading the stopwatch itself."""
 
 
 class Stopwatch:
-    def __init__(
-        self,
-        seconds: Callable[[], float],
-        counts: Callable[[], dict[str, int]],
-        is_real: Callable[[int, int], bool],
-    ) -> None:
-        """`is_real` is asked about each measurement, with its milliseconds and its step."""
-        self._seconds, self._counts, self._is_real = seconds, counts, is_real
+    def __init__(self, seconds: Callable[[], float], counts: Callable[[], dict[str, int]]) -> None:
+        self._seconds, self._counts = seconds, counts
         self._last: tuple[float, float] | None = None
-        self._excess = self._recent_doubt = 0.0
+        self._excess = 0.0
         self._warm_up_left: float = WARM_UP_MS
+        self.profile: list[WorkSample] = []
 
-    def look(self, counted: list[int], was_cold: bool, ends_cold: bool) -> tuple[int, float]:
-        """The milliseconds to charge, and how many real ones should pass before the next look.
+    def read(
+        self,
+        counted: list[int],
+        site: int,
+        shortest_ms: int,
+        has_slept: bool,
+        was_cold: bool,
+        ends_cold: bool,
+    ) -> int:
+        """The milliseconds of work that have built up, or 0 while they are under `shortest_ms`.
 
-        The flags say whether new parts of the runtime may have run, and in the last statement.
+        Work does not build up across a sleep of the loop. The last two flags say whether new parts
+        of the runtime may have run since the last reading, and in the statement at `site`.
         """
         counts = self._counts() | dict(zip(_COUNTED_BY_JAVASCRIPT, counted, strict=True))
         allowed = sum(cost.total(counts[name]) for name, cost in _ALLOWANCES.items())
@@ -71,13 +69,11 @@ class Stopwatch:
         most_cold = LONGEST_COLD_CALL_MS if ends_cold else 1 if was_cold else 0
         cold = max(0, min(processor - allowance, most_cold, self._warm_up_left))
         self._warm_up_left -= cold
-        unexplained = processor - allowance - cold - LOOK_MS
-        self._excess = max(0, self._excess + unexplained)
-        doubt = DOUBT * min(processor, allowance)
-        self._recent_doubt = FADING * self._recent_doubt + doubt
-        is_sudden = unexplained >= SHORTEST_MS + doubt
-        charged = 0
-        if is_sudden or self._excess >= SHORTEST_MS + self._recent_doubt:
-            measured, self._excess = round(self._excess), 0
-            charged = measured if self._is_real(measured, counts["steps"]) else 0
-        return charged, min(max(1, self._recent_doubt), SHORTEST_MS - 1)
+        unexplained = processor - allowance - cold - READING_MS
+        if unexplained > 0:
+            self.profile.append(WorkSample(counts["steps"], site, unexplained))
+        self._excess = max(0, unexplained + (0 if has_slept else self._excess))
+        if self._excess < shortest_ms:
+            return 0
+        measured, self._excess = round(self._excess), 0
+        return measured

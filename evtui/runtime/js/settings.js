@@ -16,9 +16,14 @@
  *   isExact: boolean }[] }} late
  * @property {boolean} isInspected
  * @property {boolean} isRacing
+ * @property {boolean} isExplored
+ * @property {number} heavyWorkMs
+ * @property {number} shortestMeasuredMs
+ * @property {number} workFactor
  * @property {number} loaded How many characters of the runtime have been compiled.
  * @property {{ known: number[][], goesOnFrom: number | null }} measurements
- * @property {Record<'dateMs' | 'reading' | 'earlyMs' | 'stallMs' | 'driftMs' | 'pace', number>} skew
+ * @property {Record<'dateMs' | 'reading' | 'earlyMs' | 'stallMs' | 'driftMs' | 'pace', number> &
+ *   { spendsLightWork: boolean }} skew
  * @property {string[]} argv
  * @property {Record<string, string>} env
  * @property {Record<string, Cost>} costs
