@@ -40,6 +40,10 @@ function passes(check, value) {
   }
 }
 
+/** @param {any} value */
+const isArguments = (value) =>
+  !(Symbol.toStringTag in value) && builtIn.objectText(value) === '[object Arguments]';
+
 /** @type {(identity: Identity, fallback: string, size?: string) => string} */
 function title({ name, tag }, fallback, size = '') {
   const base = name === null ? `[${fallback}${size}: null prototype] ` : `${name}${size} `;
@@ -200,8 +204,7 @@ function shapeOf(value, identity, showIndex, describePrimitive) {
     );
   }
   if (prototype === Object.prototype) {
-    if (builtIn.objectText(value) === '[object Arguments]')
-      return listShape('[Arguments] ', value.length);
+    if (isArguments(value)) return { opening: '[Arguments] {' };
     return { opening: tag ? `Object [${tag}] {` : '{' };
   }
   if (isError(value) || value instanceof intrinsics.Error) return errorShape(value, identity);
