@@ -200,7 +200,7 @@ def test_what_node_26_has_and_the_model_lacks_is_refused(code):
 
 
 @pytest.mark.parametrize(
-    ("page", "command"), [("orders", "explore race"), ("explaining", "why next-tick tick promise")]
+    ("page", "command"), [("orders", "explore race"), ("explaining", "why next-tick outer A")]
 )
 def test_the_manual_shows_what_a_lesson_really_gives(page, command):
     text = (Path(__file__).parents[1] / "docs" / f"{page}.md").read_text("utf-8")
