@@ -12,11 +12,9 @@ from evtui.model.simulation import Simulation
 from evtui.model.vm.stopwatch import Stopwatch
 from evtui.model.work_profile import WorkSample, profiles_disagree
 from evtui.trace.replay import Replay
+from tests.benchmarks.repeatability import LOCALES
 from tests.support.model import evtui, explored, launch, printed, replay_of
 
-LOCALES = """setTimeout(()=>console.log('A'),15)
-const price=(1234.5).toLocaleString()
-setTimeout(()=>console.log('B'),2)"""
 RACE = "setTimeout(console.log, {}, 'A');\n{}setTimeout(console.log, 2, 'B')"
 WORK = "globalThis.work;\n"
 """A statement to which a test gives a made-up measurement."""

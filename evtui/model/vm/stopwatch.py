@@ -1,7 +1,7 @@
 """Measures the processor time of a program's work, less the share of evtui's own JavaScript.
 
 That share is an allowance for each thing that the runtime does. The allowances are generous, so
-that nothing is measured in a light program. `model/js/stopwatch.js` decides what a measurement does.
+that a light program has no measurements. `model/js/stopwatch.js` decides what a measurement does.
 """
 
 from collections.abc import Callable
