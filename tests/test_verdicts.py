@@ -135,7 +135,7 @@ def test_printed_times_are_no_other_order_but_other_numbers_are():
     ],
 )
 def test_randomness_is_noticed_when_it_is_used(code, is_random):
-    assert explored(code).gap is (Gap.RANDOM_NUMBERS if is_random else None)
+    assert explored(code).gap is (Gap.UNVARIED_VALUES if is_random else None)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from evtui.model.racing.choices import Attempt, Choice, Gap
 from evtui.model.recorder import ModelRecorder
 from evtui.model.schedules import Measurements, Schedule, Skew, SkewKind
 from evtui.model.work_profile import WorkSample, profiles_disagree
+from evtui.runtime.protocol import Unvaried
 from evtui.trace.replay import Replay
 from evtui.trace.schema import Chunk
 
@@ -55,6 +56,8 @@ class Exploration:
         self._is_stopped = False
         self.runs = 0
         self.gap: Gap | None = None
+        self.unvaried: set[Unvaried] = set()
+        """The made-up values that any run has used."""
         self.failure: Ending | None = None
         """Of the run that the gap is about, if it is about one."""
         self.was_stopped = False
@@ -163,7 +166,8 @@ class Exploration:
             self._learn_times(trial.unskewed, outcome)
         if schedule and schedule.skew.kind == SkewKind.DRIFT:
             return
-        self.gap = attempt.gap or self.gap
+        self.unvaried |= attempt.unvaried
+        self.gap = attempt.gap or self.gap or (Gap.UNVARIED_VALUES if self.unvaried else None)
         self.has_heavy_work |= attempt.has_worked
         self.reads_the_clock |= bool(attempt.skews)
         if ending.reason in (Reason.CANNOT_RUN, Reason.LIMIT):

@@ -8,6 +8,7 @@ from evtui.errors import Ended, Ending
 from evtui.launch import Launch
 from evtui.model.racing import skews
 from evtui.model.timing import Timing
+from evtui.model.unvaried import UnvariedValues
 from evtui.model.vm.machine import Machine
 from evtui.model.vm.syntax_errors import fence_hint
 from evtui.trace.schema import Chunk
@@ -30,6 +31,7 @@ class Simulation:
         )
         self._readings = skews.Readings(timers_fire_early=not launch.host.has_page)
         self.machine.services["noteReading"] = self._readings.note
+        self._unvaried = UnvariedValues(self.machine)
         self.race: Race | None = None
 
     def run(self, before_start: Callable[[Machine], None] | None = None) -> None:
@@ -53,15 +55,15 @@ class Simulation:
 
     def attempt(self, chunks: list[Chunk]) -> "Attempt":
         """Once it has run."""
-        from evtui.model.racing.choices import Attempt, Gap
+        from evtui.model.racing.choices import Attempt
 
         machine, race = self.machine, self.race
-        gap = (race and race.gap) or (Gap.RANDOM_NUMBERS if machine.used_random else None)
+        gap, unvaried = race.gap if race else None, self._unvaried.used()
         has_worked = race is not None and race.has_worked
         changes = machine.services.get("changedFiles", dict)()
         choices, other_readings = race.choices if race else [], self._readings.skews(has_worked)
         profile = machine.stopwatch.profile
-        return Attempt(chunks, choices, gap, changes, other_readings, has_worked, profile)
+        return Attempt(chunks, choices, gap, unvaried, changes, other_readings, has_worked, profile)
 
     def _loop(self) -> Callable[[], Ending]:
         machine, timing, launch = self.machine, self._timing, self._launch

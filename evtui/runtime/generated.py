@@ -8,14 +8,14 @@ from pathlib import Path
 
 from evtui.hosts import NODE, Host
 from evtui.runtime.memory import RINGS
-from evtui.runtime.protocol import SHARED_TABLES, Request, Signal, Slot
+from evtui.runtime.protocol import SHARED_TABLES, Request, Signal, Slot, Unvaried
 from evtui.trace import kinds
 from evtui.trace.schema import Column, Table
 
 ENUMS = (
     *(kinds.Field, kinds.JobKind, kinds.Maker, kinds.Mark, kinds.Move, kinds.Omission),
     *(kinds.Priority, kinds.Queue, kinds.Stage, kinds.StepKind, kinds.Stream),
-    *(kinds.Combinator, kinds.Happening, kinds.EventFact, Request, Signal, Slot),
+    *(kinds.Combinator, kinds.Happening, kinds.EventFact, Request, Signal, Slot, Unvaried),
 )
 
 

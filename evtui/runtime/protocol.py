@@ -20,7 +20,22 @@ class Slot(IntEnum):
     STATEMENTS = auto()
     HAS_MORE = auto()
     """1 while the running task may have further callbacks."""
-    USED_RANDOM = auto()
+    UNVARIED = auto()
+    """A bit for each kind of `Unvaried` value that the program has used."""
+
+
+class Unvaried(IntEnum):
+    """Values that differ between real runs, which the model makes up and no search varies."""
+
+    RANDOM_NUMBERS = 0
+    FILE_TIMES = auto()
+    PROCESS_ID = auto()
+    TEMPORARY_NAME = auto()
+    FREE_PORT = auto()
+    GARBAGE_COLLECTION = auto()
+    WINDOW_STATE = auto()
+    AUTOFOCUS = auto()
+    DEVICE = auto()
 
 
 class Signal(IntEnum):

@@ -9,6 +9,7 @@ from evtui.hosts import Host
 from evtui.model.racing.choices import MOST_UNKNOWNS, Event, Gap
 from evtui.model.schedules import WORK_FACTOR, SkewKind
 from evtui.model.timing import Timing
+from evtui.runtime.protocol import Unvaried
 from evtui.text import counted
 from evtui.trace.kinds import Stream
 from evtui.wording.endings import ending_message
@@ -50,12 +51,23 @@ _SKEWS: dict[int, str] = {
     SkewKind.FAST_MACHINE: f"the machine was {WORK_FACTOR} times faster",
     SkewKind.LIGHT_WORK_TAKES_TIME: "work that the usual clock ignores took its measured time",
 }
+_UNVARIED = {
+    Unvaried.RANDOM_NUMBERS: "random numbers",
+    Unvaried.FILE_TIMES: "the times of files",
+    Unvaried.PROCESS_ID: "its process id",
+    Unvaried.TEMPORARY_NAME: "a name from `mkdtemp`",
+    Unvaried.FREE_PORT: "the number of a port that the system chose",
+    Unvaried.GARBAGE_COLLECTION: "the timing of garbage collection",
+    Unvaried.WINDOW_STATE: "the window's focus or visibility",
+    Unvaried.AUTOFOCUS: "the focus on a page with `autofocus`",
+    Unvaried.DEVICE: "the settings or the connection of the user's device",
+}
 _GAPS = {
     Gap.TOO_MANY_UNKNOWNS: (
         f"about {MOST_UNKNOWNS} or more timers and jobs wait at once, too many to search"
     ),
     Gap.SYNCHRONOUS_FILE_CALL: "a synchronous file call overlaps work on the pool, and one writes",
-    Gap.RANDOM_NUMBERS: "the program uses random numbers, which the search does not vary",
+    Gap.UNVARIED_VALUES: "the program uses {unvaried}, which the search does not vary",
     Gap.RUN_DOES_NOT_FINISH: "the run does not finish",
     Gap.A_RUN_DID_NOT_FINISH: "a run did not finish: {failure}",
     Gap.A_RUN_FAILED: "a run failed: {failure}",
@@ -103,6 +115,7 @@ def gap_text(exploration: Exploration) -> str:
     return _GAPS[exploration.gap].format(
         failure=ending_message(failure) if failure else "",
         needs_the_model=needs_the_model(launch),
+        unvaried=" and ".join(_UNVARIED[kind] for kind in sorted(exploration.unvaried)),
         seconds=launch.limits.search,
         limit=launch.limits.reached("search"),
     )

@@ -6,11 +6,11 @@ ports.channel = require('./channel.js');
 ports.clock = require('./clock.js');
 ports.internals = require('./inspection/internals.js');
 
-const { define, global, install } = require('../../runtime/js/intrinsics.js');
+const { apply, define, global, install } = require('../../runtime/js/intrinsics.js');
 const probes = require('../../runtime/js/probes.js');
-const { cells } = require('../../runtime/js/memory.js');
-const { Slot, isInspected } = require('../../runtime/js/settings.js');
+const { Unvaried, isInspected } = require('../../runtime/js/settings.js');
 const { refuse } = require('./unmodelled.js');
+const { noteUnvaried } = require('./unvaried.js');
 
 require('./moments.js').values.glimpse = require('../../runtime/js/preview.js').glimpse;
 require('./commands.js');
@@ -24,8 +24,24 @@ require('../../runtime/js/proxies.js');
 const { random } = Math;
 install(Math, {
   random() {
-    cells[Slot.USED_RANDOM] = 1;
+    noteUnvaried(Unvaried.RANDOM_NUMBERS);
     return random();
+  },
+});
+
+const { deref } = WeakRef.prototype;
+install(WeakRef.prototype, {
+  deref() {
+    noteUnvaried(Unvaried.GARBAGE_COLLECTION);
+    return apply(deref, this, []);
+  },
+});
+const { register } = FinalizationRegistry.prototype;
+install(FinalizationRegistry.prototype, {
+  /** @type {(target: unknown, heldValue: unknown, token?: unknown) => void} */
+  register(target, heldValue, token = undefined) {
+    noteUnvaried(Unvaried.GARBAGE_COLLECTION);
+    apply(register, this, [target, heldValue, token]);
   },
 });
 

@@ -13,7 +13,7 @@ const {
   install,
 } = require('../../runtime/js/intrinsics.js');
 const { noteSpin } = require('../../runtime/js/loops.js');
-const { elapsed, epoch: EPOCH } = require('./readings.js');
+const { elapsed, epoch: EPOCH, shown } = require('./readings.js');
 const { host } = require('../../runtime/js/settings.js');
 const { refuse, unmodelled } = require('./unmodelled.js');
 
@@ -52,6 +52,7 @@ class Performance {
   }
 
   get timeOrigin() {
+    shown(0); // It counts as a reading, so that the search tries other dates.
     return EPOCH;
   }
 }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from evtui.model.racing.file_operations import FileOperation
 from evtui.model.schedules import Skew
 from evtui.model.work_profile import WorkSample
+from evtui.runtime.protocol import Unvaried
 from evtui.trace.schema import Chunk
 
 MOST_UNKNOWNS = 100
@@ -51,7 +52,7 @@ class Gap(Enum):
 
     TOO_MANY_UNKNOWNS = auto()
     SYNCHRONOUS_FILE_CALL = auto()
-    RANDOM_NUMBERS = auto()
+    UNVARIED_VALUES = auto()
     RUN_DOES_NOT_FINISH = auto()
     A_RUN_DID_NOT_FINISH = auto()
     A_RUN_FAILED = auto()
@@ -69,6 +70,7 @@ class Attempt(NamedTuple):
     chunks: list[Chunk]
     choices: list[Choice]
     gap: Gap | None
+    unvaried: set[Unvaried]
     files: dict[str, bytes | None]
     """Those that it has changed. None is one that is gone, and a folder's name ends in a slash."""
     skews: list[Skew]

@@ -15,7 +15,7 @@ from evtui.model.vm.stopwatch import Stopwatch
 from evtui.runtime.bundle import bundle
 from evtui.runtime.generated import host_settings
 from evtui.runtime.memory import Memory
-from evtui.runtime.protocol import Signal, Slot
+from evtui.runtime.protocol import Signal, Slot, Unvaried
 from evtui.source.probes import Program
 from evtui.trace.kinds import DEFAULT_THREADS, NONE, Stage, entry_code
 from evtui.trace.schema import Chunk, step_outside_code
@@ -110,11 +110,11 @@ class Machine:
         return self._cells[Slot.STATEMENTS]
 
     @property
-    def used_random(self) -> bool:
-        return self._cells[Slot.USED_RANDOM] > 0
+    def unvaried(self) -> set[Unvaried]:
+        return {kind for kind in Unvaried if self._cells[Slot.UNVARIED] >> kind & 1}
 
     def note_random(self) -> None:
-        self._cells[Slot.USED_RANDOM] = 1
+        self._cells[Slot.UNVARIED] |= 1 << Unvaried.RANDOM_NUMBERS
 
     @property
     def next_step(self) -> int:

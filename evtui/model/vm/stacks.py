@@ -23,13 +23,19 @@ def stack_lines(program: Program, frames: list[tuple[str, str, int]]) -> str:
     return "".join(f"\n    at {line}" for line in lines)
 
 
-def innermost_place(program: Program, frames: list[tuple[str, str, int]]) -> str | None:
+def innermost_position(program: Program, frames: list[tuple[str, str, int]]) -> Position | None:
+    """Of the innermost frame that is in one of the program's files."""
     for _, script, offset in frames:
         if script.startswith(SOURCE_URL):
             position = program.position(int(script.removeprefix(SOURCE_URL)), offset)
             if position and position.source in program.paths:
-                return f"{program.sources[position.source].name}:{position.line}"
+                return position
     return None
+
+
+def innermost_place(program: Program, frames: list[tuple[str, str, int]]) -> str | None:
+    position = innermost_position(program, frames)
+    return f"{program.sources[position.source].name}:{position.line}" if position else None
 
 
 def _file(program: Program, source: int) -> str:

@@ -6,8 +6,8 @@
  * @property {{ ask: (name: string, ...given: unknown[]) => any, makeRoom: () => void }} channel
  * @property {{ now(site?: number): number, advance(ms: number): void, beginCallback(): void,
  *   meter(name: string): () => void }} clock
- * @property {{ isError: Fn, outcomeOf: Fn, specialText: Fn, unwrap: Fn }} internals What the
- *   language cannot see in a value.
+ * @property {{ isError: Fn, outcomeOf: Fn, specialText: Fn, unwrap: Fn, asPlainProperty?: Fn }}
+ *   internals What the language cannot see in a value.
  */
 
 module.exports = /** @type {Ports} */ ({});

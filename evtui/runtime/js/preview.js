@@ -2,7 +2,8 @@
 
 const { ownName } = require('./functions.js');
 const intrinsics = require('./intrinsics.js');
-const { isError, outcomeOf, specialText, unwrap } = require('./ports.js').internals;
+const { asPlainProperty, isError, outcomeOf, specialText, unwrap } =
+  require('./ports.js').internals;
 
 const { JSON, Math, Object, Reflect, String, WeakMap, array, isArray, isObject, list, uncurry } =
   intrinsics;
@@ -62,7 +63,8 @@ function className(value) {
 
 /** @type {(value: object, key: PropertyKey, isItem?: boolean) => Member} */
 function property(value, key, isItem = false) {
-  const found = Reflect.getOwnPropertyDescriptor(value, key);
+  const own = Reflect.getOwnPropertyDescriptor(value, key);
+  const found = own && asPlainProperty ? asPlainProperty(own) : own;
   const text = !found ? '<empty>' : found.get ? '[Getter]' : found.set ? '[Setter]' : undefined;
   return { name: String(key), value: found?.value, text, isItem };
 }

@@ -7,7 +7,7 @@ const { navigatorWith } = require('../../js/web/navigator.js');
 const VERSION =
   '5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36';
 
-const navigator = navigatorWith({
+const VALUES = {
   appCodeName: 'Mozilla',
   appName: 'Netscape',
   appVersion: VERSION,
@@ -25,7 +25,10 @@ const navigator = navigatorWith({
   vendor: 'Google Inc.',
   vendorSub: '',
   webdriver: false,
-});
+};
+const OF_THE_DEVICE = `cookieEnabled doNotTrack hardwareConcurrency language languages maxTouchPoints
+  onLine pdfViewerEnabled platform`;
+const navigator = navigatorWith(VALUES, OF_THE_DEVICE.split(/\s+/));
 const prototype = Object.getPrototypeOf(navigator);
 define(prototype, Symbol.toStringTag, 'Navigator', { writable: false });
 unmodelled(

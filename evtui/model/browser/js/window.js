@@ -4,10 +4,11 @@ const { write } = require('../../js/console/console.js');
 const { Symbol, define, global, install } = require('../../../runtime/js/intrinsics.js');
 const { callbackJob, microtasks, request } = require('../../../runtime/js/jobs.js');
 const probes = require('../../../runtime/js/probes.js');
-const { JobKind, Request, Stream } = require('../../../runtime/js/settings.js');
+const { JobKind, Request, Stream, Unvaried } = require('../../../runtime/js/settings.js');
 const { performance } = require('../../js/time.js');
 const { refuseNewestBuiltIns } = require('../../js/newest-built-ins.js');
 const { lazily, refuse, unmodelled } = require('../../js/unmodelled.js');
+const { defineUnvaried } = require('../../js/unvaried.js');
 const events = require('../../js/web/events.js');
 const { checkCall, failed, requireCallback } = require('./checks.js');
 const chromium = require('./chromium-globals.js');
@@ -32,7 +33,7 @@ class Window {
   [events.LISTENERS_CHANGED](type) {
     if (
       page.document ||
-      /^(?:key|mouse|pointer|animation|transition)|click|input|change|submit|focus|scroll|resize|pagereveal/.test(
+      /^(?:key|mouse|pointer|animation|transition)|click|input|change|submit|focus|blur|scroll|resize|pagereveal/.test(
         type,
       )
     ) {
@@ -63,7 +64,6 @@ install(
     length: 0,
     opener: null,
     frameElement: null,
-    devicePixelRatio: 1,
     isSecureContext: true,
     crossOriginIsolated: false,
     get event() {
@@ -105,6 +105,7 @@ install(
   },
   true,
 );
+defineUnvaried(global, 'devicePixelRatio', 1, Unvaried.DEVICE);
 for (const key of ['window', 'top'])
   define(global, key, global, { enumerable: true, writable: false, configurable: false });
 Object.defineProperties(global, {

@@ -14,6 +14,7 @@ const {
   string,
 } = require('../../../runtime/js/intrinsics.js');
 const { unwrap } = require('../../../runtime/js/proxies.js');
+const { asPlainProperty } = require('../unvaried.js');
 const { shapeOf, title } = require('./shapes.js');
 
 /** @typedef {string | [string, ...unknown[]]} Description */
@@ -122,6 +123,8 @@ class Walk {
     const found = Reflect.getOwnPropertyDescriptor(value, key) ?? { value: value[key] };
     // V8 stores an error's stack behind a getter, which Node does not show.
     if (key === 'stack' && found.get && found.set) return this.value(value.stack);
+    // Printing a made-up value is a use of it, so its getter is run.
+    if (asPlainProperty(found) !== found) return this.value(value[key]);
     if (found.get) return found.set ? '[Getter/Setter]' : '[Getter]';
     return found.set ? '[Setter]' : this.value(found.value);
   }

@@ -4,6 +4,7 @@ const { unwrap } = require('../../../runtime/js/proxies.js');
 const { identify } = require('../../../runtime/js/functions.js');
 const { Symbol, apply, isError } = require('../../../runtime/js/intrinsics.js');
 const { FULFILLED, PENDING, cellOf } = require('../promises/core.js');
+const { asPlainProperty } = require('../unvaried.js');
 
 const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
 
@@ -24,4 +25,4 @@ function specialText(value, inherited, brief) {
   );
 }
 
-module.exports = { isError, outcomeOf, specialText, unwrap };
+module.exports = { asPlainProperty, isError, outcomeOf, specialText, unwrap };

@@ -21,8 +21,17 @@ const {
 const { callbackJob, describe, role, ticks } = require('../../../runtime/js/jobs.js');
 const { refuseIfReplaced, reliesOn } = require('../../js/replacements.js');
 const { elapsed } = require('../../js/readings.js');
-const { JobKind, Stream, argv, env, path, host } = require('../../../runtime/js/settings.js');
+const {
+  JobKind,
+  Stream,
+  Unvaried,
+  argv,
+  env,
+  path,
+  host,
+} = require('../../../runtime/js/settings.js');
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
+const { defineUnvaried, noteUnvaried } = require('../../js/unvaried.js');
 const { requireFunction, wrongType } = require('./arguments.js');
 const { emit, methods, process } = require('./listeners.js');
 const { platform } = require('./platform.js');
@@ -68,6 +77,9 @@ function emitWarning(warning, name = 'Warning', code = undefined) {
     state.hasWarned = true;
     const label = error.code ? `[${error.code}] ${error.name}` : error.name;
     const text = `(node:${PID}) ${label}: ${error.message}${hint}`;
+    // The id in a warning counts only if the program's own code gets the text.
+    const { output, original } = outputs[Stream.STDERR];
+    if (isReplaced('error') || output.write !== original) noteUnvaried(Unvaried.PROCESS_ID);
     if (isReplaced('error')) printWith('error', [text]);
     else hooks.write(Stream.STDERR, `${text}\n`);
     refuseIfReplaced('processEvents');
@@ -156,7 +168,6 @@ install(
       return platform();
     },
     release: { name: 'node' },
-    pid: PID,
     argv: ['node', path, ...argv],
     execArgv: [],
     env,
@@ -199,6 +210,7 @@ install(
   },
   true,
 );
+defineUnvaried(process, 'pid', PID, Unvaried.PROCESS_ID);
 define(process, Symbol.toStringTag, 'process');
 unmodelled(
   process,

@@ -1,13 +1,16 @@
 // The document, and the DOM's way in: loading this file loads the rest.
 
 const { Reflect, define, global, install } = require('../../../../runtime/js/intrinsics.js');
+const { Unvaried } = require('../../../../runtime/js/settings.js');
 const { NONE } = require('../../../../runtime/js/stack.js');
 const { refuse, unmodelled } = require('../../../js/unmodelled.js');
+const { noteUnvaried } = require('../../../js/unvaried.js');
 const { Event } = require('../../../js/web/event.js');
 const { defineHandlers, typesHeardBy } = require('../../../js/web/events.js');
 const { DOMException } = require('../../../js/web/exception.js');
 const { failed } = require('../checks.js');
 const { page } = require('../page.js');
+const { noteFocusRead } = require('./autofocus.js');
 const { EVENTS, INTERFACES, MEMBERS } = require('./chromium-members.js');
 const collections = require('./collections.js');
 const { byId, focused } = require('./control-state.js');
@@ -104,7 +107,18 @@ class Document extends nodes.Node {
     return node.cloneNode(isDeep);
   }
 
+  get hidden() {
+    noteUnvaried(Unvaried.WINDOW_STATE);
+    return false;
+  }
+
+  get visibilityState() {
+    noteUnvaried(Unvaried.WINDOW_STATE);
+    return 'visible';
+  }
+
   hasFocus() {
+    noteUnvaried(Unvaried.WINDOW_STATE);
     return true;
   }
 }
@@ -115,14 +129,12 @@ install(
     documentElement: htmlOf,
     head: () => partOf('head'),
     body: bodyOf,
-    activeElement: () => focused.item ?? bodyOf(),
+    activeElement: () => (noteFocusRead(), focused.item ?? bodyOf()),
     currentScript: () => numbered.get(page.currentScript ?? NaN) ?? null,
   }),
 );
 for (const [name, value] of Object.entries({
   defaultView: global,
-  hidden: false,
-  visibilityState: 'visible',
   characterSet: 'UTF-8',
 })) {
   define(Document.prototype, name, value, { writable: false });

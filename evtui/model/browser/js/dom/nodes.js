@@ -7,6 +7,7 @@ const { EventTarget, LISTENERS_CHANGED, PARENT } = require('../../../js/web/even
 const { DOMException } = require('../../../js/web/exception.js');
 const { failed } = require('../checks.js');
 const { SHOWN_NAME } = require('../tasks.js');
+const { noteListener } = require('./autofocus.js');
 const { liveNodes } = require('./collections.js');
 const {
   CHILD_MEMBERS,
@@ -194,6 +195,7 @@ class Node extends EventTarget {
   /** @param {string} type */
   [LISTENERS_CHANGED](type) {
     checkListener(type);
+    noteListener(type);
     listTag(itemOf(this));
   }
 

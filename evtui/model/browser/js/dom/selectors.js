@@ -4,6 +4,7 @@ const { ask } = require('../../../js/channel.js');
 const { Map } = require('../../../../runtime/js/intrinsics.js');
 const { refuse } = require('../../../js/unmodelled.js');
 const { DOMException } = require('../../../js/web/exception.js');
+const { noteFocusRead } = require('./autofocus.js');
 const { focused, isChecked, isControl, isDisabled } = require('./control-state.js');
 const { Type, root, words } = require('./tree.js');
 
@@ -89,7 +90,7 @@ const BUILDERS = {
   enabled: () => (item) => isControl(item) && !isDisabled(item),
   empty: () => (item) =>
     item.children.every((child) => !child.isElement && !(child.type === Type.TEXT && child.data)),
-  focus: () => (item) => focused.item === item,
+  focus: () => (item) => (noteFocusRead(), focused.item === item),
   root: () => (item) => item.parent === root,
   scope: () => (item, scope) => (scope === root ? item.parent : item) === scope,
 };

@@ -4,13 +4,18 @@
 
 const { codedError } = require('../../../js/errors.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { noteUnlessPassedBack } = require('../../../js/unvaried.js');
 const { unwrap } = require('../../../../runtime/js/proxies.js');
-const { host } = require('../../../../runtime/js/settings.js');
+const { Unvaried, host } = require('../../../../runtime/js/settings.js');
 const { wrongType } = require('../arguments.js');
 const { charactersOf, fromCharacters, presented } = require('./buffer.js');
 const { AbortError } = require('./failures.js');
 const { Dirent, Stats } = require('./fs-stats.js');
+const { folderEndings } = require('./made-up-names.js');
 const paths = require('./path.js');
+
+/** The end of a temporary folder's name, which the system replaces. */
+const TEMPLATE = 'XXXXXX';
 
 /**
  * @typedef {[name: string, ...given: any[]]} Ask
@@ -222,7 +227,10 @@ const plans = {
     yield ['rmdir', pathOf(path)];
   },
   *mkdtemp(prefix) {
-    return yield ['mkdtemp', `${pathOf(prefix)}XXXXXX`];
+    noteUnlessPassedBack(Unvaried.TEMPORARY_NAME);
+    const path = yield ['mkdtemp', `${pathOf(prefix)}${TEMPLATE}`];
+    folderEndings.push(path.slice(-TEMPLATE.length));
+    return path;
   },
   *mkdir(given, options) {
     const path = pathOf(given);

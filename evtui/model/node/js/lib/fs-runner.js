@@ -9,6 +9,7 @@ const { noteChange, perform, pooled } = require('../io.js');
 const { decode } = require('../../../js/web/bytes.js');
 const { explain, systemError } = require('./failures.js');
 const { plans } = require('./fs-plans.js');
+const { noteIfNamesTemporary } = require('./made-up-names.js');
 
 /** @typedef {import('./fs-plans.js').Ask} Ask */
 
@@ -59,9 +60,23 @@ function resume(steps, ask, code, result) {
   return steps.next(result);
 }
 
-/** @type {(name: string, given: unknown[]) => any} */
-function runNow(name, given) {
-  const steps = plans[name].apply({ chunk: 2 ** 30 }, given);
+/**
+ * A plan whose result and error are checked for the name of a temporary folder.
+ * @type {(name: string, steps: Generator<Ask>) => Generator<Ask>}
+ */
+function* watched(name, steps) {
+  try {
+    const result = yield* steps;
+    return name === 'mkdtemp' ? result : noteIfNamesTemporary(result);
+  } catch (error) {
+    throw noteIfNamesTemporary(error);
+  }
+}
+
+/** @type {(name: string, given: unknown[], isAnswerShown?: boolean) => any} */
+function runNow(name, given, isAnswerShown = true) {
+  const plan = plans[name].apply({ chunk: 2 ** 30 }, given);
+  const steps = isAnswerShown ? watched(name, plan) : plan;
   let step = steps.next();
   while (!step.done) {
     const ask = step.value;
@@ -84,7 +99,7 @@ function runNow(name, given) {
 function runOnPool(name, given, label, done) {
   const isPromised = typeof label === 'string';
   const chunk = isPromised ? host.promisedReadFileChunk : host.readFileChunk;
-  const steps = plans[name].apply(
+  const plan = plans[name].apply(
     {
       chunk,
       readsToEnd: isPromised && !host.promisedReadFileStats,
@@ -93,6 +108,7 @@ function runOnPool(name, given, label, done) {
     },
     given,
   );
+  const steps = watched(name, plan);
   /** @param {Ask} ask */
   const submit = (ask) => {
     const [request, ...details] = ask;

@@ -1,6 +1,8 @@
 // What fs says about a file.
 
 const { unmodelled } = require('../../../js/unmodelled.js');
+const { defineUnvaried } = require('../../../js/unvaried.js');
+const { Unvaried } = require('../../../../runtime/js/settings.js');
 
 const TYPES = {
   FIFO: 1,
@@ -18,6 +20,7 @@ class Stats {
     this.mode = mode;
     this.size = size;
     this.mtimeMs = mtimeMs;
+    defineUnvaried(this, 'mtimeMs', mtimeMs, Unvaried.FILE_TIMES);
   }
 
   get mtime() {

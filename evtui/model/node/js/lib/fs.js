@@ -72,7 +72,7 @@ const others = {
   },
   existsSync(path) {
     try {
-      return !runNow('access', [path]);
+      return !runNow('access', [path], false);
     } catch {
       return false;
     }

@@ -12,12 +12,15 @@ const NAMES = {
   darwin: 'MacIntel',
   win32: 'Win32',
 };
-const navigator = navigatorWith({
-  hardwareConcurrency: cores,
-  languages: Object.freeze(['en-US']),
-  platform: NAMES[platform()],
-  userAgent: `Node.js/${parseInt(host.version, 10)}`,
-});
+const navigator = navigatorWith(
+  {
+    hardwareConcurrency: cores,
+    languages: Object.freeze(['en-US']),
+    platform: NAMES[platform()],
+    userAgent: `Node.js/${parseInt(host.version, 10)}`,
+  },
+  ['language', 'languages'],
+);
 unmodelled(Object.getPrototypeOf(navigator), 'navigator.', 'locks');
 
 module.exports = navigator;

@@ -8,6 +8,7 @@ const { queuePending, queueSocket, tick } = require('../io.js');
 const { charactersOf, fromCharacters } = require('./buffer.js');
 const { dns, isIP } = require('./dns.js');
 const { failure, systemError } = require('./failures.js');
+const { assignAddresses, freePorts, noteIfFreePort } = require('./made-up-names.js');
 const { edge } = require('./members.js');
 const { SocketHandle } = require('./net-handle.js');
 const streams = require('./stream.js');
@@ -62,7 +63,8 @@ class Socket extends streams.Duplex {
 
   /** The server's end of a connection. @type {Fn} */
   static accept(options, id, addresses, onDestroyed) {
-    const socket = Object.assign(new Socket(options), addresses);
+    const socket = new Socket(options);
+    assignAddresses(socket, addresses);
     socket.#open('connection', id);
     socket.#onDestroyed = onDestroyed;
     if (options.pauseOnConnect) socket.pause();
@@ -160,6 +162,7 @@ class Socket extends streams.Duplex {
   /** @param {string | number} target @param {{ address: string, port?: number }} details */
   #connectTo(target, details) {
     if (!this.connecting) return;
+    if (this.listenerCount('connectionAttempt') > 0) noteIfFreePort(target);
     if (details.port !== undefined)
       this.emit('connectionAttempt', details.address, details.port, 4);
     const localPort = this.#handle?.call('connect', target);
@@ -168,6 +171,7 @@ class Socket extends streams.Duplex {
       if (this.destroyed) return;
       this.connecting = false;
       this.#updateHandle();
+      if (code) noteIfFreePort(target);
       if (code)
         return void this.destroy(
           systemError(
@@ -178,7 +182,8 @@ class Socket extends streams.Duplex {
           ),
         );
       if (details.port !== undefined) {
-        Object.assign(this, {
+        freePorts.add(localPort);
+        assignAddresses(this, {
           localAddress: details.address,
           localPort,
           remoteAddress: details.address,

@@ -2,12 +2,15 @@
 
 const { describe, role } = require('../../../../runtime/js/jobs.js');
 const { refuse } = require('../../../js/unmodelled.js');
+const { noteUnlessPassedBack } = require('../../../js/unvaried.js');
+const { Unvaried } = require('../../../../runtime/js/settings.js');
 const { tick } = require('../io.js');
 const { nextTick } = require('../process.js');
 const { dns, isIP } = require('./dns.js');
 const { REJECTION } = require('./emitter.js');
 const EventEmitter = require('./events.js');
 const { explain, failure, systemError } = require('./failures.js');
+const { freePorts } = require('./made-up-names.js');
 const { edge } = require('./members.js');
 const { SocketHandle } = require('./net-handle.js');
 const { Socket, addressOf } = require('./net-socket.js');
@@ -37,6 +40,7 @@ class Server extends EventEmitter {
   }
 
   address() {
+    if (freePorts.has(this.#address?.port)) noteUnlessPassedBack(Unvaried.FREE_PORT);
     return this.#address;
   }
 
@@ -76,6 +80,7 @@ class Server extends EventEmitter {
       );
       return tick('emit error', () => this.emit('error', error));
     }
+    if (!wanted) freePorts.add(port);
     this.#handle = handle;
     this.#address = isPath ? wanted : { address: host, family: `IPv${isIP(host)}`, port };
     handle.update({ isReferenced: this.#isReferenced });
@@ -91,6 +96,7 @@ class Server extends EventEmitter {
     const addresses = localPort
       ? { localAddress: host, localPort, remoteAddress: host, remotePort, remoteFamily }
       : {};
+    if (localPort) freePorts.add(remotePort);
     this.#connections++;
     this.emit(
       'connection',
