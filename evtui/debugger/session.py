@@ -1,7 +1,7 @@
 """The open program, its run, and the user's place in it. A screen only draws this."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -53,6 +53,8 @@ class Session:
         """Those of a live run or a recording. The cursor is in one of them."""
         self.on_answer: Callable[[], object] = lambda: None
         """Called from another thread, when values or the results of conditions have come."""
+        self.until_replaceable: Callable[[], Awaitable[object]] = lambda: asyncio.sleep(0)
+        """Awaited just before a new run is taken, so that a screen can finish with a key."""
         self.marked: Subject | None = None
         self.exploration: Exploration | None = None
         self.races: Races | None = None
@@ -218,6 +220,7 @@ class Session:
             while len(replay) <= step and not replay.trace.ending:
                 _add(replay, await asyncio.to_thread(feed.read))
             await self._stop_live_program()
+            await self.until_replaceable()
             unless_taken.pop_all()
         self._feed.close()
         self._feed, self._processes = feed, [(feed, replay)]

@@ -36,6 +36,8 @@ class InputQueue:
     ) -> None:
         self._app, self._background, self._deliver = app, background, deliver
         self._held: deque[events.Event] = deque()
+        self._one_waiter = asyncio.Lock()
+        """Two tasks that each wait for the other to stop running would never stop."""
         self.is_busy = True
         """Whether an input would be held. Those typed ahead wait for the first screen."""
 
@@ -47,6 +49,7 @@ class InputQueue:
             self._held.append(event)
         else:
             self.is_busy = True
+            await self.until_all_tasks_wait()  # A worker may be replacing the board.
             await self._deliver(event)
             self.start()
 
@@ -58,22 +61,22 @@ class InputQueue:
         self.is_busy = False
 
     async def _until_settled(self) -> None:
-        await self._until_all_tasks_wait()
+        await self.until_all_tasks_wait()
         # The first frame tells new widgets their sizes, and the second shows what they made of it.
         for _ in range(2):
             await self._until_drawn()
-            await self._until_all_tasks_wait()
+            await self.until_all_tasks_wait()
 
-    async def _until_all_tasks_wait(self) -> None:
+    async def until_all_tasks_wait(self) -> None:
         """By then every message has been handled, with all the messages that it led to.
 
         asyncio has no public way to ask whether a task is ready to run.
         """
         ready = asyncio.get_running_loop()._ready  # type: ignore[attr-defined]
-        with self._background.pause_recording():  # A busy program always has more to add.
-            await asyncio.sleep(0)
-            while ready:
-                await asyncio.sleep(0)
+        async with self._one_waiter:
+            with self._background.pause_recording():  # A busy program always has more to add.
+                while ready:
+                    await asyncio.sleep(0)
 
     async def _until_drawn(self) -> None:
         """The request passes through the app's queue, so it also waits for an action under way."""

@@ -53,6 +53,7 @@ class Shell(App[None]):
         self._bars = [Header(self.view), sentence_bar, ControlBar(self.view)]
         self.errands = Errands(self, self.view, sentence_bar.redraw)
         self.input_queue = InputQueue(self, session.background, super().on_event)
+        session.until_replaceable = self.input_queue.until_all_tasks_wait
         self._indexed: tuple[Replay, int] | None = None
         self.before_redraw: list[Callable[[], None]] = []
         """For controllers that act on wherever the cursor has got to, however it got there."""

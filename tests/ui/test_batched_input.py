@@ -1,14 +1,17 @@
 """Keys and clicks that arrive in one read act as they do when they come one by one."""
 
+import asyncio
 import random
 
 import pytest
 from textual._xterm_parser import XTermParser
 
 from evtui.debugger.breakpoints import When
+from evtui.hosts import BROWSER
 from evtui.source.files import scenarios
 from evtui.trace.kinds import Stage
 from evtui.ui.screens.dialogs import Chooser, Prompt
+from evtui.ui.widgets.board import Board
 from tests.conftest import node_command, thorough
 from tests.support.model import EVTUI
 from tests.support.random_input import (
@@ -137,3 +140,25 @@ def test_random_keys_clicks_and_resizes(tmp_path, lesson):
         if not (left := left - handled):
             return
     pytest.fail("the debugger kept quitting")
+
+
+@pytest.mark.parametrize("turns", [0, 2])
+async def test_a_key_is_not_lost_while_a_worker_replaces_the_board(debugger, turns):
+    """The key comes so many turns of the event loop before the run is to be replaced."""
+    async with debugger(CLASSIC) as pilot:
+        app, until_replaceable = pilot.app, pilot.app.session.until_replaceable
+
+        async def press_as_the_run_is_ready():
+            await until(lambda: not app.input_queue.is_busy)
+            app.post_message(*XTermParser().feed("l"))
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            if turns:
+                await until_replaceable()
+
+        app.session.until_replaceable = press_as_the_run_is_ready
+        app.session.document.host = BROWSER
+        app.call_later(app.editing.reload)
+        await until(lambda: app.session.launch.host is BROWSER and app.board.drawer_name)
+        await until(lambda: not app.input_queue.is_busy)
+        assert list(app.query(Board)) == [app.board] and "Timeline" in "".join(screen(pilot))
