@@ -4,6 +4,7 @@ import argparse
 import os
 import shlex
 import sys
+from contextlib import nullcontext
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
@@ -21,6 +22,7 @@ from evtui.text import one_row
 from evtui.trace.feed import Feed, Stored
 from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.schema import Source
+from evtui.ui.private_terminal import private_terminal
 
 EXIT_PIPE_CLOSED = 141
 
@@ -109,7 +111,8 @@ def _carry_out(args: argparse.Namespace, launch: Launch, stored: Stored | None) 
         from evtui.cli.shared_streams import share_streams
 
         share_streams()
-    with stored or start_recorder(launch) as feed:
+    terminal = private_terminal() if args.command is None else nullcontext()
+    with terminal, stored or start_recorder(launch) as feed:
         if args.command is None:
             from evtui.ui.start import debug
 

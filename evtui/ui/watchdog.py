@@ -19,6 +19,7 @@ from evtui import platforms
 from evtui.errors import EXIT_FAULT, EXIT_SIGNAL, Ended, fault
 from evtui.signals import on_termination
 from evtui.text import one_row
+from evtui.ui.private_terminal import terminal_descriptor
 
 if TYPE_CHECKING:
     from evtui.ui.app import Debugger
@@ -101,7 +102,8 @@ class Watchdog:
     def _close_screen(self, loop: asyncio.AbstractEventLoop, status: int) -> bool:
         """Returns whether Textual did so itself."""
         if self.signal and signal.Signals(self.signal).name == "SIGHUP":
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Writing to the terminal would now fail.
+            # Writing to the terminal would now fail.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), terminal_descriptor())
         if platforms.is_in_background():  # After Ctrl+Z the terminal is the shell's again.
             return False
         self._app.editing.close_editor()
@@ -165,6 +167,6 @@ def _write(text: str) -> None:
 
     def write() -> None:
         with suppress(OSError):  # The terminal has gone.
-            os.write(2, text.encode(errors="replace"))
+            os.write(terminal_descriptor(), text.encode(errors="replace"))
 
     _run_for_at_most(WRITING_S, write)

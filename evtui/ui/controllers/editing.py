@@ -15,6 +15,7 @@ from evtui.hosts import BROWSER, HOSTS, NODE, Host
 from evtui.launch import Live
 from evtui.trace.schema import Source
 from evtui.ui.controllers.controller import Controller
+from evtui.ui.private_terminal import shared_terminal
 from evtui.ui.shell import Shell
 from evtui.wording.endings import ending_message
 from evtui.wording.phrases import sentence
@@ -152,7 +153,8 @@ class Editing(Controller):
             path = self.session.document.file_to_edit(self._source_on_screen())
             with self.shell.suspend():
                 try:  # Textual would not take the terminal back after an error.
-                    self._editor = platforms.start_editor(editor, path)
+                    with shared_terminal():
+                        self._editor = platforms.start_editor(editor, path)
                     self._editor.wait()
                 except (OSError, ValueError) as error:
                     failure = error
