@@ -46,11 +46,11 @@ CATEGORIES = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
 def traced(monkeypatch, tmp_path):
     record, found = BrowserRun._record, []
 
-    async def with_tracing(self, browser, url):
+    async def with_tracing(self, browser, *rest):
         end, endings = self._end, []
         self._end = lambda *ending: endings.append(ending)
         await browser.start_tracing(categories=CATEGORIES)
-        await record(self, browser, url)
+        await record(self, browser, *rest)
         found.extend(json.loads(await browser.stop_tracing())["traceEvents"])
         self._end = end
         end(*endings[0])

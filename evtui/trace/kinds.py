@@ -302,6 +302,11 @@ class Omission(IntEnum):
     OLD_NODE = auto()
     ENV_FILE = auto()
     """The recorder's NODE_OPTIONS took the place of those in an env file."""
+    ENCODING = auto()
+    XML = auto()
+    SERVICE_WORKER = auto()
+    IN_TRANSIT = auto()
+    """A page's HTML could not be replaced without holding it back or changing what it may reach."""
 
 
 class Stream(IntEnum):

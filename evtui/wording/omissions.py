@@ -17,6 +17,10 @@ _SENTENCES = {
     Omission.IN_A_PACKAGE: "{}: it is inside node_modules",
     Omission.COMPILED_AWAITS: "the awaits in {}: they were compiled away, for ES2016 or older",
     Omission.PINNED: "the code in {}: a hash in the page allows only its exact text",
+    Omission.ENCODING: "the code in {}: it is not encoded as UTF-8",
+    Omission.XML: "the scripts inside {}: XHTML and SVG markup gets no probes",
+    Omission.SERVICE_WORKER: "the code in {}: a service worker served it",
+    Omission.IN_TRANSIT: "the code in {}: adding probes would change how the page loads",
     Omission.COVERAGE: "{}: V8's coverage is on, and probes would spoil it",
 }
 _STARTED = {

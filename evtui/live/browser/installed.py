@@ -21,6 +21,7 @@ _COMMANDS = (
 )
 _CHANNELS = ("chrome", "msedge")
 """Playwright knows where each platform installs these."""
+_NETWORK_RULES = ("--host-resolver-rules", "--host-rules", "--ip-address-space-overrides")
 _NO_BROWSER = (
     "--live for a page needs Chrome, Chromium or Edge, and cannot find {}. Install one"
     " (https://www.google.com/chrome), or give its path with --browser PATH"
@@ -43,7 +44,7 @@ def has_window(live: Live) -> bool:
     return platforms.has_display() and not live.is_headless
 
 
-async def start_browser(playwright: "Playwright", live: Live) -> "Browser":
+async def start_browser(playwright: "Playwright", live: Live, flags: list[str]) -> "Browser":
     from playwright.async_api import Error
 
     async def launch(path: str | None, channel: str | None) -> "Browser":
@@ -54,6 +55,7 @@ async def start_browser(playwright: "Playwright", live: Live) -> "Browser":
             # Chromium refuses to use its sandbox as root.
             chromium_sandbox=not platforms.is_root(),
             handle_sigint=False,
+            args=[*flags, "--enable-automation"],  # `has_network_rules` needs the last.
         )
 
     path = next(
@@ -68,6 +70,13 @@ async def start_browser(playwright: "Playwright", live: Live) -> "Browser":
         with suppress(Error):
             return await launch(None, channel)
     raise cannot_run(_NO_BROWSER.format("one"))
+
+
+async def has_network_rules(browser: "Browser", own_flag: str) -> bool:
+    """Whether the user's launcher tells the browser where hosts are, which a relay would undo."""
+    session = await browser.new_browser_cdp_session()
+    arguments = (await session.send("Browser.getBrowserCommandLine"))["arguments"]
+    return any(each.startswith(_NETWORK_RULES) and each != own_flag for each in arguments)
 
 
 def _complaint(message: str) -> str:

@@ -1,13 +1,17 @@
 """Adds probes to the user's own code in one document, as the browser receives it."""
 
+import codecs
 import os
 import re
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from evtui.launch import Launch
-from evtui.live.browser.markup import HASH_IN_A_POLICY, Code, Markup
-from evtui.live.probing import Loading, Probing, as_read
+from evtui.live.browser.function_texts import call_that_keeps
+from evtui.live.browser.markup import Markup
+from evtui.live.browser.pins import Pins
+from evtui.live.probing import RUNTIME_NAME, Loading, Probing, as_read
 from evtui.live.unprobing import ProbedFile
 from evtui.trace.kinds import Omission
 from evtui.trace.schema import Source, Unrecorded
@@ -19,6 +23,12 @@ _LIBRARY = re.compile(
 """With what a development server adds, and what it turns into a script."""
 
 
+class ProbedScript(NamedTuple):
+    body: bytes
+    preparation: str
+    """JavaScript to run in the page before it gets the body."""
+
+
 class PageProbing(Probing):
     def __init__(self, launch: Launch, url: str, is_only_a_script: bool) -> None:
         """A script that the user gave alone has an empty page around it, which is not shown."""
@@ -27,7 +37,9 @@ class PageProbing(Probing):
         self.program.is_in_a_page = True
         self._url, self._folder = url, Path(launch.path).parent
         self._loading = Loading(is_served=bool(launch.live.url))
-        self._pinned: set[str] = set()
+        self.pins = Pins()
+        self.why_unread: Omission | None = None if is_only_a_script else Omission.IN_TRANSIT
+        """Why the page's markup reached the browser unread, if it did."""
         if is_only_a_script:
             self.index_of(launch.source)  # Now, for breakpoints.
             self.probed(launch.path, launch.source.text, self._loading)
@@ -35,55 +47,72 @@ class PageProbing(Probing):
     def is_users(self, url: str) -> bool:
         return urlsplit(url)[:2] == urlsplit(self._url)[:2] and not _LIBRARY.search(_name_in(url))
 
+    def page_name(self) -> str:
+        name = _name_in(self._url)
+        return name if Source(name, "").is_page else f"{name.rstrip('/') or 'index'}.html"
+
     def _path_of(self, url: str) -> str:
         return os.path.normpath(self._folder / _name_in(url))
 
-    def script(self, url: str, body: bytes) -> str | None:
+    def omit_script(self, reason: Omission, url: str) -> None:
+        self.omit_file(reason, self._path_of(url))
+
+    def omit_page(self, reason: Omission) -> None:
+        self.omit_file(reason, str(self._folder / self.page_name()))
+
+    def note_handlers(self, markup: Markup) -> None:
+        """Probes would show in such an attribute, by which a page may look for its element."""
+        if markup.handler_line:
+            self._note(Unrecorded(Omission.ATTRIBUTE, self.page_name(), markup.handler_line))
+
+    def read_untouched_page(self, text: str) -> None:
+        """Takes the hashes from markup that the browser already has, and names its code."""
+        assert self.why_unread
+        markup = Markup(self.pins)
+        if markup.read(text):
+            self.omit_page(self.why_unread)
+        self.note_handlers(markup)
+
+    def script(self, url: str, body: bytes) -> ProbedScript | None:
         """None leaves it as it is."""
-        path = self._path_of(url)
         try:
-            code = as_read(body.decode())
+            code = body.decode("utf-8-sig")
         except UnicodeDecodeError:
-            return self._unless_omitted(Omission.UNREADABLE, path)
-        if path in self._pinned:
-            return self._unless_omitted(Omission.PINNED, path)
-        return self._unless_omitted(self.probed(path, code, self._loading), path)
-
-    def _unless_omitted(self, result: ProbedFile | Omission | None, path: str) -> str | None:
-        if isinstance(result, Omission):
-            self.omit_file(result, path)
-        return result.code if isinstance(result, ProbedFile) else None
-
-    def page(self, body: bytes, policy: str) -> str | None:
-        """The policy is what its headers say of the scripts that may run."""
-        name, text = _name_in(self._url), as_read(body.decode(errors="replace"))
-        source = Source(name, text)
-        if not source.is_page:
-            source = Source(f"{name.rstrip('/') or 'index'}.html", text)
-        self.index_of(source)
-        markup, path = Markup(text), str(self._folder / source.name)
-        self._pinned = {self._path_of(urljoin(self._url, each)) for each in markup.pinned_sources}
-        # Probes would show in such an attribute, by which a page may look for its element.
-        for line in markup.handler_lines[:1]:
-            self.unrecorded.append(Unrecorded(Omission.ATTRIBUTE, source.name, line))
-        if not markup.code:
+            self.omit_script(Omission.ENCODING, url)
             return None
-        if markup.pins_inline_code or HASH_IN_A_POLICY.search(policy):
-            return self._unless_omitted(Omission.PINNED, path)
-        if "\ufffd" in text and "\ufffd".encode() not in body:
-            return self._unless_omitted(Omission.UNREADABLE, path)
-        pieces, done = list[str](), 0
-        for code in markup.code:
-            loading = Loading(page=source, title=code.title)
-            if (probed := self._inline(markup, code, path, loading)) is not None:
-                pieces += text[done : code.start], probed
-                done = code.end
-        return "".join(pieces) + text[done:]
+        probed = self.probed(self._path_of(url), as_read(code), self._loading)
+        if isinstance(probed, Omission):
+            self.omit_script(probed, url)
+        if not isinstance(probed, ProbedFile):
+            return None
+        # A byte order mark overrides the charset of the response and of the page.
+        mark = codecs.BOM_UTF8 if body.startswith(codecs.BOM_UTF8) else b""
+        return ProbedScript(mark + probed.code.encode(), self._keep_texts(probed, code))
 
-    def _inline(self, markup: Markup, code: Code, path: str, loading: Loading) -> str | None:
-        padding = markup.padding(code.start)
-        probed = self._unless_omitted(self.probed(path, padding + code.text, loading), path)
-        return probed and probed.removeprefix(padding)
+    def inline_script(self, page: Source, title: str, padding: str, code: str) -> str | None:
+        """The padding is white space that puts the code at its own line and column."""
+        loading = Loading(page=page, title=title)
+        probed = self.probed(str(self._folder / page.name), padding + code, loading)
+        if isinstance(probed, Omission):
+            self.omit_page(probed)
+        if not isinstance(probed, ProbedFile):
+            return None
+        # The document may not exist yet, so the script's first probe brings the texts along.
+        first_probe = f"{RUNTIME_NAME}.module({probed.site})"
+        keep_texts = self._keep_texts(probed, padding + code)
+        probed_code = probed.code.removeprefix(padding)
+        if not keep_texts:
+            return probed_code
+        return probed_code.replace(first_probe, f"({keep_texts},{first_probe})", 1)
+
+    def _keep_texts(self, probed: ProbedFile, code: str) -> str:
+        sites, functions = self.program.sites, {}
+        for index in range(probed.site + 1, len(sites)):
+            if sites[index].source != sites[probed.site].source:
+                break
+            if sites[index].function == index:
+                functions[index] = sites[index]
+        return call_that_keeps(code, functions) if functions else ""
 
 
 def _name_in(url: str) -> str:

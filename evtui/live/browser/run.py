@@ -14,7 +14,12 @@ from evtui import platforms
 from evtui.errors import EXIT_SIGNAL, Ended, Ending, Reason, cannot_run, fault, misuse
 from evtui.launch import Input, Launch
 from evtui.live.browser.document import Document
-from evtui.live.browser.installed import check_installed, has_window, start_browser
+from evtui.live.browser.installed import (
+    check_installed,
+    has_network_rules,
+    has_window,
+    start_browser,
+)
 from evtui.live.browser.server import served
 from evtui.live.browser.user import Missed, User
 from evtui.source.probes import DEEPEST_RECURSION
@@ -26,6 +31,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Browser
 
     from evtui.live.browser.quiet import Watch
+    from evtui.live.browser.relay import Relay
     from evtui.live.browser.tab import Tab
 
 BEFORE_A_CLICK_S = 2
@@ -71,26 +77,32 @@ class BrowserRun(Feed):
     async def _in_a_browser(self) -> None:
         from playwright.async_api import async_playwright
 
+        from evtui.live.browser.relay import relay_for
+
         # Playwright's driver closes the browser once its pipe to us closes, however we end.
         with ExitStack() as stack:
             url = self._live.url or stack.enter_context(served(self.launch))
-            async with async_playwright() as playwright:
-                browser = await start_browser(playwright, self._live)
+            async with async_playwright() as playwright, relay_for(url, self._fail) as relay:
+                flags = [relay.browser_flag] if relay else []
+                browser = await start_browser(playwright, self._live, flags)
+                if relay and await has_network_rules(browser, relay.browser_flag):
+                    await browser.close()
+                    browser, relay = await start_browser(playwright, self._live, []), None
                 try:
-                    await self._record(browser, url)
+                    await self._record(browser, url, relay)
                 except Ended as ended:
                     self._end(ended.ending)
                 finally:
                     await browser.close()
 
-    async def _record(self, browser: "Browser", url: str) -> None:
+    async def _record(self, browser: "Browser", url: str, relay: "Relay | None") -> None:
         from evtui.live.browser.quiet import Watch
         from evtui.live.browser.tab import Tab
 
         page = await browser.new_page(no_viewport=has_window(self._live))
         protocol = await page.context.new_cdp_session(page)
         runtime = f"Chromium {browser.version.partition('.')[0]}"
-        tab = Tab(self.launch, page, protocol, runtime, self._add, self._fail)
+        tab = Tab(self.launch, page, protocol, relay, runtime, self._add, self._fail)
         page.on("close", lambda _: self._ask_to_stop(Ending(Reason.KILLED, 0)))
         page.on(
             "crash", lambda _: self._ask_to_stop(cannot_run("the browser's tab crashed").ending)

@@ -12,9 +12,9 @@ const {
 const { cells } = require('../../../runtime/js/memory.js');
 const { layout, live } = require('../../../runtime/js/settings.js');
 const { message, pack } = require('../../js/message.js');
+const { textOf } = require('./function-texts.js');
 
-const { XMLHttpRequest, btoa, location } = global;
-const { open, send } = XMLHttpRequest.prototype;
+const { btoa } = global;
 const binding = global[live.binding];
 delete global[live.binding];
 binding('hello');
@@ -51,16 +51,7 @@ function tell(name, number, detail) {
   notes.push(`["${name}",${number},${JSON.stringify(detail)}]`);
 }
 
-/** The request never reaches a server. Null if the page's policy forbids it. @type {Fn} */
-function ask(name, number) {
-  try {
-    const request = new XMLHttpRequest();
-    apply(open, request, ['GET', `${location.origin}${live.questions}${name}/${number}`, false]);
-    apply(send, request, []);
-    return JSON.parse(request.responseText);
-  } catch {
-    return null;
-  }
-}
+/** The shared runtime asks a page only for a function's text. @type {Fn} */
+const ask = (_name, site) => textOf(site);
 
 module.exports = { ask, flush, makeRoom: () => flush(), sent, tell };

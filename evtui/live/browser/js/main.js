@@ -19,11 +19,13 @@ const { flush, tell } = require('./channel.js');
 const clock = require('./clock.js');
 const output = require('./console.js');
 const frames = require('./frames.js');
+const { keepTexts } = require('./function-texts.js');
 const { withoutQuery } = require('./internals.js');
 const listeners = require('./listeners.js');
 const { markers } = require('./markers.js');
 const network = require('./network.js');
 const page = require('./page.js');
+const pins = require('./pins.js');
 const { awaited, start: followPromises } = require('./promises.js');
 const { beginTask, enterTask, shown, task, watchForEnd } = require('./tasks.js');
 const timers = require('./timers.js');
@@ -46,7 +48,7 @@ function reach(site) {
   if (turn.isAnnounced) return;
   if (markers.waiting === 0) listeners.openIfHandler(site);
   const library = !turn.entry && markers.waiting === 0 && global.document.currentScript;
-  if (library) openScript(withoutQuery(library.src).replace(/.*\//, '') || 'script', NONE);
+  if (library) openScript(withoutQuery(library.src ?? '').replace(/.*\//, '') || 'script', NONE);
   else if (!turn.entry) openUnseen(site);
   else if (!turn.isAnnounced) announce(site);
 }
@@ -131,6 +133,8 @@ Object.assign(probes, {
         each.playState === 'running' && each.effect.getComputedTiming().endTime < Infinity,
     ),
   elementOf: page.elementOf,
+  keepTexts,
+  takePins: pins.takePins,
   /** evtui calls it between tasks. @param {unknown} reason */
   rejected(reason) {
     close();
@@ -157,7 +161,7 @@ apply(global.addEventListener, global, ['pagehide', () => ((isLeaving = true), s
 require('./sources.js').start();
 followPromises();
 require('./messages.js').start();
-for (const part of [frames, listeners, network, output, timers]) part.start();
+for (const part of [frames, listeners, network, output, pins, timers]) part.start();
 send();
 
 module.exports = probes;
