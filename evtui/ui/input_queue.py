@@ -8,6 +8,7 @@ close, or miss one that it was about to open.
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from itertools import takewhile
 
 from textual import events
 from textual.app import App
@@ -20,6 +21,10 @@ CHECK_SCREEN_EVERY_S = 0.05
 def is_from_terminal(event: events.Event) -> bool:
     """An input that no widget has taken comes to the app a second time, marked as forwarded."""
     return isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+
+
+def _is_pointer_motion(event: events.Event) -> bool:
+    return isinstance(event, events.MouseMove | events.MouseScrollUp | events.MouseScrollDown)
 
 
 class InputQueue:
@@ -56,9 +61,26 @@ class InputQueue:
     async def _deliver_held(self) -> None:
         await self._until_settled()
         while self._held:
-            self._app.call_later(self._deliver, self._held.popleft())
+            for event in self._take_next():
+                self._app.call_later(self._deliver, event)
             await self._until_settled()
         self.is_busy = False
+
+    def _take_next(self) -> list[events.Event]:
+        """One input, or a run of those that cannot affect where the next one goes.
+
+        With a frame after each, the wheel would lag, and so would a paste that comes as keys.
+        """
+        for is_in_run in self._is_text_for_a_field, _is_pointer_motion:
+            if run := list(takewhile(is_in_run, self._held)):
+                return [self._held.popleft() for _ in run]
+        return [self._held.popleft()]
+
+    def _is_text_for_a_field(self, event: events.Event) -> bool:
+        field = self._app.focused
+        if field is None or not isinstance(event, events.Key):
+            return False
+        return field.check_consume_key(event.key, event.character)
 
     async def _until_settled(self) -> None:
         await self.until_all_tasks_wait()

@@ -162,3 +162,15 @@ async def test_a_key_is_not_lost_while_a_worker_replaces_the_board(debugger, tur
         await until(lambda: app.session.launch.host is BROWSER and app.board.drawer_name)
         await until(lambda: not app.input_queue.is_busy)
         assert list(app.query(Board)) == [app.board] and "Timeline" in "".join(screen(pilot))
+
+
+async def test_a_paste_that_comes_as_keys_is_not_drawn_key_by_key(debugger, monkeypatch):
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.delenv("EDITOR", raising=False)
+    async with debugger(CLASSIC) as pilot:
+        await send(pilot, "e")
+        waits, call_after_refresh = [], pilot.app.call_after_refresh
+        pilot.app.call_after_refresh = lambda *args: waits.append(call_after_refresh(*args))
+        await send(pilot, "// one line of text\r// and a second one")
+        assert pilot.app.screen.unsaved_text.startswith("// one line of text\n// and a second one")
+        assert len(waits) < 12
