@@ -108,7 +108,8 @@ def callback_rows(
     known: dict[tuple[int, int, int], Callback] = {}
     before = trace.dropped
     for _ in [None] if chunks is None else map(replay.add, chunks):
-        if trace.dropped != before:  # The last callback to have started is always kept.
+        # A recording that was trimmed says so in its only chunk, when there is nothing to renumber.
+        if first_new and trace.dropped != before:  # The last callback to start is always kept.
             steps, lost, _ = map(sub, trace.dropped, before)
             first_new, written = first_new - steps, max(0, written - lost)
             starts = [start - steps for start in starts]

@@ -86,8 +86,9 @@ def read_recording(path: Path, most_bytes: int) -> tuple[Host, *tuple[Chunk, ...
         with file, zipfile.ZipFile(file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
                 raise misuse(f"{path} holds over {most_bytes:,} bytes (raise --limit memory=MB)")
-            count = sum(name.endswith(f"/{HEADER}") for name in archive.namelist()) + 1
-            traces = [_read(archive, path, _folder(number)) for number in range(count)]
+            stored = set(archive.namelist())
+            count = sum(name.endswith(f"/{HEADER}") for name in stored) + 1
+            traces = [_read(archive, stored, path, _folder(number)) for number in range(count)]
             return traces[0][0], *(whole for _, whole in traces)
     except (*_DAMAGE, OSError) as error:
         raise misuse(f"{path} is cut off, damaged, or not a recording: {error}") from None
@@ -102,14 +103,17 @@ def _inflate(archive: zipfile.ZipFile, name: str, most_bytes: int | None = None)
         return member.read(entry.file_size if most_bytes is None else most_bytes)
 
 
-def _read(archive: zipfile.ZipFile, path: Path, folder: str) -> tuple[Host, Chunk]:
+def _read(
+    archive: zipfile.ZipFile, stored: set[str], path: Path, folder: str
+) -> tuple[Host, Chunk]:
     header = json.loads(_inflate(archive, folder + HEADER))
     if header["format"] != FORMAT:
         raise ValueError("it is of another format")
     if header["version"] > VERSION:
         versions = f"format {header['version']}, and this evtui reads up to {VERSION}"
         raise misuse(f"{path} was made by a newer evtui: it has {versions}")
-    host, ending, columns = HOSTS[header["host"]], header["ending"], _read_columns(archive, folder)
+    host, ending = HOSTS[header["host"]], header["ending"]
+    columns = _read_columns(archive, stored, folder)
     unrecorded = header.get("unrecorded", ())  # Version 1 has none.
     whole = Chunk(
         [Source(*each) for each in header["sources"]],
@@ -135,9 +139,11 @@ def _read(archive: zipfile.ZipFile, path: Path, folder: str) -> tuple[Host, Chun
     return host, whole
 
 
-def _read_columns(archive: zipfile.ZipFile, folder: str) -> "dict[str, array[Any]]":
+def _read_columns(
+    archive: zipfile.ZipFile, stored: set[str], folder: str
+) -> "dict[str, array[Any]]":
     """A table that is newer than the recording is empty, and a newer column has its default."""
-    columns, stored = Trace(NODE).columns(), set(archive.namelist())
+    columns = Trace(NODE).columns()
     for table_name, table in TABLES.items():
         rows = 0
         for column in table.columns if table.is_stored else ():
