@@ -5,7 +5,7 @@ import pytest
 from evtui.debugger.cursor import Cursor
 from evtui.debugger.moves import Stride
 from evtui.trace.kinds import StepKind
-from evtui.trace.snapshot import snapshot
+from evtui.trace.snapshot import snapshots
 from evtui.wording.steps import narrate
 from tests.support.live import record_live
 from tests.support.model import moments, printed, record
@@ -154,7 +154,7 @@ def test_only_the_first_of_a_run_get_steps():
 def test_a_saved_run_holds_no_result():
     replay = record("const f = () => 'sec' + 'ret'; f(); Promise.resolve().then(f)")
     assert any("secret" in each for each in sentences(replay))
-    saved = snapshot(replay, keeps_values=False)
+    saved = snapshots([replay], keeps_values=False)[0]
     assert "secret" not in saved.trace.text.decode("utf-16-le")
     assert "‘f’ returns a value." in sentences(saved)
 

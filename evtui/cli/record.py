@@ -16,7 +16,7 @@ from evtui.text import one_row
 from evtui.trace.feed import Feed
 from evtui.trace.replay import Replay
 from evtui.trace.saving import SHARED_SUFFIXES, save
-from evtui.trace.snapshot import snapshot
+from evtui.trace.snapshot import snapshots
 from evtui.wording.saving import saved_sentence
 
 
@@ -66,5 +66,5 @@ def _save_unless_refused(replays: list[Replay], output: Path, keeps_values: bool
     if output.suffix in SHARED_SUFFIXES:
         from evtui.exports.formats import share  # It loads the screen's code, which takes a while.
 
-        return share([snapshot(each, keeps_values=False) for each in replays], output)
+        return share(snapshots(replays, keeps_values=False), output)
     return saved_sentence(replays, save(replays, output, keeps_values), keeps_values)

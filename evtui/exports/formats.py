@@ -21,4 +21,4 @@ _FORMATS: dict[str, Callable[[list[Replay]], Export]] = {
 def share(snapshots: list[Replay], output: Path) -> str:
     """They have ended, and hold no values. Returns what to tell the user."""
     text, cuts = _FORMATS[output.suffix](snapshots)
-    return shared_clause(save_markup(text, output), cuts)
+    return shared_clause(save_markup(text, output), snapshots, cuts)

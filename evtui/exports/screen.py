@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from evtui.exports.markup import Look, escaped, look, svg
+from evtui.ui.panes.drawer import Tab
+from evtui.ui.panes.pane import Pane
+from evtui.ui.panes.source import SourcePane
 from evtui.ui.rows import Row, width_of
-from evtui.ui.widgets.canvas import Canvas
+from evtui.ui.widgets.board import Board
+from evtui.ui.widgets.canvas import Canvas, View
 
 CELL_WIDTH, CELL_HEIGHT, BASELINE, FONT_SIZE, MARGIN = 8, 18, 13, 13.3, 8
 # Fonts leave gaps between these, so they are drawn: by their arms, and whether they are heavy.
@@ -33,6 +37,23 @@ def drawn(regions: Mapping[Canvas, tuple[int, int, int, int]]) -> Screen:
         Placed(x, y, canvas.draw(width, height)[:height])
         for canvas, (x, y, width, height) in regions.items()
     ]
+
+
+def twins(canvases: Iterable[Canvas], board: Board, view: View) -> Iterator[Canvas]:
+    """For each widget of the debugger's screen, one of its kind that draws another view."""
+    fixed = (pane for pane in board.panes if not isinstance(pane, Tab))
+    twin_of: dict[Canvas, Pane] = dict(zip(fixed, Board(view).panes, strict=True))
+    for canvas in canvases:
+        if not isinstance(canvas, Pane):
+            yield type(canvas)(view)
+            continue
+        twin = twin_of.get(canvas) or type(canvas)(view, canvas.id or "")
+        twin.is_boxed, twin.drawn_size = canvas.is_boxed, canvas.drawn_size
+        twin.step_changed()
+        twin.skipped = canvas.skipped
+        if isinstance(twin, SourcePane):
+            twin.show_line(*board.source.cursor_line)
+        yield twin
 
 
 def picture(screens: Sequence[Screen], theme: str, title: str, seconds_each: float = 1) -> str:

@@ -71,7 +71,7 @@ class Stepper:
     """The debugger's panes, on no screen."""
 
     def __init__(self, replay: Replay) -> None:
-        session = _session_of(replay)
+        session = session_of(replay)
         self._cursor, self._view = session.cursor, View(session, session.cursor.moment)
         self._header, self._source = Header(self._view), _Source(self._view)
         board, has_page = Board(self._view), len(replay.page().trace.page) > 0
@@ -122,7 +122,7 @@ class Stepper:
         return self._console[1]
 
 
-def _session_of(replay: Replay) -> Session:
+def session_of(replay: Replay) -> Session:
     """A session opens on a feed, so it gets one of a single step, and then turns to the replay."""
     host, source = replay.trace.host, replay.trace.sources[0]
     launch = Launch(source, source.name, host, is_stored=True)

@@ -1,5 +1,6 @@
 """Gathers the rows that a real runtime sends, until a reader takes them as a chunk."""
 
+from collections.abc import Callable
 from struct import Struct
 from threading import Condition
 
@@ -7,8 +8,10 @@ from evtui import platforms
 from evtui.errors import EXIT_LIMIT, Ending, Reason
 from evtui.launch import MILLION, Launch
 from evtui.live.probing import Probing
+from evtui.trace.console import shown_text
 from evtui.trace.feed import Feed
 from evtui.trace.schema import TABLES, Chunk
+from evtui.trace.store import Trace
 
 CHUNK_EVERY_S = 0.02
 STEPS_PER_CALLBACK = 100_000
@@ -40,6 +43,8 @@ class Inbox(Feed):
         self._changed = Condition()
         self.ending: Ending | None = None
         self.runtime = self.exit_report = ""
+        self.is_exit_report_shown = True
+        self.printed_by_tools: Callable[[], str] | None = None
         self._received = dict.fromkeys(PARTS, 0)
         self.is_read = False
         """Until it has run one of the user's files, nothing takes its rows."""
@@ -69,7 +74,20 @@ class Inbox(Feed):
                 unrecorded=unrecorded,
                 exit_report=self.exit_report,
                 most_bytes=self._most_bytes if self._keeps_only_the_end else None,
+                is_exit_report_shown=self.is_exit_report_shown,
+                is_from_a_server=bool(self.launch.live and self.launch.live.url),
+                printed_by_tools=self.printed_by_tools,
             )
+
+    def unread_output(self) -> str:
+        """What a process whose rows nobody reads has written to the terminal."""
+        with self._changed:
+            if self.is_read:
+                return ""
+            rows = {name: bytes(self._parts[name]) for name in ("writes", "strings", "text")}
+        trace, text = Trace(self.launch.host), rows.pop("text")
+        trace.add(Chunk([], [], rows, text))
+        return shown_text(trace)
 
     def _is_full(self) -> bool:
         return sum(map(len, self._parts.values())) > self._most_bytes / 4

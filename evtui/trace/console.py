@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from evtui.trace.kinds import NONE, Stream
@@ -28,6 +29,26 @@ def writes_by(trace: Trace, step: int) -> int:
 def printed(trace: Trace, stream: Stream = Stream.STDOUT) -> str:
     writes = zip(trace.writes["stream"], trace.writes["string"], strict=True)
     return "".join(trace.string(string) for to, string in writes if to == stream)
+
+
+def shown_writes(trace: Trace, is_first: bool) -> list[bool]:
+    """For each write, whether it went straight to the terminal.
+
+    Only real Node has anywhere else to write. An older recording of it does not say where its
+    writes went, and then only those of the run's first process are taken to have been shown.
+    """
+    if_unknown = is_first or trace.host.has_page
+    return [
+        if_unknown if is_shown == NONE else is_shown == 1 for is_shown in trace.writes["is_shown"]
+    ]
+
+
+def shown_text(trace: Trace, is_first: bool = False) -> str:
+    """What went straight to the terminal, one stream after the other."""
+    writes = list(compress(trace.writes.rows("stream", "string"), shown_writes(trace, is_first)))
+    return "\n".join(
+        "".join(trace.string(string) for to, string in writes if to == stream) for stream in Stream
+    )
 
 
 def lines_holding(trace: Trace, text: str, ignores_case: bool = False) -> Iterator[tuple[int, str]]:

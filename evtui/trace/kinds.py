@@ -209,6 +209,11 @@ class Field(IntEnum):
     """The types of event, as one string. The document's include the window's."""
     PAINTED = auto()
     """Of the document: all the rows before this one are on the screen."""
+    VISIBLE = auto()
+    """In a real page: whether the element's own text could be seen at the paint that follows.
+
+    Text that the user can edit counts as not visible. The document has a row if these are recorded.
+    """
 
 
 class Mark(IntEnum):

@@ -10,7 +10,9 @@ from evtui.trace.store import Trace
 
 DOCUMENT = 0
 _FIELDS = len(Field)
-_UNSEEN = {"head", "script", "style", "template", "noscript"}
+UNSEEN_TAGS = {"head", "script", "style", "template", "noscript"}
+TEXT_FIELDS = (Field.TAG, Field.TEXT, Field.LISTENERS)
+"""Their value is a string, where that of any other is a number."""
 
 
 class PageHistory:
@@ -62,7 +64,7 @@ class Page:
     def listeners_on(self, node: int) -> list[str]:
         return [name for name in self._string(node, Field.LISTENERS).split("\0") if name]
 
-    def nodes(self, hidden: Container[str] = _UNSEEN) -> Iterator[Node]:
+    def nodes(self, hidden: Container[str] = UNSEEN_TAGS) -> Iterator[Node]:
         """What a user could see, in order, lazily."""
         pending, seen = [(self._link(DOCUMENT, Field.FIRST_CHILD), -1)], {NONE}
         while pending:
@@ -112,4 +114,4 @@ class Page:
         """A new listener changes nothing that is drawn."""
         fields = self._trace.page["field"]
         since = range(self._row_count - 1, self._painted, -1)
-        return all(fields[row] == Field.LISTENERS for row in since)
+        return all(fields[row] in (Field.LISTENERS, Field.VISIBLE) for row in since)

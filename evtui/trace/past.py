@@ -37,6 +37,8 @@ class Past(Replay):
                 columns=columns,
                 unrecorded=tuple(trace.unrecorded),
                 dropped=trace.dropped,
+                is_from_a_server=trace.is_from_a_server,
+                printed_by_tools=trace.printed_by_tools,
             )
         )
 

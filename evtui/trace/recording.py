@@ -58,6 +58,7 @@ def _write(trace: Trace, archive: zipfile.ZipFile, folder: str) -> None:
         "sites": trace.sites,
         "unrecorded": [(each.reason.name, each.file, each.line) for each in trace.unrecorded],
         "dropped": trace.dropped,
+        "from_a_server": trace.is_from_a_server,
     }
     archive.writestr(folder + HEADER, json.dumps(header))
     archive.writestr(f"{folder}text", trace.text)
@@ -132,6 +133,8 @@ def _read(
         columns,
         tuple(Unrecorded(Omission[why], str(file), int(line)) for why, file, line in unrecorded),
         dropped=Dropped(*header.get("dropped", ())),
+        # An older recording does not say, and any real page may have come from one.
+        is_from_a_server=bool(header.get("from_a_server", host.has_page and header["runtime"])),
     )
     check_sound(whole)
     if header["version"] == 1 and whole.runtime:

@@ -15,7 +15,7 @@ from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.perfetto import is_export, write_events
 from evtui.trace.recording import is_recording, write_recording
 from evtui.trace.replay import Replay
-from evtui.trace.snapshot import snapshot
+from evtui.trace.snapshot import snapshots
 
 OWNER_ONLY = 0o600
 ANYONE = 0o666
@@ -74,11 +74,11 @@ def save(replays: list[Replay], output: Path, keeps_values: bool) -> Path:
         raise misuse(f"a trace's name must end in {RECORDING_SUFFIX}, or in .json for Perfetto")
 
     def write(file: BinaryIO) -> None:
-        snapshots = [snapshot(each, keeps_values) for each in replays]
+        copies = snapshots(replays, keeps_values)
         if output.suffix == RECORDING_SUFFIX:
-            write_recording([each.trace for each in snapshots], file)
+            write_recording([each.trace for each in copies], file)
         else:
-            write_events(snapshots, file)
+            write_events(copies, file)
 
     return _put(output, write, is_private=keeps_values)
 

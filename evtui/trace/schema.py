@@ -5,7 +5,7 @@ which is also what it holds in a recording from before it existed.
 """
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from struct import Struct
 from typing import Any, NamedTuple
@@ -124,6 +124,8 @@ TABLES = {
         Column("stream", Stream),
         Column("string", "strings"),
         _link("job", "jobs"),
+        # On real Node: 1 if it went to the command's own output, and 0 if it went anywhere else.
+        Column("is_shown", default=NONE),
     ),
     # Node 0 is the document. `value` is a node or a string.
     "page": Table("PageRow", _NEXT_STEP, Column("node"), Column("field", Field), Column("value")),
@@ -304,3 +306,8 @@ class Chunk(NamedTuple):
     """Of a live run. A trace that holds more drops its oldest part before it takes this chunk."""
     dropped: Dropped | None = None
     """From a file."""
+    is_exit_report_shown: bool = True
+    is_from_a_server: bool = False
+    """The page was opened by its URL, so the name of its first source is that URL's path."""
+    printed_by_tools: Callable[[], str] | None = None
+    """Gives what the terminal has shown from processes that have no trace, such as a runner."""

@@ -10,10 +10,10 @@ from evtui.trace.kinds import (
     NO_SITE,
     NONE,
     PHASE_ENTRIES,
-    Field,
     Move,
     StepKind,
 )
+from evtui.trace.page import TEXT_FIELDS
 from evtui.trace.replay import CALLBACK_ENDS
 from evtui.trace.schema import TABLES, Chunk, Column
 from evtui.trace.values import noted_values
@@ -23,7 +23,6 @@ DEEPEST_STACK = 1 << 17
 
 Columns = Mapping[str, Sequence[int]]
 _STORED_STEP_KINDS = {*StepKind, *ENTRIES} - {StepKind.ENTRY, StepKind.END}
-_TEXT_FIELDS = (Field.TAG, Field.TEXT, Field.LISTENERS)
 
 
 def check_sound(trace: Chunk) -> None:
@@ -66,7 +65,7 @@ def check_sound(trace: Chunk) -> None:
     for string in columns["values.string"]:
         noted_values(trace.text[2 * ends[string] : 2 * ends[string + 1]].decode("utf-16-le"))
     for field, value in zip(columns["page.field"], columns["page.value"], strict=True):
-        _need("page", field not in _TEXT_FIELDS or NONE <= value < rows["strings"])
+        _need("page", field not in TEXT_FIELDS or NONE <= value < rows["strings"])
 
 
 def _check_steps(columns: Columns) -> None:

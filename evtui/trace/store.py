@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from evtui.errors import Ending
@@ -70,6 +70,8 @@ class Trace:
         self.runtime = ""
         self.unrecorded: list[Unrecorded] = []
         self.dropped = Dropped()
+        self.is_from_a_server = False
+        self.printed_by_tools: Callable[[], str] | None = None
         self.times = self.steps.times("time")
 
     def __len__(self) -> int:
@@ -103,18 +105,21 @@ class Trace:
             table, _, field = name.partition(".")
             self._tables[table][field].extend(column)
         self.dropped = chunk.dropped or self.dropped
+        self.is_from_a_server |= chunk.is_from_a_server
+        self.printed_by_tools = chunk.printed_by_tools or self.printed_by_tools
         self._amend_jobs()
         self.ending, self.threads = chunk.ending, chunk.threads
         self.runtime = chunk.runtime or self.runtime
         if chunk.ending and self.times:
             if chunk.exit_report:
-                self._add_exit_report(chunk.exit_report)
+                self._add_exit_report(chunk.exit_report, chunk.is_exit_report_shown)
             time = self.times[-1] if chunk.end_time is None else chunk.end_time
             self.steps.extend(step_outside_code(time, StepKind.END))
 
-    def _add_exit_report(self, report: str) -> None:
+    def _add_exit_report(self, report: str, is_shown: bool) -> None:
         strings = self._tables["strings"]
-        self.writes.extend(TABLES["writes"].pack(len(self), Stream.STDERR, len(strings), NONE))
+        write = len(self), Stream.STDERR, len(strings), NONE, is_shown
+        self.writes.extend(TABLES["writes"].pack(*write))
         self.text += report.encode("utf-16-le")
         strings.extend(TABLES["strings"].pack(len(self.text) // 2))
 

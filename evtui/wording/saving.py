@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from evtui.trace.kinds import RECORDING_SUFFIX
 from evtui.trace.replay import Replay
 
 
@@ -10,9 +11,22 @@ def saved_sentence(replays: list[Replay], path: Path, keeps_values: bool) -> str
     whose = f" of {len(replays)} processes" if replays[1:] else ""
     saved = f"saved {steps:,} steps{whose} in {path}"
     if not keeps_values:
-        return f"{saved}, without values" if trace.runtime else saved
+        held = contents(replays, has_source=path.suffix == RECORDING_SUFFIX)
+        return f"{saved}, without values; {held}"
     values = "its variables" if trace.runtime else "its results and rejections"
+    page = " what the page's fields and hidden elements held," if trace.host.has_page else ""
     return (
-        f"{saved}, which only you can read: it holds the values of {values},"
-        " passwords included, as well as the program's source and output"
+        f"{saved}, which only you can read: it holds the values of {values}, passwords included,"
+        f"{page} as well as the program's source, all of its output, and whole paths and URLs"
     )
+
+
+def contents(replays: list[Replay], has_source: bool) -> str:
+    """What a file without values does hold. One with no source has the callbacks' names from it."""
+    if not has_source:
+        return "it holds names from your source, and the output that the terminal showed"
+    if replays[0].trace.host.has_page:
+        return (
+            "it holds your source, the console's output, and the page's elements and visible text"
+        )
+    return "it holds your source, and the output that the terminal showed"

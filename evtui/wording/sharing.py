@@ -7,6 +7,7 @@ from evtui.trace.replay import Moment, Replay
 from evtui.trace.store import Trace
 from evtui.wording.endings import INPUT_HINT
 from evtui.wording.omissions import omissions
+from evtui.wording.saving import contents
 from evtui.wording.steps import narrate
 
 MORE_ROWS = "… and more"
@@ -54,5 +55,8 @@ def in_process(number: int, count: int, clause: str) -> str:
     return f"in process {number}, {clause}" if count > 1 else clause
 
 
-def shared_clause(path: Path, cuts: list[str]) -> str:
-    return "; ".join([f"saved {path}, without values", *cuts])
+def shared_clause(
+    path: Path, replays: list[Replay], cuts: list[str], is_one_step: bool = False
+) -> str:
+    held = contents(replays, has_source=is_one_step or path.suffix == ".html")
+    return "; ".join([f"saved {path}, without values", *cuts, held])

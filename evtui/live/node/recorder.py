@@ -118,6 +118,7 @@ class LiveRecorder(Inbox):
     def _crash(self, is_rejection: bool, unseen_report: str) -> None:
         self._reason = Reason.UNHANDLED_REJECTION if is_rejection else Reason.UNCAUGHT
         self.exit_report += unseen_report
+        self.is_exit_report_shown &= not unseen_report
 
     def _pass_on_stderr(self, is_nodes: bool) -> None:
         """What has been diverted since the last call. The program's own is in the trace already."""

@@ -70,10 +70,11 @@ class LiveRun(Feed):
             else:
                 stdout = 1 if live.passes_through else 2 if live.shows_output else nowhere.fileno()
                 streams = 0, stdout, 2
-            stderr = os.fstat(streams[2])
+            outputs = [f"{each.st_dev}:{each.st_ino}" for each in map(os.fstat, streams[1:])]
             command = prepare(
                 *(self.launch, self._folder, Purpose.RECORDING, live.plan),
-                stderr=f"{stderr.st_dev}:{stderr.st_ino}",
+                stderr=outputs[1],
+                outputs=outputs,
                 showsInternals=live.shows_internals,
                 tables=PARTS,
             )
@@ -106,6 +107,7 @@ class LiveRun(Feed):
             recorder = LiveRecorder(self.launch, caller, probing, status, lambda: self._signal)
             self._callers.append(recorder)
             recorder.on_fault = self._fail
+            recorder.printed_by_tools = self._printed_by_tools
             if main:
                 self._show(recorder)
             else:
@@ -121,6 +123,9 @@ class LiveRun(Feed):
             if len(self._shown) > 1:
                 self._on_other(recorder)
             self._changed.notify_all()
+
+    def _printed_by_tools(self) -> str:
+        return "\n".join(recorder.unread_output() for recorder in self._callers)
 
     def _fail(self, recorder: LiveRecorder) -> None:
         self._show(recorder)

@@ -10,7 +10,7 @@
  * @property {Record<'folder' | 'preload' | 'option' | 'stackOption' | 'path' | 'pathPrefix' |
  *   'stderr' | 'runtimeName' | 'binding' | 'questions', string> & Record<'showsInternals' |
  *   'passesThrough' | 'hasWindow', boolean> & { tables: string[], frameMs: number,
- *   mostNodes: number }} live
+ *   mostNodes: number, outputs: string[] }} live
  * @property {{ bound: number, mostOperations: number, logsAll: boolean, logsScripts: boolean,
  *   heldNote: string, holds: { key: number, isAtStart: boolean, timers: number, after: number,
  *   isExact: boolean }[] }} late

@@ -21,8 +21,9 @@ function addString(value) {
   return writers.addStringEnd(cells[cell]);
 }
 
-/** @type {(stream: number, value: string, job: number) => void} */
-const addWrite = (stream, value, job) => void writers.addWrite(stream, addString(value), job);
+/** @type {(stream: number, value: string, job: number, isShown?: number) => void} */
+const addWrite = (stream, value, job, isShown) =>
+  void writers.addWrite(stream, addString(value), job, isShown);
 
 /** Date the newest row of a table whose first column is a step. @type {(table: string, step: number) => void} */
 function backdate(table, step) {

@@ -35,11 +35,11 @@ class Sharing(Controller):
 
     def share_run(self, suffix: str) -> None:
         from evtui.exports.formats import share
-        from evtui.trace.snapshot import snapshot
+        from evtui.trace.snapshot import snapshots
 
         async def write(output: Path) -> str:
             self.show(f"Writing {output}…")
-            copies = [snapshot(each, False, must_copy=True) for each in self.session.replays]
+            copies = snapshots(self.session.replays, keeps_values=False)
             return await asyncio.to_thread(share, copies, output)
 
         self._ask(_FORMATS[suffix][0], "", suffix, write)
@@ -50,31 +50,42 @@ class Sharing(Controller):
         from evtui.wording.sharing import shared_clause
 
         theme = LIGHT if self.shell.theme == LIGHT else DARK
-        text = picture([self._screen()], theme, self.session.trace.sources[0].name)
+        view = self._view_of_snapshot()
+        text = picture([self._screen(view)], theme, view.moment.trace.sources[0].name)
 
         async def write(output: Path) -> str:
-            return shared_clause(save_markup(text, output), [])
+            return shared_clause(
+                save_markup(text, output), [view.moment.replay], [], is_one_step=True
+            )
 
         self._ask(_STEP, f"-step-{self.cursor.step + 1}", ".svg", write)
 
-    def _screen(self) -> "Screen":
-        """As it is, but without the control bar, and without whatever can show a value."""
-        from evtui.exports.screen import drawn
-        from evtui.trace.snapshot import snapshot
+    def _view_of_snapshot(self) -> View:
+        """The same step, in a session that knows only what may be saved."""
+        from evtui.exports.states import session_of
+        from evtui.trace.snapshot import snapshot_of_one
+
+        whole, shown = self.session.whole, self.cursor.replay
+        run = [shown if each is whole else each for each in self.session.replays]
+        session = session_of(snapshot_of_one(shown, run))
+        if followed := self.cursor.followed:
+            chosen = {flow.id for flow in followed.chosen}
+            session.cursor.follow(lambda flow: flow.id in chosen)
+        session.cursor.jump(self.cursor.step)
+        return View(session, session.cursor.moment)
+
+    def _screen(self, view: View) -> "Screen":
+        """The panes where they are, but no control bar, and no drawer that can show a value."""
+        from evtui.exports.screen import drawn, twins
 
         board, main = self.shell.board, self.shell.screen_stack[0]
-        header, said = main.query_one(Header), main.query_one(Sentence)
-        canvases: list[Canvas] = [header, *board.panes]
+        canvases: list[Canvas] = [main.query_one(Header), main.query_one(Sentence), *board.panes]
         regions = {canvas: canvas.region for canvas in canvases if canvas.region}
         for canvas, region in list(regions.items()):
             if canvas.id == board.drawer_name and canvas.id not in (None, *_DRAWERS_WITHOUT_VALUES):
                 del regions[canvas]
                 regions[board.source] = region.union(regions.get(board.source, region))
-        moment = snapshot(self.cursor.replay, keeps_values=False).at(self.cursor.step)
-        regions[Sentence(View(self.session, moment))] = said.region
-        screen = drawn(regions)
-        board.source.redraw()  # It may have been drawn at another size.
-        return screen
+        return drawn(dict(zip(twins(regions, board, view), regions.values(), strict=True)))
 
     def _ask(
         self, title: str, ending: str, suffix: str, write: Callable[[Path], Awaitable[str]]

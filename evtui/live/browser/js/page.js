@@ -29,7 +29,12 @@ const [SHARE, MOST_SAVED_MS] = [0.1, 12];
 /** Others, such as a token in `data-…` or `content`, are not kept. */
 const KEPT = /^(id|class|style|type|tabindex|disabled|hidden|checked|src)$/;
 const OPAQUE = /^(head|script|style|template|noscript)$/;
-const SECRET = /^(password|hidden)$/;
+const { checkVisibility } = global.Element.prototype;
+
+/** A field stays one once it has been, since "show password" only changes its type. */
+const passwordFields = new WeakMap();
+/** As of the last look, the elements that have text of their own. */
+let textHolders = list();
 
 /** @type {WeakMap<object, { id: number, fields: (number | string)[] }>} */
 const written = new WeakMap();
@@ -51,7 +56,7 @@ function writeField(node, field, value) {
   const { id, fields } = recordOf(node);
   if (fields[field] === value) return;
   fields[field] = value;
-  hasChanged ||= field !== Field.LISTENERS;
+  hasChanged ||= field !== Field.LISTENERS && field !== Field.VISIBLE;
   addPageRow(id, field, typeof value === 'string' ? addString(value) : value);
 }
 
@@ -74,8 +79,10 @@ function writeElement(element) {
   }
   if (localName === 'input' || localName === 'textarea' || localName === 'select') {
     const { type, value, checked } = element;
+    if (type === 'password') passwordFields.set(element, true);
     if (type === 'checkbox' || type === 'radio') parts.push('.checked', `${checked}`);
-    else if (value && !SECRET.test(type)) parts.push('.value', kept(value));
+    else if (value && type !== 'hidden' && !passwordFields.has(element))
+      parts.push('.value', kept(value));
   }
   writeField(element, Field.TAG, parts.join('\0'));
   writeField(element, Field.LISTENERS, types.join('\0'));
@@ -91,10 +98,14 @@ function nextSeen(node) {
 function walk() {
   const pending = list();
   nodes = new Map();
+  textHolders = list();
   for (let node = document; node; node = pending.pop()) {
     nodes.set(recordOf(node).id, node);
     if (node.nodeType === ELEMENT) writeElement(node);
-    else if (node.nodeType === TEXT) writeField(node, Field.TEXT, kept(node.data));
+    else if (node.nodeType === TEXT) {
+      writeField(node, Field.TEXT, kept(node.data));
+      textHolders.push(node.parentNode);
+    }
     const sibling = nextSeen(node.nextSibling);
     const child = OPAQUE.test(node.localName) ? null : nextSeen(node.firstChild);
     writeField(node, Field.NEXT_SIBLING, sibling ? recordOf(sibling).id : NONE);
@@ -105,12 +116,27 @@ function walk() {
   const types = typesHeardBy(document);
   typesHeardBy(global).forEach((type) => types.includes(type) || types.push(type));
   writeField(document, Field.LISTENERS, types.join('\0'));
+  writeField(document, Field.VISIBLE, 1);
+}
+
+/**
+ * Only text that could be seen is saved. This is asked just after a paint, since at any other time
+ * it would make the browser work out styles early, and that can start a transition.
+ */
+function writeVisibility() {
+  for (let i = 0; i < textHolders.length; i++) {
+    const element = textHolders[i];
+    const isField = element.isContentEditable || element.localName === 'textarea';
+    const isVisible = !isField && apply(checkVisibility, element, [{ visibilityProperty: true }]);
+    writeField(element, Field.VISIBLE, +isVisible);
+  }
 }
 
 /** The frame's callbacks are over, and the browser has gone on to paint. */
 function endFrame() {
   const { entry } = paint;
   paint.entry = null;
+  writeVisibility();
   if (entry) open(entry);
   addPageRow(0, Field.PAINTED, 0);
   close();

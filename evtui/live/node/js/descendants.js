@@ -4,6 +4,7 @@ const intrinsics = require('../../../runtime/js/intrinsics.js');
 const { Omission, live } = require('../../../runtime/js/settings.js');
 const { optionsInEnvFiles } = require('./env-files.js');
 const { binding, fs, load, process } = require('./node.js');
+const terminal = require('./terminal.js');
 const { wrap } = require('../../js/wrap.js');
 
 const { Proxy, Reflect, array, regexp, string } = intrinsics;
@@ -27,13 +28,14 @@ function hideOurEnvironment() {
   }
   delete env.EVTUI_RECORDING;
   delete env.EVTUI_MAIN;
+  delete env.EVTUI_IGNORED;
   if (execArgv[0] === live.stackOption) array.shift(execArgv);
   if (execArgv[0] === '--require' && execArgv[1] === live.preload) array.splice(execArgv, 0, 2);
 }
 
 /**
- * @param {{ file: string, args: string[], cwd?: string, envPairs?: string[] }} options As Node
- *   hands them to libuv.
+ * @param {{ file: string, args: string[], cwd?: string, envPairs?: string[], stdio?: unknown }}
+ *   options As Node hands them to libuv.
  * @param {Omit} omit
  */
 function beforeSpawn(options, omit) {
@@ -44,7 +46,10 @@ function beforeSpawn(options, omit) {
   // With a list of permissions, Node could not even read the preload.
   if (regexp.exec(/ --(experimental-)?permission\b/, line)) return omit(Omission.CHILD_PROCESS);
   if (!options?.envPairs || !fs.existsSync(live.folder)) return;
-  const pairs = [`EVTUI_RECORDING=${live.folder}`];
+  const pairs = array.concat(
+    terminal.variablesFor(options.stdio),
+    `EVTUI_RECORDING=${live.folder}`,
+  );
   let ownOptions = null;
   array.forEach(options.envPairs, (/** @type {string} */ pair) => {
     const value = string.slice(pair, string.indexOf(pair, '=') + 1);

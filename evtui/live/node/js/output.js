@@ -7,6 +7,7 @@ const { addWrite } = require('../../../runtime/js/tables.js');
 const { passOnStderr } = require('./exit-report.js');
 const { load, process } = require('./node.js');
 const { sendSoon, state } = require('./sending.js');
+const terminal = require('./terminal.js');
 const { settle, turn } = require('../../js/entries.js');
 const { announce } = require('./turns.js');
 const { wrap } = require('../../js/wrap.js');
@@ -19,19 +20,19 @@ const V8_FORMAT_MARK = 0xff;
 const watched = new WeakMap().set(global.console, true);
 let isInRunnersConsole = false;
 
-/** @type {(number: number, text: string) => void} */
-function record(number, text) {
+/** @type {(number: number, text: string, isShown?: boolean) => void} */
+function record(number, text, isShown = false) {
   if (!turn.isAnnounced) announce();
   settle();
-  addWrite(number, text, running.job);
+  addWrite(number, text, running.job, +isShown);
   sendSoon();
 }
 
 /** Under `node --test`, a child reports to its parent in V8's binary format. @param {any} bytes */
 const isTestEvent = (bytes) => !!process.env.NODE_TEST_CONTEXT && bytes[0] === V8_FORMAT_MARK;
 
-/** @type {(stream: any, number: number) => void} */
-function watchWrites(stream, number) {
+/** @type {(stream: any, number: number, isShown?: boolean) => void} */
+function watchWrites(stream, number, isShown = false) {
   if (!isObject(stream) || watched.has(stream)) return;
   watched.set(stream, true);
   const decoder = new (load('string_decoder').StringDecoder)();
@@ -42,7 +43,7 @@ function watchWrites(stream, number) {
       !isInRunnersConsole &&
       (typeof chunk === 'string' || (isView(chunk) && !isTestEvent(chunk)))
     )
-      record(number, decoder.write(chunk));
+      record(number, decoder.write(chunk), isShown);
     passOnStderr(true);
   }
   wrap(stream, 'write', { before, after: () => passOnStderr(false) });
@@ -58,7 +59,7 @@ function watchStream(name, number) {
     state.isOurOwnWork = true;
     const stream = apply(descriptor.get, process, []);
     state.isOurOwnWork = false;
-    watchWrites(stream, number);
+    watchWrites(stream, number, terminal.isShown[number]);
     return stream;
   };
   Object.defineProperty(process, name, { ...descriptor, get });
@@ -84,6 +85,7 @@ function watchConsole(console) {
 }
 
 function start() {
+  terminal.start();
   watchStream('stdout', Stream.STDOUT);
   watchStream('stderr', Stream.STDERR);
 }

@@ -20,14 +20,30 @@ let isPaintAsked = false;
 /** @type {Fn[]} */
 const beforePaint = [];
 
+/**
+ * A password is never written. Two orders that leave different ones must still differ in outcome, so
+ * a checksum takes its place, which is too short to tell what it was.
+ * @param {string} password
+ */
+function checksumOf(password) {
+  let sum = 0;
+  for (let i = 0; i < password.length; i++) sum = (sum * 31 + password.charCodeAt(i)) % 65521;
+  return `${sum}`;
+}
+
 /** The name, then a name and a value for each attribute or state. @param {Item} item */
 function tagOf({ tag, attributes, own }) {
   const parts = [tag];
-  attributes.forEach((value, name) =>
-    parts.push(name, value.slice(0, LONGEST_TEXT).replaceAll('\0', '')),
-  );
-  if (own.value !== undefined)
-    parts.push('.value', own.value.slice(0, LONGEST_TEXT).replaceAll('\0', ''));
+  // "Show password" only changes the field's type.
+  own.wasPassword ||= tag === 'input' && attributes.get('type')?.toLowerCase() === 'password';
+  /** @type {(value: string, name: string) => void} */
+  function add(value, name) {
+    if (own.wasPassword && value && (name === 'value' || name === '.value'))
+      parts.push(name, '•••', `${name}-checksum`, checksumOf(value));
+    else parts.push(name, value.slice(0, LONGEST_TEXT).replaceAll('\0', ''));
+  }
+  attributes.forEach(add);
+  if (own.value !== undefined) add(own.value, '.value');
   if (own.checked !== undefined) parts.push('.checked', `${own.checked}`);
   return parts.join('\0');
 }
