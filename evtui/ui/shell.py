@@ -1,5 +1,6 @@
 """The screen. It draws a session, and keeps up as the session's run grows or is replaced."""
 
+import asyncio
 import sys
 import time
 from collections.abc import Callable
@@ -79,6 +80,9 @@ class Shell(App[None]):
 
     def on_mount(self) -> None:
         sys.setswitchinterval(THREAD_TURN_S)
+        # From Python 3.12, Textual has tasks start eagerly. A worker that a pane starts as it draws
+        # could then finish at once, and redraw the pane in the middle of that drawing.
+        asyncio.get_running_loop().set_task_factory(None)
         self.call_after_refresh(self._begin_run)  # The first screen does not wait for it.
         self.input_queue.start()
         self.set_interval(WARM_UP_EVERY_S, self._warm_up)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import sys
 
 import pytest
 from textual._xterm_parser import XTermParser
@@ -174,3 +175,18 @@ async def test_a_paste_that_comes_as_keys_is_not_drawn_key_by_key(debugger, monk
         await send(pilot, "// one line of text\r// and a second one")
         assert pilot.app.screen.unsaved_text.startswith("// one line of text\n// and a second one")
         assert len(waits) < 12
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="needs eager tasks")
+async def test_a_worker_does_not_run_inside_the_call_that_starts_it(debugger):
+    asyncio.get_running_loop().set_task_factory(asyncio.eager_task_factory)  # As `App.run` does.
+    async with debugger(CLASSIC) as pilot:
+        order = []
+
+        async def work():
+            order.append("worker")
+
+        worker = pilot.app.run_worker(work())
+        order.append("caller")
+        await worker.wait()
+        assert order == ["caller", "worker"]
