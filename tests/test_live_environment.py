@@ -134,6 +134,19 @@ def test_a_node_without_the_recorder_is_named_and_gives_no_verdict(command, esca
     assert ("other ran" in said, "token" in said) == (command == "check", False)
 
 
+def test_the_debugger_names_a_process_that_escapes_after_the_first_has_ended():
+    write(ok_js="1", other_js="setTimeout(() => {}, 99)")
+    script = write_script('node ok.js && sleep 1 && NODE_OPTIONS= "$NODE" other.js')
+    with Terminal([*EVTUI, "--live", "--", *script], (160, 40)) as terminal:
+        terminal.wait_for("Not recorded: the process that ran other.js")
+
+
+def test_why_not_allows_for_a_process_that_was_not_recorded():
+    write(app_js="if (process.argv[2])\n  console.log('ran')\nsetTimeout(() => {}, 99)")
+    script = write_script('node app.js && NODE_OPTIONS= "$NODE" app.js yes')
+    assert "cannot tell" in evtui("why", "--live", "--line", "2", "--", *script).stdout
+
+
 def test_a_node_that_is_too_old_among_others_gives_no_verdict():
     write(ok_js="1")
     done = evtui("check", "--live", "--", "sh", "-c", f"node ok.js; {node_command(10)} ok.js")

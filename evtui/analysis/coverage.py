@@ -21,6 +21,7 @@ STATEMENTS = (StepKind.STATEMENT, *FOLDS)
 _WHOLE = (Reason.FINISHED, Reason.EXIT_CALLED, Reason.UNCAUGHT, Reason.UNHANDLED_REJECTION)
 _OF_ANY_FILE = (
     *(Omission.LOADER, Omission.GENERATED, Omission.WORKER, Omission.CHILD_PROCESS),
+    *(Omission.UNFOLLOWED_PROCESS, Omission.OLD_NODE, Omission.ENV_FILE),
     *(Omission.FRAME, Omission.WINDOW),
 )
 _IMPLICIT_CALL = re.compile(

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from itertools import product
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -36,6 +37,7 @@ if TYPE_CHECKING:  # The first screen does not wait for these to load.
 SHORT_RUN = 100_000
 """A longer one is not run again unasked: that would take long, and need the memory."""
 SEARCH_PROGRESS_EVERY_S = 0.4
+UNFOLLOWED_EVERY_S = 0.1
 _READERS = ThreadPoolExecutor(max_workers=256)
 """Each live process has a thread waiting on it."""
 
@@ -62,6 +64,7 @@ class Session:
         self.background = Background()
         self.trace_lock = Lock()
         """Held while a trace grows, so that another thread can save it whole."""
+        self._killed_earlier: list[str] = []
         self._hunt: Hunt | None = None
         self._past: Past | None = None
         self._inspector: Inspector | None = None
@@ -149,10 +152,22 @@ class Session:
 
         feed.watch_others(hear_of)
         async with asyncio.TaskGroup() as readers:
+            readers.create_task(self._note_unfollowed(feed, on_progress))
             while not feed.launch.can_rerun:
                 process = await others.get(), Replay(feed.launch.host)
                 self._processes.append(process)
                 readers.create_task(self._read(*process, on_progress))
+
+    async def _note_unfollowed(self, feed: Feed, on_progress: Callable[[bool], None]) -> None:
+        """A process can start without the recorder long after the first trace has ended."""
+        is_running = bool(feed.launch.live)
+        while is_running and feed is self._feed:
+            is_running = feed.is_running  # Asked first, so that one more look follows the end.
+            for process, replay in product(feed.unfollowed(), self.replays):
+                if process not in replay.trace.unrecorded:
+                    replay.trace.unrecorded.append(process)
+                    on_progress(True)
+            await asyncio.sleep(UNFOLLOWED_EVERY_S)
 
     async def _read(self, feed: Feed, replay: Replay, on_progress: Callable[[bool], None]) -> None:
         cursor, processes = self.cursor, self._processes
@@ -223,6 +238,7 @@ class Session:
             await self.until_replaceable()
             unless_taken.pop_all()
         self._feed.close()
+        self._killed_earlier = self.killed
         self._feed, self._processes = feed, [(feed, replay)]
         self._forget_run()
         self.cursor.switch_to(replay, keeps_breakpoints)
@@ -274,6 +290,11 @@ class Session:
     def signal_program(self, number: int) -> None:
         if self.launch.live:
             self._feed.send_signal(number)
+
+    @property
+    def killed(self) -> list[str]:
+        """The names of the live processes, in all runs so far, that outlasted SIGTERM."""
+        return self._killed_earlier + self._feed.killed()
 
     @property
     def is_running_live(self) -> bool:

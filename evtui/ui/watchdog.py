@@ -137,9 +137,11 @@ class Watchdog:
         _say(said)
 
     def _stop_program(self) -> None:
-        if platforms.RESUME is not None:  # Ctrl+Z may have paused it, and it could not clean up.
-            self._app.session.signal_program(platforms.RESUME)
         self._app.session.close()
+        if killed := self._app.session.killed:
+            from evtui.wording.stopping import killed_sentence
+
+            _say(killed_sentence(killed))
 
 
 def _stay_in_background(*_: object) -> None:

@@ -137,9 +137,9 @@ class LiveRun(Feed):
         if not self._shown:
             return Chunk([], [], {}, b"", self._no_trace())
         chunk = self._shown[0].read()
-        if not chunk.ending:
+        if not (chunk.ending and self._live.is_headless):  # The debugger asks as the run goes on.
             return chunk
-        if self._live.is_headless and chunk.ending.reason is not Reason.LIMIT:
+        if chunk.ending.reason is not Reason.LIMIT:
             self._watcher.join()  # The command's later processes may yet run unrecorded.
         return chunk._replace(unrecorded=(*chunk.unrecorded, *self.unfollowed()))
 
