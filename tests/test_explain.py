@@ -195,3 +195,12 @@ def test_only_the_scenarios_about_a_fault_have_findings():
         *("timer-argument", "rejection", "stuck-await", "thread-pool"),
         *("frames", "blocking", "slow-callback"),
     }
+
+
+def test_finding_the_macrotask_of_every_run_in_a_long_drain_is_linear(monkeypatch):
+    code = "setTimeout(async function long() { for (let i = 0; i < 300; i++) await 0 })"
+    history, run_at, looks = History(record(code)), History.run_at, []
+    runs = [history.run_at(start) for start in history.starts[1:]]
+    monkeypatch.setattr(History, "run_at", lambda *given: looks.append(1) or run_at(*given))
+    assert {run.macrotask.start for run in runs} == {runs[0].start}
+    assert len(looks) <= len(runs) == 301

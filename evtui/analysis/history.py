@@ -59,6 +59,8 @@ class History:
 
     def __init__(self, replay: Replay) -> None:
         self.replay, self.trace, self.length = replay, replay.trace, len(replay)
+        self.macrotask_starts: dict[int, int] = {}
+        """`Run.macrotask`'s answers so far, by each run's start. A drain can be very long."""
 
     @cached_property
     def starts(self) -> list[int]:
@@ -271,9 +273,13 @@ class Run:
     @property
     def macrotask(self) -> "Run":
         """Itself, or the callback whose drain it ran in."""
-        run = self
-        while run.is_in_drain and (before := self.history.run_at(run.start - 1)):
-            if before.phase != self.phase:
+        run, known, passed = self, self.history.macrotask_starts, []
+        while run.start not in known:
+            passed.append(run.start)
+            before = self.history.run_at(run.start - 1) if run.is_in_drain else None
+            if before is None or before.phase != self.phase:
                 break
             run = before
-        return run
+        start = known.get(run.start, run.start)
+        known.update(dict.fromkeys(passed, start))
+        return self if start == self.start else Run(start, self.history)
