@@ -21,6 +21,7 @@ from evtui.analysis.flows import flows_of
 from evtui.analysis.history import History
 from evtui.errors import Ended, Reason
 from evtui.launch import Live
+from evtui.live.browser.profile_guard import temporary_profile
 from evtui.live.browser.server import served
 from evtui.recorders import start_recorder
 from evtui.source.files import scenarios
@@ -296,8 +297,22 @@ def processes_in(folder):
     return [line for line in listed.splitlines() if f"--user-data-dir={folder}" in line]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_no_browser_or_profile_is_left_behind(tmp_path_factory, number):
+def test_a_profile_that_the_user_named_is_never_taken_for_the_temporary_one():
+    own, temporary = "--user-data-dir=/home/me/profile", "/tmp/playwright_chromiumdev_profile-a"
+    assert temporary_profile(["chromium", own]) is None
+    assert temporary_profile(["chromium", own, f"--user-data-dir={temporary}"]) == temporary
+
+
+@pytest.mark.parametrize(
+    ("number", "to_its_group"),
+    [
+        (signal.SIGINT, False),
+        (signal.SIGTERM, False),
+        (signal.SIGKILL, False),
+        (signal.SIGKILL, True),
+    ],
+)
+def test_no_browser_or_profile_is_left_behind(tmp_path_factory, number, to_its_group):
     needs_chromium()
     folder = tmp_path_factory.mktemp("t")
     program = tmp_path_factory.mktemp("p") / "a.html"
@@ -306,14 +321,17 @@ def test_no_browser_or_profile_is_left_behind(tmp_path_factory, number):
         [*EVTUI, "run", "--live", "--limit", "page=60", program],
         env=os.environ | {"TMPDIR": str(folder)},
         stdout=subprocess.PIPE,
+        start_new_session=True,
     ) as running:
         assert running.stdout.readline() == b"tick\n" and processes_in(folder)
-        running.send_signal(number)
+        (os.killpg if to_its_group else os.kill)(running.pid, number)
         running.stdout.read()
+    # Only the driver knows the name of its folder for artifacts, and it dies with the group.
+    left = "playwright*profile*" if to_its_group else "playwright*"
     deadline = time.monotonic() + 30
-    while (processes_in(folder) or [*folder.glob("playwright*")]) and time.monotonic() < deadline:
+    while (processes_in(folder) or [*folder.glob(left)]) and time.monotonic() < deadline:
         time.sleep(0.1)
-    assert (processes_in(folder), [*folder.glob("playwright*")]) == ([], [])
+    assert (processes_in(folder), [*folder.glob(left)]) == ([], [])
     assert running.returncode in (128 + number, -signal.SIGKILL)
 
 

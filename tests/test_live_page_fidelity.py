@@ -3,12 +3,15 @@
 import gzip
 import hashlib
 import json
+import shutil
+import subprocess
 from base64 import b64encode
 from typing import NamedTuple
 
 import pytest
 
 from evtui.trace.kinds import Omission
+from tests.conftest import missing
 from tests.support.live_page import needs_chromium
 from tests.support.model import evtui, printed
 from tests.support.site import (
@@ -452,6 +455,19 @@ def test_a_page_from_elsewhere_gains_and_loses_no_access(api, tmp_path, space, l
         assert lines_of(record_url(api.url + "/away", browser)) == [*lines, LAST_LINE]
         assert logged_without_evtui(site.url + "/", browser) == [*lines, LAST_LINE]
     assert (lines_of(replays), unrecorded_in(replays)) == ([*lines, LAST_LINE], unrecorded)
+
+
+@pytest.mark.thorough
+def test_a_page_over_https_on_loopback_keeps_its_way_to_other_ports(api, tmp_path):
+    if not shutil.which("openssl"):
+        missing("needs openssl on PATH")
+    words = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -"
+    certificate = tmp_path / "localhost.pem"
+    certificate.write_bytes(subprocess.check_output(words.split()))
+    with serving({"/": reaching(api)}, certificate) as site:
+        replays = record_url(site.url + "/", chromium_with(tmp_path, "--allow-insecure-localhost"))
+    assert lines_of(replays) == ["fetched", "open", LAST_LINE]
+    assert (sources_with_steps(replays), unrecorded_in(replays)) == ({"index.html"}, set())
 
 
 def test_a_stream_that_the_relay_does_not_carry_is_left_alone_and_named():

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import ssl
 from base64 import b64encode
 from contextlib import contextmanager
 from hashlib import sha1
@@ -90,8 +91,16 @@ class Site(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(routes):
+def serving(routes, certificate=None):
+    """With the path of a certificate and its key, the site speaks HTTPS."""
     with Site(routes) as site:
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            site.socket = context.wrap_socket(
+                site.socket, server_side=True, do_handshake_on_connect=False
+            )
+            site.url = site.url.replace("http", "https")
         Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield site

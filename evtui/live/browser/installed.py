@@ -55,7 +55,7 @@ async def start_browser(playwright: "Playwright", live: Live, flags: list[str]) 
             # Chromium refuses to use its sandbox as root.
             chromium_sandbox=not platforms.is_root(),
             handle_sigint=False,
-            args=[*flags, "--enable-automation"],  # `has_network_rules` needs the last.
+            args=[*flags, "--enable-automation"],  # `command_line_of` needs the last.
         )
 
     path = next(
@@ -72,11 +72,15 @@ async def start_browser(playwright: "Playwright", live: Live, flags: list[str]) 
     raise cannot_run(_NO_BROWSER.format("one"))
 
 
-async def has_network_rules(browser: "Browser", own_flag: str) -> bool:
-    """Whether the user's launcher tells the browser where hosts are, which a relay would undo."""
+async def command_line_of(browser: "Browser") -> list[str]:
+    """With the flags that Playwright, or a launcher of the user's, has added."""
     session = await browser.new_browser_cdp_session()
-    arguments = (await session.send("Browser.getBrowserCommandLine"))["arguments"]
-    return any(each.startswith(_NETWORK_RULES) and each != own_flag for each in arguments)
+    return list((await session.send("Browser.getBrowserCommandLine"))["arguments"])
+
+
+def has_network_rules(command_line: list[str], own_flag: str) -> bool:
+    """Whether the user's launcher tells the browser where hosts are, which a relay would undo."""
+    return any(each.startswith(_NETWORK_RULES) and each != own_flag for each in command_line)
 
 
 def _complaint(message: str) -> str:

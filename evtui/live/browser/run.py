@@ -16,10 +16,12 @@ from evtui.launch import Input, Launch
 from evtui.live.browser.document import Document
 from evtui.live.browser.installed import (
     check_installed,
+    command_line_of,
     has_network_rules,
     has_window,
     start_browser,
 )
+from evtui.live.browser.profile_guard import guarding, temporary_profile
 from evtui.live.browser.server import served
 from evtui.live.browser.user import Missed, User
 from evtui.source.probes import DEEPEST_RECURSION
@@ -85,9 +87,13 @@ class BrowserRun(Feed):
             async with async_playwright() as playwright, relay_for(url, self._fail) as relay:
                 flags = [relay.browser_flag] if relay else []
                 browser = await start_browser(playwright, self._live, flags)
-                if relay and await has_network_rules(browser, relay.browser_flag):
+                command_line = await command_line_of(browser)
+                if relay and has_network_rules(command_line, relay.browser_flag):
                     await browser.close()
                     browser, relay = await start_browser(playwright, self._live, []), None
+                    command_line = await command_line_of(browser)
+                if profile := temporary_profile(command_line):
+                    stack.enter_context(guarding(profile))
                 try:
                     await self._record(browser, url, relay)
                 except Ended as ended:
