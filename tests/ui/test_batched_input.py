@@ -17,6 +17,7 @@ from tests.conftest import node_command, thorough
 from tests.support.model import EVTUI
 from tests.support.random_input import (
     DOWN,
+    END,
     ENTER,
     ESCAPE,
     PAGE_DOWN,
@@ -190,3 +191,15 @@ async def test_a_worker_does_not_run_inside_the_call_that_starts_it(debugger):
         order.append("caller")
         await worker.wait()
         assert order == ["caller", "worker"]
+
+
+@pytest.mark.parametrize(
+    "opening", ["B", f"{END}i", *thorough(*"h?/=Xuw", CTRL_P, "\x0f", f"{END}i{END}\r")]
+)
+async def test_a_dialog_fits_the_narrowest_terminals(debugger, opening):
+    async with debugger(scenarios()["clicks"], "browser") as pilot:
+        await send(pilot, f"aa{opening}")
+        for width in range(1, 8):
+            await pilot.resize_terminal(width, 6)
+            await until(lambda: pilot.app.screen.size.width == width or pilot.app.fault)  # noqa: B023
+            assert len(screen(pilot)) == 6 and len(pilot.app.screen_stack) > 1

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widgets import OptionList
 
@@ -35,7 +36,10 @@ class Dialog(ModalScreen[T]):
 
 
 class Options(OptionList):
-    """Textual's list raises an error if it is paged in a terminal that leaves it no room."""
+    """Textual's list raises an error if it is measured or paged with no room for its text."""
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return super().get_content_height(container, viewport, max(width, 1))
 
     def action_page_up(self) -> None:
         if self.scrollable_content_region:
