@@ -74,13 +74,14 @@ PAGE = f"""<!doctype html><style>.closed {{ display: none }}</style>
 <input id=user><input id=pw type=password><input id=token type=hidden><textarea id=notes></textarea>
 <p id=shown></p><p id=flagged hidden><b id=inner></b></p><p id=styled class=closed></p>
 <p id=inline style="display:none"></p><div id=editor contenteditable></div><img id=picture>
-<button id=show type=button>show</button>
+<p id=reused hidden></p><button id=show type=button>show</button>
 <script>{MAKER}
 user.value = secret('TYPED');
 pw.value = secret('PASSWORD');
 token.value = secret('TOKEN');
 notes.textContent = secret('NOTES');
 for (const each of [shown, inner, styled, inline, editor]) each.textContent = secret(each.id);
+reused.textContent = secret('REPLACED');
 shown.setAttribute('data-key', secret('DATA'));
 shown.className = secret('CLASS');
 shown.addEventListener(secret('EVENT'), () => {{}});
@@ -96,6 +97,8 @@ request.onload = () => console.log('answered');
 request.send();
 show.addEventListener('click', () => {{
   pw.type = 'text';
+  reused.textContent = 'done';
+  reused.hidden = false;
   show.id = secret('ID');
 }});
 </script>"""
@@ -237,7 +240,7 @@ def test_a_tests_output_is_kept_if_its_runner_showed_it(project, runner, is_sile
 
 
 IN_A_PAGE = marks("TYPED", "NOTES", "CLASS", "EVENT", "STYLE", "PATH", "XHR", "ID")
-OUT_OF_SIGHT = marks("inner", "styled", "inline", "editor")
+OUT_OF_SIGHT = marks("inner", "styled", "inline", "editor", "REPLACED")
 
 
 def test_the_model_of_a_page(project):

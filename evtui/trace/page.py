@@ -15,6 +15,12 @@ TEXT_FIELDS = (Field.TAG, Field.TEXT, Field.LISTENERS)
 """Their value is a string, where that of any other is a number."""
 
 
+def parse_element(text: str) -> tuple[str, dict[str, str]]:
+    """The tag and the attributes in the string of a `Field.TAG`."""
+    tag, *rest = text.split("\0")
+    return tag, dict(zip(rest[::2], rest[1::2], strict=False))
+
+
 class PageHistory:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
@@ -73,7 +79,7 @@ class Page:
                 continue
             seen.add(node)
             pending.append((self._link(node, Field.NEXT_SIBLING), depth))
-            tag, *rest = self._string(node, Field.TAG).split("\0")
+            tag, attributes = parse_element(self._string(node, Field.TAG))
             if tag in hidden:
                 continue
             child, holder = self._link(node, Field.FIRST_CHILD), node
@@ -87,7 +93,6 @@ class Page:
             text = " ".join(self._string(holder, Field.TEXT).split())
             if tag or text:
                 changed = max(self._row(node, Field.TAG), self._row(holder, Field.TEXT))
-                attributes = dict(zip(rest[::2], rest[1::2], strict=False))
                 is_painted = changed < self._painted
                 yield Node(node, depth, tag, attributes, text, self.listeners_on(node), is_painted)
 
