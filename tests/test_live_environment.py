@@ -222,6 +222,14 @@ def test_a_failing_test_is_shown_and_fails_the_command(command, words):
     assert (done.returncode, "2 == 3" in said, "No findings" in said) == (1, True, False)
 
 
+def test_a_recording_remembers_that_its_command_failed():
+    write(ok_js="1")
+    evtui("record", "--live", "-o", "a.evtrace", "--", "sh", "-c", "node ok.js; exit 4")
+    evtui("record", "a.evtrace", "-o", "b.evtrace")
+    done = evtui("check", "b.evtrace")
+    assert (done.returncode, "failed, with exit code 4" in done.stderr) == (1, True)
+
+
 def test_a_failure_is_mentioned_beside_findings():
     write(sum_test_js=f"{FAILING};{STUCK}")
     done = evtui("check", "--live", "--", "node", "--test", "sum.test.js")

@@ -63,7 +63,7 @@ def check(replay: Replay, feed: Feed) -> int:
     assert trace.ending
     if trace.ending.reason is Reason.CANNOT_RUN:
         return report(trace.ending)
-    if failure := feed.failure():
+    if failure := trace.command_failure:
         sys.stdout.flush()
         print(failure_sentence(failure, has_findings=bool(found)), file=sys.stderr)
     if found or failure:

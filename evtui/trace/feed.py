@@ -29,10 +29,6 @@ class Feed:
         """Of a live command. It is 0 while that runs."""
         return 0
 
-    def failure(self) -> int:
-        """Once a live command has ended: its exit code, or 0 if the user's signal stopped it."""
-        return 0
-
     def missed_holds(self) -> int:
         """Once a live run is over: how many of its schedule's operations never came."""
         return 0

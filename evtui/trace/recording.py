@@ -59,6 +59,7 @@ def _write(trace: Trace, archive: zipfile.ZipFile, folder: str) -> None:
         "unrecorded": [(each.reason.name, each.file, each.line) for each in trace.unrecorded],
         "dropped": trace.dropped,
         "from_a_server": trace.is_from_a_server,
+        "command_failure": trace.command_failure,
     }
     archive.writestr(folder + HEADER, json.dumps(header))
     archive.writestr(f"{folder}text", trace.text)
@@ -135,6 +136,7 @@ def _read(
         dropped=Dropped(*header.get("dropped", ())),
         # An older recording does not say, and any real page may have come from one.
         is_from_a_server=bool(header.get("from_a_server", host.has_page and header["runtime"])),
+        command_failure=int(header.get("command_failure", 0)),
     )
     check_sound(whole)
     if header["version"] == 1 and whole.runtime:

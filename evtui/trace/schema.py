@@ -311,3 +311,5 @@ class Chunk(NamedTuple):
     """The page was opened by its URL, so the name of its first source is that URL's path."""
     printed_by_tools: Callable[[], str] | None = None
     """Gives what the terminal has shown from processes that have no trace, such as a runner."""
+    command_failure: int = 0
+    """In a live run's first trace: the command's exit code, unless the user's signal stopped it."""

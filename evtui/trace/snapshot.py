@@ -59,6 +59,7 @@ def _snapshot(trace: Trace, redactor: Redactor, keeps_values: bool) -> Replay:
         unrecorded=tuple(kept.unrecorded),
         dropped=trace.dropped,
         is_from_a_server=trace.is_from_a_server,
+        command_failure=trace.command_failure,
     )
     copy = Replay(trace.host)
     copy.add(whole)

@@ -71,6 +71,7 @@ class Trace:
         self.unrecorded: list[Unrecorded] = []
         self.dropped = Dropped()
         self.is_from_a_server = False
+        self.command_failure = 0
         self.printed_by_tools: Callable[[], str] | None = None
         self.times = self.steps.times("time")
 
@@ -106,6 +107,7 @@ class Trace:
             self._tables[table][field].extend(column)
         self.dropped = chunk.dropped or self.dropped
         self.is_from_a_server |= chunk.is_from_a_server
+        self.command_failure = chunk.command_failure
         self.printed_by_tools = chunk.printed_by_tools or self.printed_by_tools
         self._amend_jobs()
         self.ending, self.threads = chunk.ending, chunk.threads

@@ -136,12 +136,19 @@ class LiveRun(Feed):
             self._changed.wait_for(lambda: self._shown or self._is_over)
         if not self._shown:
             return Chunk([], [], {}, b"", self._no_trace())
-        chunk = self._shown[0].read()
-        if not (chunk.ending and self._live.is_headless):  # The debugger asks as the run goes on.
+        first = self._shown[0]
+        chunk = first.read()
+        if not chunk.ending:
             return chunk
-        if chunk.ending.reason is not Reason.LIMIT:
-            self._watcher.join()  # The command's later processes may yet run unrecorded.
-        return chunk._replace(unrecorded=(*chunk.unrecorded, *self.unfollowed()))
+        # The command's later processes may yet fail, or run unrecorded. The debugger cannot wait
+        # for that, and asks as the run goes on.
+        can_wait = self._live.is_headless or first.is_the_command
+        if can_wait and chunk.ending.reason is not Reason.LIMIT:
+            self._watcher.join()
+        if self._live.is_headless:
+            chunk = chunk._replace(unrecorded=(*chunk.unrecorded, *self.unfollowed()))
+        has_ended_by_itself = self._is_over and not self._signal
+        return chunk._replace(command_failure=self.wait() if has_ended_by_itself else 0)
 
     def unfollowed(self) -> list[Unrecorded]:
         return unfollowed(self.launch, self._command, self._folder)
@@ -179,10 +186,6 @@ class LiveRun(Feed):
 
     def seconds_since_end(self) -> float:
         return time.monotonic() - self._ended_at if self._is_over else 0
-
-    def failure(self) -> int:
-        status = self.wait()
-        return 0 if self._signal else status
 
     def missed_holds(self) -> int:
         return self._missed_holds
