@@ -42,7 +42,9 @@ LONG = """let count = 0;
 """
 CHILD = "if (!process.argv[2]) require('node:child_process').fork(__filename, ['child']);"
 PAGE = f"<p id=out></p><script>{FLOW}out.textContent = 6 * 7;</script>"
-CRASH = "setTimeout(() => { throw new Error('boom'); }, 50);"
+# A microtask sets each of these timers, so that it comes after the flow's on any machine.
+CRASH = "queueMicrotask(() => setTimeout(() => { throw new Error('boom'); }));"
+REFUSAL = "queueMicrotask(() => setTimeout(() => require('node:vm')));"
 ENDLESS = "setInterval(() => {}, 20);"
 
 
@@ -59,7 +61,7 @@ KINDS = {
     "model of a page": Kind(PAGE),
     "model, crashed": Kind(FLOW + CRASH, "", 1, ("uncaught error",)),
     "model, at a limit": Kind(FLOW + ENDLESS, "--limit iterations=50", 124, ("never exits",)),
-    "model, refused": Kind(FLOW + "setTimeout(() => require('node:vm'), 50);", "", 125),
+    "model, refused": Kind(FLOW + REFUSAL, "", 125),
     "model, with values": Kind(FLOW, "--values"),
     "live": Kind(FLOW, "--live"),
     "live, processes": Kind(FLOW + CHILD, "--live"),
