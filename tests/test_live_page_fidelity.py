@@ -79,7 +79,7 @@ CASES = {
             )
         },
         ["shell", "false", "late"],
-        {"index.html"},
+        {"index.html", "index.part2.html"},
     ),
     "byte order marks": Case(
         {

@@ -38,6 +38,9 @@ class PageText:
         self._markup = Markup(probing.pins)
         self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         self._is_first_part = True
+        self._source_count = 0
+        self.may_stream = probing.is_served
+        """False for a local file, which is read whole so that it is always one source."""
         self._sent = 0
         """How much of the text has been passed on."""
 
@@ -69,7 +72,12 @@ class PageText:
     def _add_source(self, start: int) -> Source:
         """A source cannot grow, so each later part of a streamed page is a source of its own."""
         text = _UNDECODED.sub("\ufffd", self._on_its_lines(start, len(self._markup.text)))
-        source = Source(self._probing.page_name(), text)
+        self._source_count += 1
+        name = self._probing.page_name()
+        if self._source_count > 1:
+            stem, _, suffix = name.rpartition(".")
+            name = f"{stem}.part{self._source_count}.{suffix}"
+        source = Source(name, text)
         self._probing.index_of(source)
         return source
 

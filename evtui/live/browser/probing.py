@@ -36,7 +36,8 @@ class PageProbing(Probing):
         super().__init__(launch, launch.path if is_only_a_script else "")
         self.program.is_in_a_page = True
         self._url, self._folder = url, Path(launch.path).parent
-        self._loading = Loading(is_served=bool(launch.live.url))
+        self.is_served = bool(launch.live.url)
+        self._loading = Loading(is_served=self.is_served)
         self.pins = Pins()
         self.why_unread: Omission | None = None if is_only_a_script else Omission.IN_TRANSIT
         """Why the page's markup reached the browser unread, if it did."""

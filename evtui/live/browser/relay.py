@@ -197,7 +197,7 @@ async def _send_page(
     try:
         while not is_last:
             await has_news.wait()
-            await asyncio.wait([receiving], timeout=GATHER_S)
+            await asyncio.wait([receiving], timeout=GATHER_S if page.may_stream else None)
             is_last = receiving.done()
             probed = page.add(bytes(received), is_last)
             received.clear()
