@@ -18,6 +18,7 @@ SIZES = [(80, 24), (120, 40), SIZE, (200, 60), (50, 12), (30, 9), (8, 4), (5, 2)
 ROUND = 100
 """After so many inputs the debugger must show that it has handled them all."""
 PATIENCE_S = 60
+NORMAL_SCREEN = b"\x1b[?1049l"
 
 ENTER, ESCAPE = "\r", "\x1b[27u"  # A bare escape would join the next key as Alt.
 UP, DOWN, RIGHT, LEFT, HOME, END = (f"\x1b[{letter}" for letter in "ABCDHF")
@@ -77,8 +78,11 @@ class _Debugger:
         self.child = pexpect.spawn(program, arguments, env=env, cwd=folder, dimensions=SIZE[::-1])
         os.set_blocking(self.child.child_fd, False)
         self.output, self.size = b"", SIZE
+        self.has_closed_screen = False
 
     def send(self, text):
+        if self.has_closed_screen:
+            return
         with suppress(OSError):  # It has ended, or has long stopped reading; the check says which.
             os.write(self.child.child_fd, text.encode())
 
@@ -93,6 +97,7 @@ class _Debugger:
             if select.select([self.child.child_fd], [], [], min(left, 0.1))[0]:
                 with suppress(OSError):  # How Linux says that the program has gone.
                     self.output = self.output[-100:] + os.read(self.child.child_fd, 1 << 20)
+                self.has_closed_screen |= NORMAL_SCREEN in self.output
                 if until and until.encode() in self.output:
                     return True
         return False
@@ -144,7 +149,10 @@ def send_random_input(words, folder: Path, seed, count):
     finally:
         child.close(force=True)
     logs = [log.read_text() for log in folder.rglob("fault-*.log")]
-    if logs or child.exitstatus not in (0, 128 + signal.SIGTERM):
+    # A Ctrl+C that comes just after a random key has quit is a real SIGINT.
+    is_interrupted = child.exitstatus == 128 + signal.SIGINT or child.signalstatus == signal.SIGINT
+    is_expected = child.exitstatus in (0, 128 + signal.SIGTERM)
+    if logs or not (is_expected or (is_interrupted and debugger.has_closed_screen)):
         status = f"It ended with status {child.exitstatus} and signal {child.signalstatus}."
         return Outcome(handled, "\n".join([status, *logs]), hang)
     return Outcome(handled, hang=hang)

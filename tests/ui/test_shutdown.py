@@ -16,6 +16,7 @@ from evtui.debugger.rescued_traces import MOST_KEPT, left_traces, rescue
 from evtui.errors import Ended
 from tests.conftest import node_command
 from tests.support.model import EVTUI, evtui
+from tests.support.random_input import NORMAL_SCREEN
 from tests.support.screen import screen, sees, until
 from tests.support.terminal import Terminal
 from tests.test_saving import holds
@@ -36,7 +37,6 @@ sys.exit(__main__.main())
 """
 CRASH = "[][1]"
 BUSY_THREAD = "threading.Thread(target=time.sleep, args=[600]).start()"
-NORMAL_SCREEN = b"\x1b[?1049l"
 
 
 def debugger_whose_z_runs(code, *words):
