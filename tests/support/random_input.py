@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pexpect
+import psutil
 
 from tests.support.model import EVTUI
 
@@ -108,11 +109,17 @@ class _Debugger:
         self.resize(SIZE)
         deadline = time.monotonic() + PATIENCE_S
         while time.monotonic() < deadline and self.child.isalive():
+            if self.is_suspended():
+                break
             self.send(ESCAPE + SEARCH + word)
-            if self.read_for(1, until=word):
+            if self.read_for(1, until=word) and not self.has_closed_screen:  # Else it is an echo.
                 self.send(ESCAPE)
                 return True
         return False
+
+    def is_suspended(self):
+        """Random keys can choose that in the command palette."""
+        return psutil.Process(self.child.pid).status() == psutil.STATUS_STOPPED
 
     def send_round(self, rng):
         left = ROUND
@@ -141,8 +148,11 @@ def send_random_input(words, folder: Path, seed, count):
             is_responding = debugger.responds(handled // ROUND)
             handled += ROUND * is_responding
         if child.isalive():
-            hang = "" if is_responding else "It stopped responding."
+            is_suspended = debugger.is_suspended()
+            hang = "" if is_responding or is_suspended else "It stopped responding."
             child.kill(signal.SIGTERM)
+            if is_suspended:  # As a shell's `kill` does.
+                child.kill(signal.SIGCONT)
             debugger.read_for(PATIENCE_S)
         if child.isalive():
             return Outcome(handled, hang=f"{hang} It ignored SIGTERM.".strip())
