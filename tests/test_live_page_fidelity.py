@@ -12,7 +12,7 @@ import pytest
 
 from evtui.trace.kinds import Omission
 from tests.conftest import missing
-from tests.support.live_page import needs_chromium
+from tests.support.live_page import needs_chromium, record_page
 from tests.support.model import evtui, printed
 from tests.support.site import (
     CUT,
@@ -520,3 +520,15 @@ def test_a_server_that_is_not_running_is_named():
         pass
     done = evtui("run", "--live", site.url)
     assert done.returncode == 2 and "ERR_CONNECTION_REFUSED" in done.stderr
+
+
+def test_an_inline_script_that_code_creates_is_named_but_data_and_addresses_are_not(tmp_path):
+    page = """<body><script>
+    const add = (fields) =>
+      document.body.append(Object.assign(document.createElement('script'), fields))
+    add({ type: 'application/ld+json', text: '{}' }); add({ src: 'lib.js' }); add({})
+    const made = document.createElement('script')
+    made.text = 'console.log(1)'; document.body.append(made)</script>"""
+    (tmp_path / "lib.js").write_text(LIB)
+    unrecorded = record_page(page, tmp_path).trace.unrecorded
+    assert unrecorded == [(Omission.GENERATED, "page.html", 5)]

@@ -22,6 +22,7 @@ const frames = require('./frames.js');
 const { keepTexts } = require('./function-texts.js');
 const { withoutQuery } = require('./internals.js');
 const listeners = require('./listeners.js');
+const madeScripts = require('./made-scripts.js');
 const { markers } = require('./markers.js');
 const network = require('./network.js');
 const page = require('./page.js');
@@ -118,6 +119,7 @@ Object.assign(probes, {
   poll() {
     close();
     output.writeReports();
+    madeScripts.nameThoseWithCode();
     page.look(false, true);
     send();
     const isBusy =
@@ -161,7 +163,7 @@ apply(global.addEventListener, global, ['pagehide', () => ((isLeaving = true), s
 require('./sources.js').start();
 followPromises();
 require('./messages.js').start();
-for (const part of [frames, listeners, network, output, pins, timers]) part.start();
+for (const part of [frames, listeners, madeScripts, network, output, pins, timers]) part.start();
 send();
 
 module.exports = probes;
