@@ -188,7 +188,8 @@ class Session:
                     self._follow_trim(dropped)
                 self._take(chunk, on_progress)
             elif processes is self._processes:
-                on_progress(bool(chunk.sources))
+                # A recording's processes come all at once, and only the last needs a redraw.
+                on_progress(bool(chunk.sources) and all(each for _, each in reversed(processes)))
 
     @property
     def wants_more(self) -> bool:
