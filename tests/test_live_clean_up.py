@@ -178,6 +178,15 @@ def test_sigterm_ends_evtui_even_if_the_program_ignores_it():
     assert (is_running(pid), Path("a.evtrace").exists()) == (False, True)
 
 
+def test_sigterm_also_stops_what_the_command_leaves_behind():
+    Path("app.js").write_text(CLEANS_UP)
+    command = [*EVTUI, "check", "--live", "--", "sh", "-c", "node app.js; true"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
+        pid = pid_once_ready()
+        child.terminate()
+    assert (is_running(pid), Path("app.lock").exists()) == (False, False)
+
+
 def test_stopping_a_server_is_not_a_failure_of_the_command():
     with started("process.on('SIGINT', () => process.exit(3));" + READY, "check") as child:
         pid_once_ready()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -59,9 +58,12 @@ def env_file():
         "node --env-file .env --env-file-if-exists=absent --env-file=other.env app.js",
         "NODE_OPTIONS=--no-warnings node --env-file=.env app.js",
         "node parent.js",
+        '"$(node -p process.execPath)" --env-file=.env app.js',
+        "node --run go",
     ],
 )
 def test_an_env_files_options_apply_as_they_do_alone(env_file, script):
+    write_script("node --env-file=.env app.js")
     command = "sh", "-c", script
     plain = subprocess.run(command, capture_output=True, text=True)
     assert evtui("run", "--live", "--", *command).stdout == plain.stdout
@@ -69,7 +71,8 @@ def test_an_env_files_options_apply_as_they_do_alone(env_file, script):
 
 @pytest.mark.parametrize("command", ["check", "explore"])
 def test_an_env_file_that_cannot_be_applied_gives_no_verdict(env_file, command):
-    done = evtui(command, "--live", "--", shutil.which("node"), "--env-file=.env", "app.js")
+    write(app_js="process.exitCode = globalThis.runs ? 0 : 3")
+    done = evtui(command, "--live", "--", node_command(20), "--env-file=.env", "app.js")
     assert (done.returncode, "NODE_OPTIONS in an env file" in done.stdout + done.stderr) == (
         125,
         True,
@@ -166,8 +169,42 @@ def test_many_recorded_processes_raise_no_false_alarm():
 
 def test_a_variable_that_a_shell_would_drop_reaches_node(monkeypatch):
     monkeypatch.setenv("INPUT_WHO-TO-GREET", "Ada")
-    write(app_js="console.log(process.env['INPUT_WHO-TO-GREET'])")
-    assert evtui("run", "--live", "--", "node", "app.js").stdout == "Ada\n"
+    write(app_js="#!/usr/bin/env node\nconsole.log(process.env['INPUT_WHO-TO-GREET'])")
+    for command in ["node", "app.js"], ["./app.js"]:
+        assert evtui("run", "--live", "--", *command).stdout == "Ada\n"
+
+
+def test_a_forked_child_recurses_as_deep_as_alone_and_has_its_own_arguments():
+    write(
+        deep_js="""const sum = (n) => (n ? n + sum(n - 1) : 0)
+        console.log(sum(8000), process.execArgv)""",
+        app_js="console.log(require('child_process').fork('deep.js').spawnargs.slice(1))",
+    )
+    assert evtui("run", "--live", "app.js").stdout == "[ 'deep.js' ]\n32004000 []\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        ("node < late.js", "code made from text"),
+        ("node -r ./node_modules/slow late.js &", "late.js: it was still starting"),
+    ],
+)
+def test_a_program_on_standard_input_or_in_the_background_gives_no_verdict(script, said):
+    wait = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4000)"
+    write(ok_js="1", late_js="1")
+    Path("node_modules").mkdir()
+    Path("node_modules/slow.js").write_text(wait)
+    done = evtui("check", "--live", "--", "sh", "-c", f"node ok.js; {script}")
+    assert (done.returncode, said in done.stderr) == (125, True)
+
+
+@pytest.mark.parametrize("first_run", ["node race.js", "true"])
+def test_a_hunt_gives_no_verdict_if_a_cache_stands_in_for_the_run(first_run):
+    write(race_js=RACE)
+    script = f"node -p 1; [ -e cached ] || {first_run}; touch cached"
+    done = evtui("explore", "--live", "--", "sh", "-c", script)
+    assert (done.returncode, "a run loaded none of your files" in done.stdout) == (125, True)
 
 
 @pytest.mark.parametrize("shape", ["a sum", *thorough(*sorted(SHAPES.keys() - {"a sum"}))])
@@ -228,6 +265,8 @@ def test_a_recording_remembers_that_its_command_failed():
     evtui("record", "a.evtrace", "-o", "b.evtrace")
     done = evtui("check", "b.evtrace")
     assert (done.returncode, "failed, with exit code 4" in done.stderr) == (1, True)
+    assert evtui("record", "b.evtrace", "-o", "b.md").returncode == 4
+    assert "failed, with exit code 4" in Path("b.md").read_text()
 
 
 def test_a_failure_is_mentioned_beside_findings():

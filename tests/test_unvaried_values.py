@@ -53,6 +53,10 @@ def test_every_kind_is_named():
         ("new WeakRef({}).deref()", Unvaried.GARBAGE_COLLECTION),
         ("new FinalizationRegistry(() => {}).register({}, 1)", Unvaried.GARBAGE_COLLECTION),
         ("navigator.language", Unvaried.DEVICE),
+        ("let n = 0; while (performance.now() < 20) n++", Unvaried.LAP_COUNT),
+        ("const all = []; while (performance.now() < 20) all.push(1)", Unvaried.LAP_COUNT),
+        ("console.log(`${setTimeout(() => {})}`)", Unvaried.TIMER_NUMBER),
+        ("process.version", Unvaried.NODE_RELEASE),
         (f"{TEMPORARY} console.log(dir < 't-n')", Unvaried.TEMPORARY_NAME),
         (f"{TEMPORARY} fs.readdirSync('.')", Unvaried.TEMPORARY_NAME),
         (f"{TEMPORARY} fs.stat(dir + '/absent', () => {{}})", Unvaried.TEMPORARY_NAME),
@@ -72,6 +76,7 @@ def test_uses_on_node(code, kind):
     "code",
     [
         NODE + "fs.stat('.', (_, stats) => console.log(stats.isFile(), stats.size > 0))",
+        "const end = Date.now() + 20; let now; do now = new Date().getTime(); while (now < end)",
         NODE + "process.emitWarning('w'); process.pid = 1; console.log(process.pid)",
         NODE + f"{TEMPORARY} const file = path.join(dir, 'a'); fs.existsSync(file);"
         "fs.writeFileSync(file, ''); console.log(fs.readdirSync(dir));"

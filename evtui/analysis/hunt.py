@@ -38,6 +38,8 @@ class End(Enum):
     LIMIT = auto()
     STOPPED = auto()
     PLAIN_RUN_DID_NOT_END = auto()
+    USERS_CODE_DID_NOT_RUN = auto()
+    """A run loaded none of the user's files, as when a build tool replays a cached result."""
 
 
 class Delay(NamedTuple):
@@ -107,6 +109,8 @@ class Hunt:
         self.compares_output = plain.exit_code == 0 and not (has_duration or plain.is_output_cut)
         planner = Planner(plain)
         for trial in self._tried(pool, planner.plans()):
+            if not trial.log.operations and not self._loads_users_code():
+                return End.USERS_CODE_DID_NOT_RUN
             planner.learn(trial)
             if self._differs(trial):
                 self._pursue(trial)
@@ -120,9 +124,14 @@ class Hunt:
             return End.FOUND
         if self.plain_runs == 1 and not is_late:
             self._run_plain()
+        if not plain.log.operations and not self._loads_users_code():
+            return End.USERS_CODE_DID_NOT_RUN
         if not any(each.can_be_held for each in plain.log.operations):
             return End.NOTHING_TO_HOLD
         return End.LIMIT if is_late else End.NO_MORE_PLANS
+
+    def _loads_users_code(self) -> bool:
+        return bool(self._trial(Plan(self.bound_ms), Purpose.SCRIPTS).log.scripts)
 
     def _tried(self, pool: ThreadPoolExecutor, plans: Iterator[Plan]) -> Iterator[Trial]:
         while time.monotonic() < self._deadline and (batch := list(islice(plans, self._jobs))):

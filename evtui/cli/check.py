@@ -13,6 +13,7 @@ from evtui.errors import EXIT_CANNOT_RUN, EXIT_FAILURE, Reason
 from evtui.model.recorder import ModelRecorder
 from evtui.text import one_row
 from evtui.trace.feed import Feed
+from evtui.trace.kinds import Omission
 from evtui.trace.past import Past
 from evtui.trace.replay import Replay
 from evtui.trace.schema import Chunk
@@ -63,6 +64,9 @@ def check(replay: Replay, feed: Feed) -> int:
     assert trace.ending
     if trace.ending.reason is Reason.CANNOT_RUN:
         return report(trace.ending)
+    if any(each.reason is Omission.ENV_FILE for one in replays for each in one.trace.unrecorded):
+        print("No verdict: the program did not run as it does alone.", file=sys.stderr)
+        return EXIT_CANNOT_RUN
     if failure := trace.command_failure:
         sys.stdout.flush()
         print(failure_sentence(failure, has_findings=bool(found)), file=sys.stderr)

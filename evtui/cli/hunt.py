@@ -3,13 +3,14 @@
 import sys
 from difflib import SequenceMatcher
 
-from evtui.analysis.hunt import Hunt
+from evtui.analysis.hunt import End, Hunt
 from evtui.cli.listing import EXIT_RACE, Listed, print_json, print_outcome
 from evtui.cli.status_line import StatusLine
 from evtui.errors import EXIT_CANNOT_RUN, EXIT_FAILURE, EXIT_INTERRUPTED, EXIT_LIMIT
 from evtui.launch import Launch
 from evtui.live.holds.trials import Trial
 from evtui.text import counted, one_row, plain_text
+from evtui.trace.kinds import Omission
 from evtui.wording.hunt import (
     EFFECTS,
     end_text,
@@ -52,6 +53,8 @@ def hunt_races(launch: Launch, jobs: int, as_json: bool) -> int:
             lines = _shown_lines(outcomes[0][0], trial) if number > 1 else _failure(trial)
             print_outcome(number, _listed(trial, choice), ending_text(trial), lines)
         print(one_row(hunt_summary(hunt)))
+    if hunt.plain and any(each.reason is Omission.ENV_FILE for each in hunt.plain.unfollowed):
+        return EXIT_CANNOT_RUN  # The program did not run as it does alone.
     if len(outcomes) > 1:
         return EXIT_RACE
     if fails:
@@ -60,7 +63,8 @@ def hunt_races(launch: Launch, jobs: int, as_json: bool) -> int:
         return EXIT_INTERRUPTED
     if hunt.plain is None:
         return EXIT_LIMIT
-    return EXIT_CANNOT_RUN if hunt.plain.unfollowed else 0
+    is_uncovered = hunt.plain.unfollowed or hunt.end is End.USERS_CODE_DID_NOT_RUN
+    return EXIT_CANNOT_RUN if is_uncovered else 0
 
 
 def _listed(trial: Trial, choice: str) -> Listed:

@@ -27,6 +27,8 @@ def finish(replay: Replay, feed: Feed) -> int:
     if ending.reason is Reason.LIMIT and feed.launch.live and not feed.launch.host.has_page:
         report(ending._replace(message=f"the recording {ending.message}; the program goes on"))
     status = feed.wait()
+    if status is None and replay.trace.command_failure:  # A recording of a command that failed.
+        status = replay.trace.command_failure
     if status is not None and ending.reason is not Reason.CANNOT_RUN:
         return status
     if ending.reason is Reason.LIMIT and len(replay) > 1:

@@ -16,8 +16,8 @@ from evtui.wording.sharing import (
     arrows_legend,
     callbacks_cut,
     last_sentence,
-    not_recorded,
     origin_of,
+    warnings_about,
 )
 from evtui.wording.stages import QUEUE_NAMES, stage_title
 
@@ -55,7 +55,7 @@ def _blocks(
         yield "\n".join(_table(callbacks))
         yield "\n".join(["```mermaid", *_diagram(drawn), "```"])
         yield arrows_legend(any(each.is_indirect for each in drawn))
-    notes = not_recorded(trace)
+    notes = warnings_about(trace)
     notes[MOST_NOTES:] = [MORE_ROWS] if notes[MOST_NOTES:] else []
     lines = [_prose(note) for note in (last_sentence(replay), *notes)]
     for where, shown in ("table", callbacks), ("diagram", drawn):

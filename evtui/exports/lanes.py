@@ -16,8 +16,8 @@ from evtui.wording.sharing import (
     arrows_legend,
     callbacks_cut,
     last_sentence,
-    not_recorded,
     origin_of,
+    warnings_about,
 )
 from evtui.wording.stages import stage_title
 
@@ -71,7 +71,7 @@ class _Chart:
     def __init__(self, processes: Processes, replay: Replay) -> None:
         self._processes, self._replay = processes, replay
         self._callbacks, total = first_callbacks(replay)
-        self._warnings = not_recorded(replay.trace)
+        self._warnings = warnings_about(replay.trace)
         if len(self._callbacks) < total:
             cut = callbacks_cut("picture", len(self._callbacks), total)
             processes.note_cut(replay, cut)

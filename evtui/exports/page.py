@@ -19,7 +19,7 @@ from evtui.trace.replay import Replay
 from evtui.ui.palette import DARK, LIGHT
 from evtui.ui.rows import Row
 from evtui.wording.phrases import sentence
-from evtui.wording.sharing import SKIPPED_LINES, not_recorded, origin_of, steps_cut
+from evtui.wording.sharing import SKIPPED_LINES, origin_of, steps_cut, warnings_about
 
 MOST_STOPS = 2_000
 _FOLDER = Path(__file__).parent
@@ -82,7 +82,7 @@ class _Data:
         return {
             "name": one_row(trace.sources[0].name),
             "origin": one_row(origin_of(trace)),
-            "notes": [*map(sentence, filter(None, cuts)), *map(one_row, not_recorded(trace))],
+            "notes": [*map(sentence, filter(None, cuts)), *map(one_row, warnings_about(trace))],
             "slots": [slot._asdict() for slot in stepper.slots],
             "sources": sources,
             "states": [self._state(state, excerpts) for state in states],

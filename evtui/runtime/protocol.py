@@ -36,6 +36,9 @@ class Unvaried(IntEnum):
     WINDOW_STATE = auto()
     AUTOFOCUS = auto()
     DEVICE = auto()
+    LAP_COUNT = auto()
+    TIMER_NUMBER = auto()
+    NODE_RELEASE = auto()
 
 
 class Signal(IntEnum):

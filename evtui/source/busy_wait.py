@@ -10,6 +10,7 @@ from evtui.source.syntax import descendants, part, text
 
 _COMPARISONS = frozenset({"<", ">", "<=", ">="})
 _MEASURES = frozenset({"length", "size", "done", "pop", "shift"})
+_WITHOUT_EFFECTS = frozenset({"Date", "performance", "process", "Math", "Number", "BigInt"})
 _EXITS = frozenset({"break_statement", "return_statement", "throw_statement"})
 
 
@@ -29,6 +30,20 @@ def may_wait_for_clock(loop: Node) -> bool:
     )
     body_calls = any(node.type == "call_expression" for node in descendants(part(loop, "body")))
     return compares or not body_calls
+
+
+def may_count_laps(loop: Node) -> bool:
+    """Whether the program could tell afterwards how many laps the loop has made."""
+    return any(_counter(node) or _may_have_effects(node) for node in descendants(loop))
+
+
+def _may_have_effects(node: Node) -> bool:
+    """A call of anything but a clock or arithmetic."""
+    if node.type != "call_expression":
+        return False
+    while node.type in ("call_expression", "member_expression", "new_expression"):
+        node = node.named_children[0]
+    return text(node) not in _WITHOUT_EFFECTS
 
 
 def _is_guarded_exit(node: Node) -> bool:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from evtui.source import awaits
-from evtui.source.busy_wait import may_wait_for_clock
+from evtui.source.busy_wait import may_count_laps, may_wait_for_clock
 from evtui.source.plain_loops import finish_if_folded
 from evtui.source.rewrite import Goal, Hoisted, Rewrite, Rule
 from evtui.source.splice import Edit
@@ -157,7 +157,10 @@ def _loop(rewrite: Rewrite, labelled: Node, loop: Node) -> None:
         site = rewrite.site(loop, body.prev_sibling)
     may_wait = may_wait_for_clock(loop)
     laps = rewrite.laps
-    report = f"{laps}={runtime}.{'waitingLap' if may_wait else 'lap'}({site},{laps})"
+    counts = (
+        ",true" if may_wait and rewrite.goal is not Goal.NATIVE and may_count_laps(loop) else ""
+    )
+    report = f"{laps}={runtime}.{'waitingLap' if may_wait else 'lap'}({site},{laps}{counts})"
     report = report if rewrite.goal is Goal.NATIVE else rewrite.in_sight(body, report)
     lap = f"(++{laps}>={LAPS_PER_REPORT}||{runtime}.on)&&({report})"
 

@@ -312,6 +312,8 @@ class Omission(IntEnum):
     SERVICE_WORKER = auto()
     IN_TRANSIT = auto()
     """A page's HTML could not be replaced without holding it back or changing what it may reach."""
+    STARTED_TOO_LATE = auto()
+    """A process in the background had not loaded its file by the time that the command ended."""
 
 
 class Stream(IntEnum):

@@ -27,6 +27,10 @@ _ENDS = {
     End.LIMIT: "it {limit}",
     End.STOPPED: "it was stopped",
     End.PLAIN_RUN_DID_NOT_END: "the first run, without delays, was {limit}",
+    End.USERS_CODE_DID_NOT_RUN: (
+        "a run loaded none of your files. If a cache stood in for it, turn that off, as"
+        " `turbo run test --force` does"
+    ),
     End.FOUND: "it stopped at the first race",
 }
 

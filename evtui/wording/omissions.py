@@ -21,6 +21,7 @@ _SENTENCES = {
     Omission.XML: "the scripts inside {}: XHTML and SVG markup gets no probes",
     Omission.SERVICE_WORKER: "the code in {}: a service worker served it",
     Omission.IN_TRANSIT: "the code in {}: adding probes would change how the page loads",
+    Omission.STARTED_TOO_LATE: "{}: it was still starting when the command ended",
     Omission.COVERAGE: "{}: V8's coverage is on, and probes would spoil it",
 }
 _STARTED = {
@@ -33,8 +34,8 @@ _STARTED = {
     Omission.CHILD_PROCESS: "a child process{}: the recorder could not follow it",
     Omission.OLD_NODE: "a process{}: its Node is too old to be recorded",
     Omission.ENV_FILE: (
-        "the NODE_OPTIONS in an env file{}: a Node that a shell starts by its path ignores them"
-        " under the recorder, so it may have run differently. Start it as `node`"
+        "the NODE_OPTIONS in an env file{}: before Node 22.15, one that is started by its path, as"
+        " Yarn does, ignores them under the recorder. Set the variable itself"
     ),
 }
 

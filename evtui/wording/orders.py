@@ -61,6 +61,9 @@ _UNVARIED = {
     Unvaried.WINDOW_STATE: "the window's focus or visibility",
     Unvaried.AUTOFOCUS: "the focus on a page with `autofocus`",
     Unvaried.DEVICE: "the settings or the connection of the user's device",
+    Unvaried.LAP_COUNT: "the number of laps of a loop that waits for the clock",
+    Unvaried.TIMER_NUMBER: "the number that Node gives a timer",
+    Unvaried.NODE_RELEASE: "Node's exact release",
 }
 _GAPS = {
     Gap.TOO_MANY_UNKNOWNS: (

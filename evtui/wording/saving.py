@@ -24,9 +24,9 @@ def saved_sentence(replays: list[Replay], path: Path, keeps_values: bool) -> str
 def contents(replays: list[Replay], has_source: bool) -> str:
     """What a file without values does hold. One with no source has the callbacks' names from it."""
     if not has_source:
-        return "it holds names from your source, and the output that the terminal showed"
+        return "it holds names from your source, and what the command printed"
     if replays[0].trace.host.has_page:
         return (
             "it holds your source, the console's output, and the page's elements and visible text"
         )
-    return "it holds your source, and the output that the terminal showed"
+    return "it holds your source, and what the command printed"

@@ -9,6 +9,7 @@ from evtui.wording.endings import INPUT_HINT
 from evtui.wording.omissions import omissions
 from evtui.wording.saving import contents
 from evtui.wording.steps import narrate
+from evtui.wording.stopping import failure_sentence
 
 MORE_ROWS = "… and more"
 EARLIER_LINES = "… earlier lines show at earlier steps"
@@ -35,8 +36,10 @@ def arrows_legend(has_dotted: bool) -> str:
     return f"An arrow goes from a callback to one that it queued.{dotted}"
 
 
-def not_recorded(trace: Trace) -> list[str]:
-    return [f"Not recorded: {omission}." for omission in omissions(trace)]
+def warnings_about(trace: Trace) -> list[str]:
+    """What a reader could not tell from the steps."""
+    failed = [failure_sentence(trace.command_failure, True)] if trace.command_failure else []
+    return failed + [f"Not recorded: {omission}." for omission in omissions(trace)]
 
 
 def steps_cut(most: int, reached: int, total: int) -> str:

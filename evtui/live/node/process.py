@@ -119,7 +119,7 @@ def prepare(
         return Command([program, *arguments], environment)
     if any(word.startswith(HANDLED_OPTIONS) for word in arguments):
         return Command([str(shim), *arguments], environment)
-    # The shim is avoided where it can be, since a shell drops variables with names such as `a-b`.
+    # The shim is avoided where it can be, since a shell takes time and sets `PWD`.
     return Command([node, stack, *arguments], environment | {"PATH": path})
 
 

@@ -30,9 +30,11 @@ class LiveRecorder(Inbox):
     ) -> None:
         """Only the command's own process has a status to wait for."""
         super().__init__(launch, probing, keeps_only_the_end=True)
-        self._caller, self._status, self._last_signal = caller, status, last_signal
+        self.caller, self._status, self._last_signal = caller, status, last_signal
         self.is_the_command = status is not None
         self.on_fault: Callable[[LiveRecorder], None] = lambda _: None
+        self.reads_program = False
+        """Whether its Node takes the program from standard input."""
         self._reason = Reason.FINISHED
         self._exit_code: int | None = None
         self._clock_offset = 0.0
@@ -51,7 +53,7 @@ class LiveRecorder(Inbox):
         try:
             self.probing.prepare_main()
             with suppress(BrokenPipeError, FileNotFoundError):
-                messages, answers = self._caller.open()
+                messages, answers = self.caller.open()
                 with messages, answers:
                     self._serve(messages, answers)
             ending = self._how_it_ended()
@@ -103,9 +105,10 @@ class LiveRecorder(Inbox):
         latest = row.unpack_from(steps, len(steps) - row.size)[0]
         self._clock_offset = latest - 1000 * time.monotonic()
 
-    def _begin(self, version: str, main: str) -> dict[str, bool]:
+    def _begin(self, version: str, main: str, reads_program: bool) -> dict[str, bool]:
+        self.reads_program = reads_program
         self.runtime = f"Node {version.removeprefix('v')}"
-        self.runtime += WORKER if self._caller.is_worker else ""
+        self.runtime += WORKER if self.caller.is_worker else ""
         self.probing.note_main(main)
         return loading_of(version)
 
@@ -125,7 +128,7 @@ class LiveRecorder(Inbox):
         assert self.launch.live
         new = b""
         with suppress(FileNotFoundError):
-            new = self._caller.path.with_suffix(".stderr").read_bytes()[self._stderr_passed_on :]
+            new = self.caller.path.with_suffix(".stderr").read_bytes()[self._stderr_passed_on :]
         self._stderr_passed_on += len(new)
         report = new.decode(errors="replace")
         if is_nodes:

@@ -18,15 +18,15 @@ from evtui.live.node.lobby import Caller, Lobby
 from evtui.live.node.process import NEEDED, TOO_OLD, Purpose, check_system, prepare
 from evtui.live.node.recorder import LiveRecorder
 from evtui.live.node.spool import Spool
-from evtui.live.node.unfollowed import unfollowed
+from evtui.live.node.unfollowed import started_too_late, unfollowed
 from evtui.live.probing import Probing
 from evtui.live.supervisor.client import Supervised, Supervisor
+from evtui.live.supervisor.settings import LAST_WORDS_S
 from evtui.source.probes import DEEPEST_RECURSION
 from evtui.trace.feed import Feed
+from evtui.trace.kinds import Omission
 from evtui.trace.schema import Chunk, Unrecorded
 
-LAST_WORDS_S = 0.3
-"""How long the command's descendants get to finish, once it has."""
 COMPLAINT_BYTES = 100_000
 """How much of standard error is kept under the debugger, to say why a command did not start."""
 
@@ -47,6 +47,7 @@ class LiveRun(Feed):
         self._missed_holds, self._ended_at = 0, 0.0
         self._signal: signal.Signals | None = None
         self._main = None if self._live.is_command else Probing(launch, launch.path)
+        self._too_late: list[Unrecorded] = []
         self._close_lock = Lock()
         with ExitStack() as resources, self._changed:
             self._supervisor = resources.enter_context(closing(Supervisor()))
@@ -85,8 +86,11 @@ class LiveRun(Feed):
             if self._main and not self._callers:
                 self._main.prepare_main()  # While Node starts.
         self._command.status.result()
+        left = self._command.nodes_left_running() if self._live.is_headless else []
         for recorder in self._callers:
             recorder.join(None if recorder.is_the_command else LAST_WORDS_S)
+        traced = {recorder.caller.pid for recorder in self._shown}
+        self._too_late = started_too_late(self.launch, [n for n in left if n.pid not in traced])
         if holds := self._live.plan.holds:
             from evtui.live.holds.log import Log
 
@@ -151,7 +155,10 @@ class LiveRun(Feed):
         return chunk._replace(command_failure=self.wait() if has_ended_by_itself else 0)
 
     def unfollowed(self) -> list[Unrecorded]:
-        return unfollowed(self.launch, self._command, self._folder)
+        found = [*unfollowed(self.launch, self._command, self._folder), *self._too_late]
+        if any(recorder.reads_program for recorder in self._callers):
+            found.append(Unrecorded(Omission.GENERATED, ""))
+        return found
 
     def _no_trace(self) -> Ending:
         status = self._command.status.result()
@@ -213,7 +220,8 @@ class LiveRun(Feed):
         with self._close_lock:
             if self._is_closed:
                 return
-            if self._live.is_headless and self._command.status.done():
+            has_ended_by_itself = self._command.status.done() and self._signal != signal.SIGTERM
+            if self._live.is_headless and has_ended_by_itself:
                 self._command.release()
             else:
                 self.note_signal(signal.SIGTERM)

@@ -1,10 +1,12 @@
 """Names the processes of a live command that ran JavaScript without the recorder."""
 
+import os
 from pathlib import Path
 
 from evtui import platforms
 from evtui.launch import Launch
-from evtui.live.supervisor.client import Supervised, UnrecordedProcess
+from evtui.live.probing import is_in_a_package
+from evtui.live.supervisor.client import Descendant, Supervised
 from evtui.trace.kinds import Omission
 from evtui.trace.schema import Unrecorded
 
@@ -20,7 +22,17 @@ def unfollowed(launch: Launch, run: Supervised, folder: Path) -> list[Unrecorded
     return list(dict.fromkeys(found))
 
 
-def _script_of(process: UnrecordedProcess, launch: Launch) -> str:
+def started_too_late(launch: Launch, nodes: list[Descendant]) -> list[Unrecorded]:
+    """Of the Nodes that had no trace when the command ended, those that run the user's files."""
+    scripts = (_script_of(each, launch) for each in nodes)
+    return [
+        Unrecorded(Omission.STARTED_TOO_LATE, script)
+        for script in scripts
+        if script and not is_in_a_package(os.path.realpath(Path(launch.path).parent / script))
+    ]
+
+
+def _script_of(process: Descendant, launch: Launch) -> str:
     """The first argument that is a file. The others could be secrets, so they are left out."""
     for word in process.words[1:]:
         path = Path(process.folder, word)

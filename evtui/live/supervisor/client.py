@@ -23,9 +23,8 @@ class Command(NamedTuple):
     environment: dict[str, str]
 
 
-class UnrecordedProcess(NamedTuple):
-    """A JavaScript runtime that the command started, and that did not load the recorder."""
-
+class Descendant(NamedTuple):
+    pid: int
     words: list[str]
     folder: str
 
@@ -41,7 +40,9 @@ class Supervised:
         """The command's exit code, or minus the number of the signal that ended it."""
         self.killed: Future[list[str]] = Future()
         """Once all have been stopped: the names of the processes that outlasted SIGTERM."""
-        self.unrecorded: list[UnrecordedProcess] = []
+        self.unrecorded: list[Descendant] = []
+        """The JavaScript runtimes, so far, that did not load the recorder."""
+        self.left_running: Future[list[Descendant]] = Future()
 
     @property
     def pid(self) -> int:
@@ -59,6 +60,11 @@ class Supervised:
             if not self._is_stopping:
                 self._is_stopping = True
                 self._link.send(messages.STOP)
+
+    def nodes_left_running(self) -> list[Descendant]:
+        """Once the command has ended. It may be asked once, and waits briefly for them to end."""
+        self._link.send(messages.LEFT_RUNNING)
+        return self.left_running.result()
 
     def release(self) -> None:
         """Lets what the command has left running outlive evtui."""
@@ -97,8 +103,10 @@ class Supervisor:
                     run.status.set_result(status)
                 case messages.STOPPED, killed:
                     run.killed.set_result(killed)
-                case messages.UNRECORDED, words, folder:
-                    run.unrecorded.append(UnrecordedProcess(words, folder))
+                case messages.UNRECORDED, *fields:
+                    run.unrecorded.append(Descendant(*fields))
+                case messages.LEFT_RUNNING, nodes:
+                    run.left_running.set_result([Descendant(*each) for each in nodes])
         self._abandon()
 
     def _abandon(self) -> None:
@@ -110,8 +118,9 @@ class Supervisor:
             run.send_signal(signal.SIGTERM)
         if not run.status.done():
             run.status.set_result(-platforms.KILL)
-        if not run.killed.done():
-            run.killed.set_result([])
+        for answer in run.killed, run.left_running:
+            if not answer.done():
+                answer.set_result([])
 
     def close(self) -> None:
         """Returns once every process that was not released has ended."""

@@ -29,6 +29,9 @@ class Supervision:
                     self._start(words, environment, has_own_session, streams)
                 case [messages.STOP]:
                     self._link.send(messages.STOPPED, self._stop())
+                case [messages.LEFT_RUNNING]:
+                    left = self._tree.nodes_left_running() if self._tree else []
+                    self._link.send(messages.LEFT_RUNNING, left)
                 case [messages.RELEASE]:
                     self._tree = None
         self._stop()
@@ -56,8 +59,8 @@ class Supervision:
         self._reaper = Thread(target=self._reap, args=[pid], daemon=True)
         self._reaper.start()
 
-    def _report_unrecorded(self, words: list[str], folder: str) -> None:
-        self._link.send(messages.UNRECORDED, words, folder)
+    def _report_unrecorded(self, pid: int, words: list[str], folder: str) -> None:
+        self._link.send(messages.UNRECORDED, pid, words, folder)
 
     def _reap(self, command: int) -> None:
         """Waits for the command, and for each orphan that the supervisor has adopted."""

@@ -10,7 +10,7 @@ from threading import Event, Thread
 import psutil
 
 from evtui import platforms
-from evtui.live.supervisor.settings import FOLDER_VARIABLE, GRACE_S, PRELOAD_NAME
+from evtui.live.supervisor.settings import FOLDER_VARIABLE, GRACE_S, LAST_WORDS_S, PRELOAD_NAME
 
 POLL_S = 0.01
 """Node takes several times as long as this to start, so none is missed."""
@@ -23,7 +23,7 @@ class ProcessTree:
         self,
         environment: dict[str, str],
         adopts_orphans: bool,
-        on_unrecorded: Callable[[list[str], str], None],
+        on_unrecorded: Callable[[int, list[str], str], None],
     ) -> None:
         self._recording = environment[FOLDER_VARIABLE]
         self._adopts_orphans, self._on_unrecorded = adopts_orphans, on_unrecorded
@@ -68,7 +68,7 @@ class ProcessTree:
             if words and words != last_words and self._is_unrecorded(process.pid):
                 time.sleep(POLL_S / 10)
                 if self._is_unrecorded(process.pid) and process.cmdline() == words:
-                    self._on_unrecorded(words, process.cwd())
+                    self._on_unrecorded(process.pid, words, process.cwd())
                 else:
                     return last_words
             return words
@@ -82,6 +82,18 @@ class ProcessTree:
         environment = process.environ()
         has_preload = PRELOAD_NAME in environment.get("NODE_OPTIONS", "")
         return not (has_preload and self._has_recording(environment))
+
+    def nodes_left_running(self) -> list[tuple[int, list[str], str]]:
+        """Once the command has ended. A shell's background job may not be Node yet, so it waits."""
+        deadline = time.monotonic() + LAST_WORDS_S
+        while (living := self._living()) and time.monotonic() < deadline:
+            time.sleep(POLL_S)
+        found = []
+        for process in living:
+            with suppress(psutil.Error):
+                if _name(process) in NODES:
+                    found.append((process.pid, process.cmdline(), process.cwd()))
+        return found
 
     def stop(self) -> list[str]:
         """Sends SIGTERM, and SIGKILL after the grace period. Returns the names of those killed."""

@@ -7,8 +7,9 @@ const probes = require('../../runtime/js/probes.js');
 const settings = require('../../runtime/js/settings.js');
 const { counted, isHeavy, newWork, noteSleep } = require('./stopwatch.js');
 const { addRequest } = require('../../runtime/js/tables.js');
+const { noteUnvaried } = require('./unvaried.js');
 
-const { NO_SITE, Request, costs, hidden, isRacing, skew, workFactor } = settings;
+const { NO_SITE, Request, Unvaried, costs, hidden, isRacing, skew, workFactor } = settings;
 const { work: workCost, deep_call: deepCallCost, built_in: builtInCost } = costs;
 const NO_STATEMENT = -1;
 /** Past these, a statement is hot, and even a look at the real clock is too slow for each visit. */
@@ -164,4 +165,15 @@ function beginCallback() {
 /** The frame's time, or the idle deadline, for the callback that is starting. */
 const given = () => clock[1];
 
-module.exports = { advance, beginCallback, given, meter, now, sleeps: () => sleeps };
+/** A loop that waits for the clock is hurried, so it makes far fewer laps than a real one. */
+const noteCountedLaps = () => noteUnvaried(Unvaried.LAP_COUNT);
+
+module.exports = {
+  advance,
+  beginCallback,
+  given,
+  meter,
+  noteCountedLaps,
+  now,
+  sleeps: () => sleeps,
+};

@@ -69,11 +69,12 @@ function closelyWatchedLap(site, laps) {
 }
 
 /**
- * A lap of a loop that does not count its laps.
+ * A lap of a loop that does not end after a number of laps.
  * @param {number} site
  * @param {number} laps
+ * @param {boolean} [mayCountLaps] Whether the program could tell how many laps there were.
  */
-function waitingLap(site, laps) {
+function waitingLap(site, laps, mayCountLaps) {
   const hasRead = reads !== wait.reads;
   const isQuiet = effectCount() === wait.effects;
   wait.reads = reads;
@@ -91,6 +92,7 @@ function waitingLap(site, laps) {
       wait.hasFolded = true;
     }
     hurry(wait.since, LAP_SHARE);
+    if (mayCountLaps) clock.noteCountedLaps?.();
   }
   return hasRead ? closelyWatchedLap(site, laps) : lap(site, laps);
 }

@@ -12,6 +12,8 @@ const threads = load('worker_threads');
 
 /** @typedef {(reason: number) => unknown} Omit Told of code that the preload will not reach. */
 
+/** An application that embeds Node, such as Electron, would take Node's options as its own. */
+const IS_PLAIN_NODE = /\/node(js)?$/.test(process.execPath);
 const OTHER_RUNTIME = /(^|[/\\ ])(bunx?|deno)( |$)/;
 const CODE_AS_TEXT = /(^|[/\\ ])node(\.exe)? (-\S+ )*(-e|-p|-pe|--eval|--print)[ =]/;
 
@@ -56,10 +58,17 @@ function beforeSpawn(options, omit) {
     if (string.startsWith(pair, 'NODE_OPTIONS=')) ownOptions = value;
     else array.push(pairs, string.startsWith(pair, 'PATH=') ? `PATH=${withShim(value)}` : pair);
   });
-  if (options.file === process.execPath)
+  if (options.file === process.execPath && IS_PLAIN_NODE) {
     ownOptions ??= optionsInEnvFiles(options.args, options.cwd ?? '', load);
+    array.splice(options.args, 1, 0, live.stackOption); // The shim would have added it.
+  }
   const nodeOptions = ownOptions ? `${live.option} ${ownOptions}` : live.option;
   options.envPairs = array.concat(pairs, `NODE_OPTIONS=${nodeOptions}`);
+}
+
+/** The child's `spawnargs` are this very list. @param {{ args?: string[] }} options */
+function afterSpawn(options) {
+  if (options?.args?.[1] === live.stackOption) array.splice(options.args, 1, 1);
 }
 
 /** Puts the `node` shim behind the folders that have been added to the user's PATH. @param {string} path */
@@ -90,7 +99,11 @@ function start({ omit, beforeSend }) {
   hideOurEnvironment();
   const lacksOptions = threads.isMainThread && process.env.NODE_OPTIONS === undefined;
   if (lacksOptions && optionsInEnvFiles(process.execArgv, '', load)) omit(Omission.ENV_FILE);
-  const watcher = { before: (/** @type {any[]} */ given) => beforeSpawn(given[0], omit) };
+  /** @type {import('../../js/wrap.js').Watcher} */
+  const watcher = {
+    before: (given) => beforeSpawn(given[0], omit),
+    after: (_, given) => afterSpawn(given[0]),
+  };
   wrap(load('child_process').ChildProcess.prototype, 'spawn', watcher);
   wrap(binding('spawn_sync'), 'spawn', watcher);
   if (process.execve) wrap(process, 'execve', { before: () => omit(Omission.CHILD_PROCESS) });

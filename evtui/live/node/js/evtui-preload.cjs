@@ -28,6 +28,20 @@
     threads.isInternalThread || (threads.workerData && threads.workerData.lock);
   if (isLoaderThread && threads.isInternalThread !== false) return;
 
+  // A Node that was started by its path, as Yarn does, has ignored its env file's NODE_OPTIONS.
+  // It can start again with them, unless that would lose the channel to its parent.
+  const hasOnlyOurOptions = /^--require "[^"]*"$/.test(process.env.NODE_OPTIONS);
+  const hasEnvFile = process.execArgv.some((word) => word.startsWith('--env-file'));
+  if (hasEnvFile && hasOnlyOurOptions && process.execve && threads.isMainThread && !process.send) {
+    const options = require('./env-files.js').optionsInEnvFiles(process.execArgv, '', require);
+    delete require.cache[require.resolve('./env-files.js')];
+    if (options) {
+      const words = [process.argv0].concat(process.execArgv, process.argv.slice(1));
+      process.env.NODE_OPTIONS += ' ' + options;
+      process.execve(process.execPath, words);
+    }
+  }
+
   globalThis.requireBuiltIn = require;
   require('vm').runInThisContext(fs.readFileSync(folder + '/runtime.js', 'utf8'));
   delete require.cache[__filename];

@@ -13,7 +13,7 @@ const { JobKind, late } = require('../../../runtime/js/settings.js');
 const { NONE, enter } = require('../../../runtime/js/stack.js');
 const { observer } = require('../../../runtime/js/steps.js');
 const { ask, flush } = require('./channel.js');
-const { process } = require('./node.js');
+const { load, process } = require('./node.js');
 const { omit } = require('./omissions.js');
 const phases = require('./phases.js');
 const promises = require('./promises.js');
@@ -60,7 +60,10 @@ probes.throwing = (value) => {
 observer.beforeStep = settle;
 
 phases.catchUp(NONE);
-const loading = ask('begin', process.version, process.argv[1] ?? '');
+const main = process.argv[1] ?? '';
+const hasOtherWork = process._eval !== undefined || process.execArgv.includes('--test');
+const readsProgram = load('worker_threads').isMainThread && !hasOtherWork && /^-?$/.test(main);
+const loading = ask('begin', process.version, main, readsProgram);
 require('./descendants.js').start({ omit, beforeSend: flush });
 if (loading) {
   require('./call-sites.js').start();

@@ -211,6 +211,8 @@ install(
   true,
 );
 defineUnvaried(process, 'pid', PID, Unvaried.PROCESS_ID);
+defineUnvaried(process, 'version', `v${host.version}`, Unvaried.NODE_RELEASE);
+defineUnvaried(process.versions, 'node', host.version, Unvaried.NODE_RELEASE);
 define(process, Symbol.toStringTag, 'process');
 unmodelled(
   process,

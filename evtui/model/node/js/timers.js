@@ -5,10 +5,11 @@ const clock = require('../../js/clock.js');
 const { Map, Math, Symbol, apply, isObject } = require('../../../runtime/js/intrinsics.js');
 const { Job, held, request } = require('../../../runtime/js/jobs.js');
 const { mark } = require('../../../runtime/js/marks.js');
-const { JobKind, Mark, Request, host } = require('../../../runtime/js/settings.js');
+const { JobKind, Mark, Request, Unvaried, host } = require('../../../runtime/js/settings.js');
 const { notePadding } = require('../../js/readings.js');
 const { origin } = require('../../../runtime/js/stack.js');
 const { refuse, unmodelled } = require('../../js/unmodelled.js');
+const { noteUnvaried } = require('../../js/unvaried.js');
 const { requireFunction } = require('./arguments.js');
 const { emitWarning } = require('./process.js');
 
@@ -165,6 +166,7 @@ class Timeout {
   }
 
   [Symbol.toPrimitive]() {
+    noteUnvaried(Unvaried.TIMER_NUMBER);
     byNumber.set(`${this.#handle.job.id}`, this);
     return this.#handle.job.id;
   }
