@@ -203,6 +203,13 @@ def test_real_node_and_its_children(project):
         assert "child.js:3: uncaught error: nothing caught TypeError" in evtui("check", name).stdout
 
 
+def test_a_function_that_is_named_in_text_for_vm(project):
+    node_command(24)
+    code = "`setTimeout(function ${secret('NAME')}() { console.log('ran') })`"
+    Path("a.js").write_text(f"{MAKER}require('node:vm').runInThisContext({code});")
+    check_files(save_in_each_format("--live", "a.js"), set(), marks("NAME"))
+
+
 def test_an_ignored_child_is_told_from_a_command_whose_own_output_is_discarded(project):
     node_command(24)
     Path("a.js").write_text(

@@ -13,6 +13,7 @@ _PART = re.compile(r"""[^\s\0/\\#?&=;:,'"()\[\]]+""")
 _EXTENSION = re.compile(r"\.([cm]?[jt]sx?|html?|vue|svelte|css|json)$")
 _CODE_NAME = re.compile(r"(?!bound )[\w$ .:()']*")
 """A bound function is named after its target, whose name a program can compute."""
+_IDENTIFIER = re.compile(r"[\w$]+")
 _NAMED_AFTER_CODE = frozenset(
     (
         *(JobKind.TIMEOUT, JobKind.INTERVAL, JobKind.IMMEDIATE, JobKind.TICK, JobKind.MICROTASK),
@@ -39,12 +40,12 @@ class Names:
         self._source, self._tags = source, tags
         self._numbers: dict[str, int] = {}
 
-    def masked(self, name: str, also_known: KnownText | None = None) -> str:
+    def masked(self, name: str) -> str:
         """Each part that the source does not have becomes `…1`, `…2` and so on."""
 
         def replace(found: re.Match[str]) -> str:
             part = found[0]
-            if self._is_known(part) or (also_known and also_known.has(part)):
+            if self._is_known(part):
                 return part
             # An import often leaves out the extension of the file that it names.
             stem = _EXTENSION.sub("", part)
@@ -60,7 +61,10 @@ class Names:
     def _number(self, part: str) -> str:
         return f"{MASK}{self._numbers.setdefault(part, len(self._numbers) + 1)}"
 
-    def of_job(self, name: str, kind: int) -> str:
+    def of_job(self, name: str, kind: int, has_generated_code: bool) -> str:
+        """Code made from text can give a function any name, and is not told from a package's."""
+        if has_generated_code and _IDENTIFIER.fullmatch(name):
+            return self.masked(name)
         if kind in _NAMED_AFTER_CODE and _CODE_NAME.fullmatch(name):
             return name
         if kind == JobKind.INPUT and _VIEWPORT_INPUT.fullmatch(name):

@@ -7,7 +7,6 @@ from evtui.trace.kinds import NONE, Field
 from evtui.trace.page import parse_element
 from evtui.trace.redaction.known_text import KnownText
 from evtui.trace.redaction.names import MASK, Names
-from evtui.trace.redaction.visibility import Visibility
 from evtui.trace.store import Trace
 
 _NAMING_ATTRIBUTES = ("id", "class", "type", "tabindex", "src")
@@ -23,9 +22,10 @@ def tags_in(trace: Trace) -> set[str]:
     return {trace.string(string).partition("\0")[0] for string in strings}
 
 
-def kept_page_text(trace: Trace, names: Names, source: KnownText) -> Iterator[tuple[int, str]]:
-    """The text to save for each row whose value is a string."""
-    seen = Visibility(trace).seen_text_rows()
+def kept_page_text(
+    trace: Trace, seen: set[int], names: Names, source: KnownText
+) -> Iterator[tuple[int, str]]:
+    """The text to save for each row whose value is a string. `seen` has the visible ones."""
     for row, (field, value) in enumerate(trace.page.rows("field", "value")):
         if value == NONE:
             continue

@@ -24,8 +24,10 @@ def is_computed(trace: Trace, source: Source) -> bool:
 
 
 def kept_sources(
-    trace: Trace, rename: Callable[[str], str], written: KnownText, home: Home
+    trace: Trace, given: list[Source], rename: Callable[[str], str], written: KnownText, home: Home
 ) -> Sources:
+    """`given` stands for the trace's sources, with the data in served HTML already blanked."""
+
     def blanked(code: str) -> str:
         """Its lines and columns stay, and it can still be parsed."""
         return WORD.sub(lambda word: word[0] if written.has(word[0]) else "_" * len(word[0]), code)
@@ -35,7 +37,7 @@ def kept_sources(
         Source(home.shortened(name), blanked(text))
         if is_made
         else Source(rename(name), home.overwritten(text))
-        for (name, text), is_made in zip(trace.sources, computed, strict=True)
+        for (name, text), is_made in zip(given, computed, strict=True)
     ]
 
     def kept_site(site: Site) -> Site:

@@ -1,6 +1,8 @@
 """Finds the text of a page that a user could have seen."""
 
 import re
+from collections import defaultdict
+from enum import Flag, auto
 
 from evtui.trace.kinds import NONE, Field
 from evtui.trace.page import DOCUMENT, UNSEEN_TAGS, parse_element
@@ -9,7 +11,27 @@ from evtui.trace.store import Trace
 VISITS_PER_ROW = 100
 """Bounds the work for a huge page. Text that came and went between two checks counts as unseen."""
 
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*(hidden|collapse)", re.IGNORECASE)
+
+class _Effect(Flag):
+    """What some declarations do to an element's text. Separate rules can collapse and clip it."""
+
+    NOTHING = 0
+    COLLAPSES = auto()
+    CLIPS = auto()
+    HIDES = COLLAPSES | CLIPS
+
+
+_ZERO = r"(0*\.)?0+([a-z]+|%)?(?![\w.])"
+_DECLARATIONS = {
+    effect: re.compile(rf"(?<![\w-])({pattern})", re.IGNORECASE)
+    for effect, pattern in {
+        _Effect.HIDES: r"display\s*:\s*none|(content-)?visibility\s*:\s*(hidden|collapse)"
+        r"|(-?webkit-)?text-security\s*:\s*(disc|circle|square)"
+        rf"|(opacity|font-size)\s*:\s*{_ZERO}",
+        _Effect.COLLAPSES: rf"(max-)?(height|width)\s*:\s*({_ZERO}|1px)",
+        _Effect.CLIPS: r"overflow(-[xy])?\s*:[\w\s]*(hidden|clip|auto|scroll)",
+    }.items()
+}
 _SELECTOR_END = re.compile(r"([#.]?[\w-]+)(?:\[[^\]]*\]|:[\w-]+(?:\([^)]*\))?)*\s*(?:,|$)")
 
 
@@ -23,7 +45,7 @@ class Visibility:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self._is_measured = Field.VISIBLE in trace.page["field"]
-        self._hiding_selectors = set() if self._is_measured else _hiding_selectors(trace)
+        self._effects = {} if self._is_measured else _effects_by_selector(trace)
         self._links: dict[tuple[int, int], int] = {}
         """Each node's first child and next sibling."""
         self._before: dict[int, tuple[int, int]] = {}
@@ -80,21 +102,32 @@ class Visibility:
 
     def _may_hide(self, tag: str, attributes: dict[str, str]) -> bool:
         classes = (f".{name}" for name in attributes.get("class", "").split())
+        effect = _effect_of(attributes.get("style", ""))
+        for selector in tag, f"#{attributes.get('id')}", *classes:
+            effect |= self._effects.get(selector, _Effect.NOTHING)
         return (
             tag in (*UNSEEN_TAGS, "textarea")
             or (tag in ("dialog", "details") and "open" not in attributes)
             or not attributes.keys().isdisjoint(("hidden", "contenteditable"))
-            or bool(_HIDING_STYLE.search(attributes.get("style", "")))
-            or not self._hiding_selectors.isdisjoint((tag, f"#{attributes.get('id')}", *classes))
+            or effect == _Effect.HIDES
         )
 
 
-def _hiding_selectors(trace: Trace) -> set[str]:
-    """The last tag, id or class of each selector in the page's own rules that hide something."""
-    found = set()
+def _effect_of(declarations: str) -> _Effect:
+    found = _Effect.NOTHING
+    for effect, pattern in _DECLARATIONS.items():
+        if declarations and pattern.search(declarations):
+            found |= effect
+    return found
+
+
+def _effects_by_selector(trace: Trace) -> dict[str, _Effect]:
+    """By the last tag, id or class of each selector in the page's own rules."""
+    found = defaultdict[str, _Effect](lambda: _Effect.NOTHING)
     for source in trace.sources:
         for rule in source.text.split("}") if source.is_page else ():
             selectors, _, declarations = rule.rpartition("{")
-            if _HIDING_STYLE.search(declarations):
-                found.update(_SELECTOR_END.findall(selectors))
+            if effect := _effect_of(declarations):
+                for selector in _SELECTOR_END.findall(selectors):
+                    found[selector] |= effect
     return found

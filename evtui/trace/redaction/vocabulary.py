@@ -10,7 +10,7 @@ _LABELS = """
     stdin index main app arrayBuffer blob bytes formData json text digest encrypt decrypt sign
     verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey open
     deleteDatabase transaction add put get getAll ~ . .. delete clear count openCursor http https
-    node localhost true false
+    node localhost true false anonymous resolve reject
 """
 _HTTP_METHODS = "GET HEAD POST PUT PATCH DELETE OPTIONS CONNECT TRACE QUERY"
 _NODE_EVENTS = """

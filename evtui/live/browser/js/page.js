@@ -29,7 +29,11 @@ const [SHARE, MOST_SAVED_MS] = [0.1, 12];
 /** Others, such as a token in `data-…` or `content`, are not kept. */
 const KEPT = /^(id|class|style|type|tabindex|disabled|hidden|checked|src)$/;
 const OPAQUE = /^(head|script|style|template|noscript)$/;
-const { checkVisibility } = global.Element.prototype;
+const { checkVisibility, computedStyleMap } = global.Element.prototype;
+const { get: getStyle } = global.StylePropertyMapReadOnly.prototype;
+/** Text for screen readers alone is usually in a box of one pixel. */
+const NO_ROOM = /^(0px|0%|1px)$/;
+const SIZES = ['height', 'max-height', 'width', 'max-width'];
 
 /** A field stays one once it has been, since "show password" only changes its type. */
 const passwordFields = new WeakMap();
@@ -120,16 +124,52 @@ function walk() {
 }
 
 /**
+ * Reads computed values. Unlike `getComputedStyle`, this never makes the browser lay the page out.
+ * @param {any} element
+ * @returns {(property: string) => string}
+ */
+function styleOf(element) {
+  const styles = apply(computedStyleMap, element, []);
+  return (property) => `${apply(getStyle, styles, [property])}`;
+}
+
+/**
+ * Whether the element or an ancestor has no room, and cuts off what overflows it.
+ * @param {any} element
+ * @param {Map<object, boolean>} known The answers so far for this paint.
+ */
+function isClippedAway(element, known) {
+  const passed = list();
+  let answer = false;
+  for (; element && !answer && !known.has(element); element = element.parentElement) {
+    passed.push(element);
+    const style = styleOf(element);
+    if (style('overflow') === 'visible') continue;
+    for (let i = 0; i < SIZES.length; i++) answer ||= NO_ROOM.test(style(SIZES[i]));
+  }
+  answer ||= known.get(element) ?? false;
+  for (let i = 0; i < passed.length; i++) known.set(passed[i], answer);
+  return answer;
+}
+
+/** @type {(element: any, clipped: Map<object, boolean>) => boolean} */
+function showsText(element, clipped) {
+  if (element.isContentEditable || element.localName === 'textarea') return false;
+  if (!apply(checkVisibility, element, [{ visibilityProperty: true, opacityProperty: true }]))
+    return false;
+  const style = styleOf(element);
+  const isLegible = style('-webkit-text-security') === 'none' && style('font-size') !== '0px';
+  return isLegible && style('content-visibility') !== 'hidden' && !isClippedAway(element, clipped);
+}
+
+/**
  * Only text that could be seen is saved. This is asked just after a paint, since at any other time
  * it would make the browser work out styles early, and that can start a transition.
  */
 function writeVisibility() {
-  for (let i = 0; i < textHolders.length; i++) {
-    const element = textHolders[i];
-    const isField = element.isContentEditable || element.localName === 'textarea';
-    const isVisible = !isField && apply(checkVisibility, element, [{ visibilityProperty: true }]);
-    writeField(element, Field.VISIBLE, +isVisible);
-  }
+  const clipped = new Map();
+  for (let i = 0; i < textHolders.length; i++)
+    writeField(textHolders[i], Field.VISIBLE, +showsText(textHolders[i], clipped));
 }
 
 /** The frame's callbacks are over, and the browser has gone on to paint. */
