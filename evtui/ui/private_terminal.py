@@ -28,11 +28,13 @@ def private_terminal() -> Iterator[None]:
     with Path(os.devnull).open("wb") as nowhere, _stderr_led_to(nowhere.fileno()) as terminal:
         output = os.fdopen(terminal, "wb", closefd=False)
         stream = _Stderr(output, "utf-8", "replace", "\n", line_buffering=True)
-        vars(sys).update(dict.fromkeys(streams, stream))
+        for name in streams:
+            setattr(sys, name, stream)
         try:
             yield
         finally:
-            vars(sys).update(streams)
+            for name, before in streams.items():
+                setattr(sys, name, before)
 
 
 def shared_terminal() -> AbstractContextManager[int]:

@@ -28,6 +28,9 @@ class Altered:
             raise AttributeError(f"Windows has no {name}")
         return getattr(self._module, name)
 
+    def __setattr__(self, name, value):
+        setattr(self._module, name, value)
+
 
 def absolute(path):
     return ntpath.normpath(ntpath.join(CWD, path))
