@@ -18,7 +18,8 @@ const { isView } = ArrayBuffer;
 const V8_FORMAT_MARK = 0xff;
 
 const watched = new WeakMap().set(global.console, true);
-let isInRunnersConsole = false;
+/** The call of a runner's console that is under way. @type {{ isShown: boolean } | null} */
+let consoleCall = null;
 
 /** @type {(number: number, text: string, isShown?: boolean) => void} */
 function record(number, text, isShown = false) {
@@ -39,10 +40,8 @@ function watchWrites(stream, number, isShown = false) {
   /** @param {any[]} given */
   function before(given) {
     const chunk = given[0];
-    if (
-      !isInRunnersConsole &&
-      (typeof chunk === 'string' || (isView(chunk) && !isTestEvent(chunk)))
-    )
+    if (consoleCall) consoleCall.isShown ||= isShown;
+    else if (typeof chunk === 'string' || (isView(chunk) && !isTestEvent(chunk)))
       record(number, decoder.write(chunk), isShown);
     passOnStderr(true);
   }
@@ -74,12 +73,13 @@ function watchConsole(console) {
     watchWrites(console._stderr, Stream.STDERR);
     return;
   }
-  /** @param {any[]} given */
-  function before([type, message]) {
-    record(type === 'error' || type === 'warn' ? Stream.STDERR : Stream.STDOUT, `${message}\n`);
-    isInRunnersConsole = true;
+  /** The message is recorded last, since it may or may not go straight to the terminal. */
+  function after(/** @type {unknown} */ _, /** @type {any[]} */ [type, message]) {
+    const stream = type === 'error' || type === 'warn' ? Stream.STDERR : Stream.STDOUT;
+    record(stream, `${message}\n`, !!consoleCall?.isShown);
+    consoleCall = null;
   }
-  const watcher = { before, after: () => (isInRunnersConsole = false) };
+  const watcher = { before: () => (consoleCall = { isShown: false }), after };
   wrap(console, '_log', watcher);
   if (console._logError) wrap(console, '_logError', watcher);
 }
