@@ -53,6 +53,15 @@ def node_temporary_folder() -> str:
 # Files.
 
 
+def temporary_folder_for_socket(rest_of_path: str) -> str:
+    """The temporary folder, or /tmp if a Unix socket's path under it would be too long."""
+    from tempfile import gettempdir
+
+    longest = 103 if sys.platform == "darwin" else 107
+    fits = is_windows() or len(os.fsencode(gettempdir() + rest_of_path)) <= longest
+    return gettempdir() if fits else "/tmp"
+
+
 def relative_name(path: str | Path, folder: str | Path = os.curdir) -> str:
     """With forward slashes everywhere, as in imports, breakpoints and shared recordings."""
     try:

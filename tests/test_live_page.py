@@ -10,6 +10,7 @@ import zipfile
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -21,7 +22,6 @@ from evtui.analysis.flows import flows_of
 from evtui.analysis.history import History
 from evtui.errors import Ended, Reason
 from evtui.launch import Live
-from evtui.live.browser.profile_guard import temporary_profile
 from evtui.live.browser.server import served
 from evtui.recorders import start_recorder
 from evtui.source.files import scenarios
@@ -297,10 +297,20 @@ def processes_in(folder):
     return [line for line in listed.splitlines() if f"--user-data-dir={folder}" in line]
 
 
-def test_a_profile_that_the_user_named_is_never_taken_for_the_temporary_one():
-    own, temporary = "--user-data-dir=/home/me/profile", "/tmp/playwright_chromiumdev_profile-a"
-    assert temporary_profile(["chromium", own]) is None
-    assert temporary_profile(["chromium", own, f"--user-data-dir={temporary}"]) == temporary
+def test_the_browser_starts_when_the_temporary_folder_is_too_long_for_its_socket(tmp_path):
+    needs_chromium()
+    folder, program = tmp_path / ("t" * 100), tmp_path / "a.html"
+    folder.mkdir()
+    program.write_text("<script>console.log('ran')</script>")
+    environment = os.environ | {"TMPDIR": str(folder)}
+    assert subprocess.check_output([*EVTUI, "run", "--live", program], env=environment) == b"ran\n"
+
+
+@pytest.fixture
+def short_folder():
+    """pytest's own folders can be too long for the browser's socket."""
+    with TemporaryDirectory(dir="/tmp") as name:
+        yield Path(name)
 
 
 @pytest.mark.parametrize(
@@ -310,12 +320,12 @@ def test_a_profile_that_the_user_named_is_never_taken_for_the_temporary_one():
         (signal.SIGTERM, False),
         (signal.SIGKILL, False),
         (signal.SIGKILL, True),
+        (signal.SIGHUP, True),
     ],
 )
-def test_no_browser_or_profile_is_left_behind(tmp_path_factory, number, to_its_group):
+def test_no_browser_or_temporary_file_is_left_behind(short_folder, tmp_path, number, to_its_group):
     needs_chromium()
-    folder = tmp_path_factory.mktemp("t")
-    program = tmp_path_factory.mktemp("p") / "a.html"
+    folder, program = short_folder, tmp_path / "a.html"
     program.write_text("<script>setInterval(() => console.log('tick'), 50)</script>")
     with subprocess.Popen(
         [*EVTUI, "run", "--live", "--limit", "page=60", program],
@@ -326,12 +336,10 @@ def test_no_browser_or_profile_is_left_behind(tmp_path_factory, number, to_its_g
         assert running.stdout.readline() == b"tick\n" and processes_in(folder)
         (os.killpg if to_its_group else os.kill)(running.pid, number)
         running.stdout.read()
-    # Only the driver knows the name of its folder for artifacts, and it dies with the group.
-    left = "playwright*profile*" if to_its_group else "playwright*"
     deadline = time.monotonic() + 30
-    while (processes_in(folder) or [*folder.glob(left)]) and time.monotonic() < deadline:
+    while (processes_in(folder) or [*folder.iterdir()]) and time.monotonic() < deadline:
         time.sleep(0.1)
-    assert (processes_in(folder), [*folder.glob(left)]) == ([], [])
+    assert (processes_in(folder), [*folder.iterdir()]) == ([], [])
     assert running.returncode in (128 + number, -signal.SIGKILL)
 
 

@@ -21,7 +21,6 @@ from evtui.live.browser.installed import (
     has_window,
     start_browser,
 )
-from evtui.live.browser.profile_guard import guarding, temporary_profile
 from evtui.live.browser.server import served
 from evtui.live.browser.user import Missed, User
 from evtui.source.probes import DEEPEST_RECURSION
@@ -77,23 +76,18 @@ class BrowserRun(Feed):
             self._end(fault(error).ending)
 
     async def _in_a_browser(self) -> None:
-        from playwright.async_api import async_playwright
-
+        from evtui.live.browser.driver import running_driver
         from evtui.live.browser.relay import relay_for
 
-        # Playwright's driver closes the browser once its pipe to us closes, however we end.
         with ExitStack() as stack:
             url = self._live.url or stack.enter_context(served(self.launch))
-            async with async_playwright() as playwright, relay_for(url, self._fail) as relay:
+            async with running_driver() as playwright, relay_for(url, self._fail) as relay:
                 flags = [relay.browser_flag] if relay else []
                 browser = await start_browser(playwright, self._live, flags)
                 command_line = await command_line_of(browser)
                 if relay and has_network_rules(command_line, relay.browser_flag):
                     await browser.close()
                     browser, relay = await start_browser(playwright, self._live, []), None
-                    command_line = await command_line_of(browser)
-                if profile := temporary_profile(command_line):
-                    stack.enter_context(guarding(profile))
                 try:
                     await self._record(browser, url, relay)
                 except Ended as ended:
