@@ -22,7 +22,7 @@ _WHOLE = (Reason.FINISHED, Reason.EXIT_CALLED, Reason.UNCAUGHT, Reason.UNHANDLED
 _OF_ANY_FILE = (
     *(Omission.LOADER, Omission.GENERATED, Omission.WORKER, Omission.CHILD_PROCESS),
     *(Omission.UNFOLLOWED_PROCESS, Omission.OLD_NODE, Omission.ENV_FILE),
-    *(Omission.FRAME, Omission.WINDOW),
+    *(Omission.FRAME, Omission.WINDOW, Omission.IN_A_URL),
 )
 _IMPLICIT_CALL = re.compile(
     r"\b[gs]et\s+([\w$#]+\s*\(|[\['\"])|\b(valueOf|toPrimitive|hasInstance|Proxy|definePropert)"

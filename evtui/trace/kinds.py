@@ -314,6 +314,8 @@ class Omission(IntEnum):
     """A page's HTML could not be replaced without holding it back or changing what it may reach."""
     STARTED_TOO_LATE = auto()
     """A process in the background had not loaded its file by the time that the command ended."""
+    IN_A_URL = auto()
+    """A page ran code from a `javascript:`, `data:` or `blob:` URL."""
 
 
 class Stream(IntEnum):

@@ -27,6 +27,7 @@ _SENTENCES = {
 _STARTED = {
     Omission.LOADER: "ES modules that come through a loader{}: they are read on another thread",
     Omission.GENERATED: "code made from text{}: it is in no file, so it gets no probes",
+    Omission.IN_A_URL: "code in a javascript:, data: or blob: URL{}: it gets no probes",
     Omission.WORKER: "a worker thread{}: only the main thread is followed",
     Omission.FRAME: "the inside of a frame{}: only the top document is followed",
     Omission.ATTRIBUTE: "code in attributes such as onclick{}: only what it calls or prints shows",

@@ -7,13 +7,12 @@ https://wicg.github.io/local-network-access/
 
 import asyncio
 from contextlib import suppress
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Error, Page
 
-from evtui.live.browser.relay import is_localhost
+from evtui.live.browser.hosts import is_loopback
 
 LONGEST_WAIT_S = 2
 """For the address space, which the browser reports apart from the response."""
@@ -67,7 +66,4 @@ class LocalNetwork:
 
 def _is_secure(url: str) -> bool:
     parts = urlsplit(url)
-    with suppress(ValueError):
-        if ip_address(parts.hostname or "").is_loopback:
-            return True
-    return parts.scheme == "https" or is_localhost(parts.hostname or "")
+    return parts.scheme == "https" or is_loopback(parts.hostname or "")

@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from evtui.launch import Launch
 from evtui.live.browser.function_texts import call_that_keeps
+from evtui.live.browser.hosts import is_loopback
+from evtui.live.browser.inline_texts import comment_that_keeps
 from evtui.live.browser.markup import Markup
 from evtui.live.browser.pins import Pins
 from evtui.live.probing import RUNTIME_NAME, Loading, Probing, as_read
@@ -18,7 +20,7 @@ from evtui.trace.schema import Source, Unrecorded
 
 _LIBRARY = re.compile(
     r"(^|/)(node_modules|bower_components|vendor)/|^@(?!fs/)|[.-]min\.[cm]?js$"
-    r"|\.(css|scss|sass|less|json|svg|png|jpe?g|webp)$"
+    r"|/@(vite/|id/|react-refresh)|\.(css|scss|sass|less|json|svg|png|jpe?g|webp)$"
 )
 """With what a development server adds, and what it turns into a script."""
 
@@ -37,16 +39,25 @@ class PageProbing(Probing):
         self.program.is_in_a_page = True
         self._url, self._folder = url, Path(launch.path).parent
         self.is_served = bool(launch.live.url)
-        self._loading = Loading(is_served=self.is_served)
         self.pins = Pins()
         self.why_unread: Omission | None = None if is_only_a_script else Omission.IN_TRANSIT
         """Why the page's markup reached the browser unread, if it did."""
         if is_only_a_script:
             self.index_of(launch.source)  # Now, for breakpoints.
-            self.probed(launch.path, launch.source.text, self._loading)
+            self.probed(launch.path, launch.source.text, Loading())
 
     def is_users(self, url: str) -> bool:
-        return urlsplit(url)[:2] == urlsplit(self._url)[:2] and not _LIBRARY.search(_name_in(url))
+        """A development server such as Vite often has a port of its own, beside the page's."""
+        host = urlsplit(url).hostname or ""
+        is_own_host = host == urlsplit(self._url).hostname or is_loopback(host)
+        return is_own_host and not _LIBRARY.search(_name_in(url))
+
+    def is_the_page(self, url: str) -> bool:
+        return urlsplit(url)[:3] == urlsplit(self._url)[:3]
+
+    def is_from_a_server(self, url: str) -> bool:
+        """False for a file in the folder of a local page, which evtui serves itself."""
+        return self.is_served or urlsplit(url)[:2] != urlsplit(self._url)[:2]
 
     def page_name(self) -> str:
         name = _name_in(self._url)
@@ -60,6 +71,10 @@ class PageProbing(Probing):
 
     def omit_page(self, reason: Omission) -> None:
         self.omit_file(reason, str(self._folder / self.page_name()))
+
+    def omit_url(self, line: int = 0) -> None:
+        """Names code in a URL, with the line of the page that loaded it if that is known."""
+        self._note(Unrecorded(Omission.IN_A_URL, self.page_name() if line else "", line))
 
     def note_handlers(self, markup: Markup) -> None:
         """Probes would show in such an attribute, by which a page may look for its element."""
@@ -81,7 +96,8 @@ class PageProbing(Probing):
         except UnicodeDecodeError:
             self.omit_script(Omission.ENCODING, url)
             return None
-        probed = self.probed(self._path_of(url), as_read(code), self._loading)
+        loading = Loading(is_served=self.is_from_a_server(url))
+        probed = self.probed(self._path_of(url), as_read(code), loading)
         if isinstance(probed, Omission):
             self.omit_script(probed, url)
         if not isinstance(probed, ProbedFile):
@@ -101,10 +117,9 @@ class PageProbing(Probing):
         # The document may not exist yet, so the script's first probe brings the texts along.
         first_probe = f"{RUNTIME_NAME}.module({probed.site})"
         keep_texts = self._keep_texts(probed, padding + code)
-        probed_code = probed.code.removeprefix(padding)
-        if not keep_texts:
-            return probed_code
-        return probed_code.replace(first_probe, f"({keep_texts},{first_probe})", 1)
+        opening = comment_that_keeps(code, probed.site)
+        opening += f"({keep_texts},{first_probe})" if keep_texts else first_probe
+        return probed.code.removeprefix(padding).replace(first_probe, opening, 1)
 
     def _keep_texts(self, probed: ProbedFile, code: str) -> str:
         sites, functions = self.program.sites, {}

@@ -18,6 +18,7 @@ from email.parser import BytesHeaderParser
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from evtui.live.browser.hosts import is_localhost
 from evtui.live.browser.page_text import PageText, may_be_a_page
 
 GATHER_S = 0.02
@@ -130,11 +131,6 @@ async def relay_for(url: str, on_fault: Callable[[Exception], None]) -> AsyncIte
         yield relay
     finally:
         listener.close()
-
-
-def is_localhost(host: str) -> bool:
-    """Chromium resolves these names to loopback itself, without asking the system."""
-    return host.rpartition(".")[2] == "localhost"
 
 
 async def _loopback_addresses(url: str) -> list[str]:

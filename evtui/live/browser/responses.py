@@ -12,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 from playwright.async_api import CDPSession, Error, Page
 
 from evtui.launch import Launch
+from evtui.live.browser import code_urls
 from evtui.live.browser.local_network import LocalNetwork
 from evtui.live.browser.page_text import PageText, may_be_a_page
 from evtui.live.browser.pins import pins_its_body
@@ -51,8 +52,8 @@ class Responses:
         self._unread: dict[PageProbing, str] = {}
         """The request of each page whose markup has yet to be read back from the browser."""
         self._never_read: set[PageProbing] = set()
-        self._script_requests: set[str] = set()
-        """The ids of those that a document made, as opposed to a worker."""
+        self._script_requests: dict[str, Event] = {}
+        """The initiator of each that a document made, as opposed to a worker, by its id."""
 
     async def start(self, first_url: str) -> None:
         protocol, self._first_url = self._protocol, first_url
@@ -60,6 +61,8 @@ class Responses:
         protocol.on("Network.requestWillBeSent", self._note_request)
         protocol.on("Network.responseReceived", self._note_response)
         protocol.on("Network.loadingFinished", self._note_end)
+        # This event is deprecated, but its successor leaves out `javascript:` URLs.
+        protocol.on("Page.frameScheduledNavigation", self._note_navigation)
         document, script = {"resourceType": "Document"}, {"resourceType": "Script"}
         kinds = [{}] if self._live.trial.late_response else [document, script]
         patterns = [document, *({"requestStage": "Response", **kind} for kind in kinds)]
@@ -95,7 +98,11 @@ class Responses:
 
     def _note_request(self, event: Event) -> None:
         if event.get("type") == "Script":
-            self._script_requests.add(event["requestId"])
+            self._script_requests[event["requestId"]] = event["initiator"]
+
+    def _note_navigation(self, event: Event) -> None:
+        if self._current and event["frameId"] == self._main_frame:
+            code_urls.note_navigation(self._current, event["url"])
 
     def _note_response(self, event: Event) -> None:
         """Nothing else shows a response from a service worker, which cannot be intercepted."""
@@ -105,6 +112,8 @@ class Responses:
             return
         if kind == "Script" and is_from_a_worker and self._current and self._current.is_users(url):
             self._current.omit_script(Omission.SERVICE_WORKER, url)
+        if self._current and (initiator := self._script_requests.get(event["requestId"])):
+            code_urls.note_script(self._current, url, initiator)
         if kind != "Document":
             return
         if is_from_a_worker:
@@ -243,7 +252,9 @@ class Responses:
         if pins_its_body(headers) or probing.pins.covers(body):
             probing.omit_script(Omission.PINNED, url)
             return None
-        probed = probing.script(url, await self._with_its_map(url, body))
+        if probing.is_from_a_server(url):
+            body = await self._with_its_map(url, body)
+        probed = probing.script(url, body)
         if probed and probed.preparation and probing is self._current:
             await self._evaluate(probed.preparation)
         return probed.body if probed else None
@@ -257,8 +268,8 @@ class Responses:
         return _body_in(await self._protocol.send("Fetch.getResponseBody", request))
 
     async def _with_its_map(self, url: str, code: bytes) -> bytes:
-        """One that the same server has in another file is written in. A local one is read later."""
-        named = _MAP_BY_URL.search(code, max(0, code.rfind(b"//#"))) if self._live.url else None
+        """Writes in a source map that the same server has in another file."""
+        named = _MAP_BY_URL.search(code, max(0, code.rfind(b"//#")))
         map_url = urljoin(url, named[0].decode(errors="replace")) if named else ""
         if named and urlsplit(map_url)[:2] == urlsplit(url)[:2]:
             with suppress(Error):

@@ -139,16 +139,15 @@ class Tab:
             return
         # The browser may hold back the error itself, and give only its words.
         reason = details.get("exception", {"value": text.removeprefix(_REJECTION).strip()})
-        is_primitive = "exception" in details and "objectId" not in reason
+        keys = ("objectId", "value", "unserializableValue")
         call = {
             "executionContextId": context,
             "functionDeclaration": f"(reason) => {RUNTIME_NAME}.rejected(reason)",
-            "arguments": [{key: reason[key] for key in ("objectId", "value") if key in reason}],
+            "arguments": [{key: reason[key] for key in keys if key in reason}],
             "silent": True,
         }
-        if not is_primitive:  # One cannot be told from another that an event has reported.
-            with suppress(Error):
-                await self._protocol.send("Runtime.callFunctionOn", call)
+        with suppress(Error):
+            await self._protocol.send("Runtime.callFunctionOn", call)
 
     def _begin_document(self, context: int) -> None:
         """One that no server sent, such as an error page, is not recorded."""

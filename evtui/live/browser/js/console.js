@@ -126,6 +126,8 @@ for (const name of ['warn', 'error', 'trace']) METHODS[name] = (given) => print(
 const reported = list();
 /** @type {WeakMap<object, true>} */
 const toldByEvents = new WeakMap();
+/** How often events have told each primitive reason that the browser has yet to report. @type {Map<unknown, number>} */
+const primitivesTold = new Map();
 
 function writeReports() {
   while (reported.length > 0 && reported[0].event.eventPhase === 0) {
@@ -135,6 +137,7 @@ function writeReports() {
     const value = isRejection ? event.reason : (event.error ?? event.message);
     const { rejectedStep, rejectedAt } = isRejection ? followed(event.promise) : NO_PROMISE;
     if (isRejection && isObject(value)) toldByEvents.set(value, true);
+    else if (isRejection) primitivesTold.set(value, (primitivesTold.get(value) ?? 0) + 1);
     report(value, isRejection, rejectedStep === NONE ? step : rejectedStep, rejectedAt.site);
   }
 }
@@ -149,12 +152,20 @@ function report(value, isRejection, step, site, brief = preview(value)) {
 /**
  * The browser has reported it. It fires no event if no script of this origin made the rejection,
  * as when `response.json()` fails.
- * @param {any} reason The error, or only its words.
+ * @param {any} reason The reason, or only its words.
  */
 function hearRejection(reason) {
   writeReports();
-  if (!toldByEvents.has(reason) && cells[Slot.CALLBACKS_STARTED] > 0)
-    report(reason, true, nextStep() - 1, NONE, isObject(reason) ? preview(reason) : reason);
+  const timesTold = primitivesTold.get(reason);
+  if (timesTold) primitivesTold.set(reason, timesTold - 1);
+  else if (!toldByEvents.has(reason) && cells[Slot.CALLBACKS_STARTED] > 0)
+    report(
+      reason,
+      true,
+      nextStep() - 1,
+      NONE,
+      typeof reason === 'string' ? reason : preview(reason),
+    );
 }
 
 const NO_PROMISE = { rejectedStep: NONE, rejectedAt: { site: NONE } };

@@ -20,6 +20,7 @@ const clock = require('./clock.js');
 const output = require('./console.js');
 const frames = require('./frames.js');
 const { keepTexts } = require('./function-texts.js');
+const inlineTexts = require('./inline-texts.js');
 const { withoutQuery } = require('./internals.js');
 const listeners = require('./listeners.js');
 const madeScripts = require('./made-scripts.js');
@@ -73,6 +74,7 @@ function openScript(label, site) {
 
 /** @param {number} site */
 function beginScript(site) {
+  inlineTexts.restoreUpTo(site);
   const entry = openScript('', site);
   script = new Activation(site);
   script.ownTurn = entry;
@@ -160,6 +162,8 @@ markers.onRun = () => {
 enterTask();
 const startedAt = shown.busyUntil;
 apply(global.addEventListener, global, ['pagehide', () => ((isLeaving = true), send())]);
+inlineTexts.start();
+require('./unobserved.js').start();
 require('./sources.js').start();
 followPromises();
 require('./messages.js').start();
