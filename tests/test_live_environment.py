@@ -208,7 +208,8 @@ def test_a_hunt_gives_no_verdict_if_a_cache_stands_in_for_the_run(first_run):
 
 
 @pytest.mark.parametrize("shape", ["a sum", *thorough(*sorted(SHAPES.keys() - {"a sum"}))])
-def test_recursion_overflows_no_sooner_than_alone_and_not_much_later(shape):
+def test_recursion_overflows_no_sooner_than_alone_and_not_much_later(shape, monkeypatch):
+    monkeypatch.setenv("NODE_OPTIONS", "--jitless")  # Optimising changes the size of a frame.
     plain, *recorded = depths(shape, "node", Path.cwd())
     assert all(plain <= depth < 1.75 * plain for depth in recorded)
 
