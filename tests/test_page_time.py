@@ -41,9 +41,14 @@ CASES = {
         page(
             "<p>",
             f"""hear('scroll scrollend', window, document, document.body)
-            console.log({TOPS}); onscroll = (e) => {{ follow(e); console.log({TOPS}) }}""",
+            console.log({TOPS}); onscroll = () => console.log({TOPS})""",
         ),
         [("scroll", "the page", "100 300 300 0", 150)],
+    ),
+    # Chromium fires `scrollend` in the frame of the scroll or in the next, so it is left out here.
+    "what a scroll's listener schedules": (
+        page("<p>", "onscroll = follow"),
+        [("scroll", "the page", "100 300", 150)],
     ),
     "quirks": (
         page("<p>", f"onscroll = () => console.log({TOPS})", doctype=""),

@@ -161,6 +161,8 @@ markers.onRun = () => {
 
 enterTask();
 const startedAt = shown.busyUntil;
+// The next document can begin before `pagehide`, and what this one sends after that is lost.
+apply(global.addEventListener, global, ['beforeunload', send]);
 apply(global.addEventListener, global, ['pagehide', () => ((isLeaving = true), send())]);
 inlineTexts.start();
 require('./unobserved.js').start();
