@@ -55,6 +55,7 @@ def test_every_kind_is_named():
         ("navigator.language", Unvaried.DEVICE),
         ("let n = 0; while (performance.now() < 20) n++", Unvaried.LAP_COUNT),
         ("const all = []; while (performance.now() < 20) all.push(1)", Unvaried.LAP_COUNT),
+        ("const all = []; while (performance.now() < 20) all[all.length] = 1", Unvaried.LAP_COUNT),
         ("console.log(`${setTimeout(() => {})}`)", Unvaried.TIMER_NUMBER),
         ("process.version", Unvaried.NODE_RELEASE),
         (f"{TEMPORARY} console.log(dir < 't-n')", Unvaried.TEMPORARY_NAME),

@@ -38,7 +38,9 @@ def may_count_laps(loop: Node) -> bool:
 
 
 def _may_have_effects(node: Node) -> bool:
-    """A call of anything but a clock or arithmetic."""
+    """A write into an object, or a call of anything but a clock or arithmetic."""
+    if node.type == "assignment_expression":
+        return part(node, "left").type != "identifier"
     if node.type != "call_expression":
         return False
     while node.type in ("call_expression", "member_expression", "new_expression"):
